@@ -1,0 +1,75 @@
+cmake_minimum_required(VERSION 3.18)
+project(clprobe VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Shows which optimisations each OpenCL compiler performs")
+
+option(CLPROBE_STATIC "Link GLib and Jansson statically, for machines that lack them" OFF)
+option(CLPROBE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(CLPROBE_WERROR "Treat warnings as errors" OFF)
+option(CLPROBE_TESTS "Build the tests, which need Check" OFF)
+option(CLPROBE_BENCHMARKS "Build the benchmark's floor and peer programs" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13)
+
+if(CLPROBE_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The strict type warnings, for the program's own source.
+add_library(strict_warnings INTERFACE)
+target_compile_options(strict_warnings INTERFACE
+  -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes
+  -Wmissing-prototypes -Wold-style-definition -Wwrite-strings -Wcast-qual -Wformat=2 -Wvla
+  $<$<BOOL:${CLPROBE_WERROR}>:-Werror>)
+
+# The catalogue and the report's assets are compiled in; see host/base/embedded.h.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     cl/*.cl cl/*.h host/*.html host/*.css host/*.js host/*.in)
+file(CONFIGURE OUTPUT embedded.list CONTENT "${embedded}")
+add_custom_command(OUTPUT embedded_files.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=embedded.list
+          -DOUTPUT=embedded_files.c -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
+  DEPENDS ${embedded} ${PROJECT_BINARY_DIR}/embedded.list tools/cmake/embed.cmake
+  COMMENT "Embedding the catalogue" VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/*.c)
+list(FILTER sources EXCLUDE REGEX "/host/cli/main\\.c$")
+add_library(clprobe_core STATIC ${sources} embedded_files.c)
+target_include_directories(clprobe_core PUBLIC host)
+target_compile_definitions(clprobe_core PUBLIC _POSIX_C_SOURCE=200809L
+  CL_TARGET_OPENCL_VERSION=120 CLPROBE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clprobe_core PRIVATE strict_warnings)
+if(CLPROBE_STATIC)
+  find_library(GLIB_ARCHIVE libglib-2.0.a HINTS ${DEPS_LIBRARY_DIRS} REQUIRED)
+  find_library(JANSSON_ARCHIVE libjansson.a HINTS ${DEPS_LIBRARY_DIRS} REQUIRED)
+  find_library(PCRE2_ARCHIVE libpcre2-8.a HINTS ${DEPS_LIBRARY_DIRS} REQUIRED)
+  target_include_directories(clprobe_core SYSTEM PUBLIC ${DEPS_INCLUDE_DIRS})
+  target_link_libraries(clprobe_core PUBLIC ${GLIB_ARCHIVE} ${JANSSON_ARCHIVE} ${PCRE2_ARCHIVE})
+else()
+  target_link_libraries(clprobe_core PUBLIC PkgConfig::DEPS)
+endif()
+target_link_libraries(clprobe_core PUBLIC OpenCL::OpenCL Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_executable(clprobe host/cli/main.c)
+target_link_libraries(clprobe PRIVATE clprobe_core strict_warnings)
+
+include(tools/cmake/package.cmake OPTIONAL)
+if(CLPROBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CLPROBE_BENCHMARKS)
+  add_subdirectory(tools/bench)
+endif()

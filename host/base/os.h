@@ -1,0 +1,32 @@
+/* Everything that goes beyond POSIX and GLib. A port to another system rewrites os.c. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* These return "" when the system does not say. */
+char *os_architecture(void);
+char *os_cpu_model(void);
+char *os_machine_secret(void);
+
+/* The cores that this process may run on. */
+int os_usable_cores(void);
+
+/* A path that executes this very binary, even after a new one was installed over it. */
+const char *os_own_executable(void);
+
+/* Has this process killed when its parent dies, however that happens. */
+void os_die_with_parent(void);
+
+/* Locks an open file or folder until it is closed; false when another process holds it. */
+bool os_try_lock_file(int fd);
+
+/* Takes a machine-wide lock that needs no file and ends with the process; close *fd to release
+ * it. Returns false while another process holds it. */
+bool os_try_lock_name(const char *name, int *fd);
+
+/* Deletes a folder and all that it holds, following no link. */
+void os_remove_tree(const char *path);
+
+/* The width of the terminal at `fd`, or 0 when it is none. */
+int os_terminal_columns(int fd);

@@ -1,0 +1,126 @@
+#include "run/fields.h"
+
+#include <stddef.h>
+
+#include "run/record.h"
+
+/* The start of a row whose key is the member's name. */
+#define FIELD(Type, member, how)                                                                   \
+    .key = #member, .kind = FIELD_##how, .offset = offsetof(Type, member)
+#define VARIANT(name, role)                                                                        \
+    .key = (name), .kind = FIELD_RECORD, .offset = offsetof(Cell, variants[role]),                 \
+    .schema = &variant_schema
+
+static void free_cell(void *record)
+{
+    schema_free(&cell_schema, record);
+}
+
+static void free_probe_info(void *record)
+{
+    schema_free(&probe_info_schema, record);
+}
+
+static void free_source(void *record)
+{
+    schema_free(&source_schema, record);
+}
+
+static const Field variant_fields[] = {
+    {FIELD(Variant, kernel, OPTIONAL_TEXT)},
+    {FIELD(Variant, trips, INTEGER)},
+    {FIELD(Variant, samples, INTEGERS)},
+    {FIELD(Variant, baseline, INTEGERS)},
+    {FIELD(Variant, flat, FLAG)},
+    {FIELD(Variant, registers, INTEGER), .fallback = UNKNOWN},
+    {FIELD(Variant, spill_bytes, INTEGER), .fallback = UNKNOWN},
+    {FIELD(Variant, private_bytes, INTEGER), .fallback = UNKNOWN},
+    {FIELD(Variant, code_bytes, INTEGER), .fallback = UNKNOWN},
+    {FIELD(Variant, loop_work, REAL), .fallback = UNKNOWN},
+    {FIELD(Variant, listing, OPTIONAL_TEXT)},
+    {0},
+};
+static const Schema variant_schema = {sizeof(Variant), variant_fields, NULL};
+
+static const Field cell_fields[] = {
+    {FIELD(Cell, probe, TEXT), .required = true},
+    {FIELD(Cell, options, TEXT)},
+    {FIELD(Cell, shape, ENUM), .required = true, .names = shape_names},
+    {FIELD(Cell, evidence, ENUM), .required = true, .names = evidence_names},
+    {FIELD(Cell, status, ENUM), .required = true, .names = status_names},
+    {FIELD(Cell, note, OPTIONAL_TEXT)},
+    {FIELD(Cell, log, OPTIONAL_TEXT)},
+    {FIELD(Cell, doubt, OPTIONAL_TEXT)},
+    {FIELD(Cell, clock, ENUM), .names = clock_names},
+    {FIELD(Cell, tick, INTEGER)},
+    {FIELD(Cell, global, INTEGERS)},
+    {FIELD(Cell, local, INTEGERS)},
+    {FIELD(Cell, isa, OPTIONAL_TEXT)},
+    {VARIANT("plain", ROLE_PLAIN)},
+    {VARIANT("hand", ROLE_HAND)},
+    {VARIANT("control", ROLE_CONTROL)},
+    {0},
+};
+const Schema cell_schema = {sizeof(Cell), cell_fields, free_cell};
+
+static const Field device_fields[] = {
+    {FIELD(Device, vendor, TEXT), .required = true},
+    {FIELD(Device, name, TEXT), .required = true},
+    {FIELD(Device, driver, TEXT), .required = true},
+    {FIELD(Device, platform, TEXT)},
+    {FIELD(Device, platform_version, TEXT)},
+    {FIELD(Device, version, TEXT)},
+    {FIELD(Device, type, ENUM), .required = true, .names = device_type_names},
+    {FIELD(Device, slot, INTEGER)},
+    {FIELD(Device, compute_units, INTEGER), .fallback = UNKNOWN},
+    {FIELD(Device, clock_mhz, INTEGER), .fallback = UNKNOWN},
+    {FIELD(Device, memory_bytes, INTEGER), .fallback = UNKNOWN},
+    {0},
+};
+const Schema device_schema = {sizeof(Device), device_fields, NULL};
+
+static const Field host_fields[] = {
+    {FIELD(Host, system, TEXT)},   {FIELD(Host, arch, TEXT)}, {FIELD(Host, cpu, TEXT)},
+    {FIELD(Host, cores, INTEGER)}, {FIELD(Host, id, TEXT)},   {0},
+};
+static const Schema host_schema = {sizeof(Host), host_fields, NULL};
+
+static const Field probe_info_fields[] = {
+    {FIELD(ProbeInfo, name, TEXT), .required = true},
+    {FIELD(ProbeInfo, file, TEXT), .required = true},
+    {FIELD(ProbeInfo, hash, TEXT), .required = true},
+    {FIELD(ProbeInfo, defines, TEXT)},
+    {FIELD(ProbeInfo, about, TEXT)},
+    {FIELD(ProbeInfo, advice, TEXT)},
+    {FIELD(ProbeInfo, illegal, OPTIONAL_TEXT)},
+    {FIELD(ProbeInfo, axis, OPTIONAL_TEXT)},
+    {FIELD(ProbeInfo, position, REAL)},
+    {FIELD(ProbeInfo, growth, REAL), .fallback = UNKNOWN},
+    {0},
+};
+const Schema probe_info_schema = {sizeof(ProbeInfo), probe_info_fields, free_probe_info};
+
+static const Field source_fields[] = {
+    {FIELD(Source, file, TEXT), .required = true},
+    {FIELD(Source, text, TEXT), .required = true},
+    {0},
+};
+const Schema source_schema = {sizeof(Source), source_fields, free_source};
+
+static const Field run_fields[] = {
+    {FIELD(Run, id, TEXT), .required = true},
+    {FIELD(Run, started, TEXT), .required = true},
+    {FIELD(Run, clprobe, TEXT), .required = true},
+    {FIELD(Run, complete, FLAG), .required = true},
+    {FIELD(Run, gate, ENUM), .names = gate_names},
+    {FIELD(Run, seed, INTEGER), .required = true},
+    {FIELD(Run, device, RECORD), .required = true, .schema = &device_schema},
+    {FIELD(Run, host, RECORD), .schema = &host_schema},
+    {FIELD(Run, environment, TEXTS)},
+    {FIELD(Run, faults, TEXTS)},
+    {FIELD(Run, probes, RECORDS), .required = true, .schema = &probe_info_schema},
+    {FIELD(Run, sources, RECORDS), .schema = &source_schema},
+    {FIELD(Run, cells, RECORDS), .required = true, .schema = &cell_schema},
+    {0},
+};
+const Schema run_schema = {sizeof(Run), run_fields, NULL};

@@ -1,0 +1,92 @@
+#include "run/identity.h"
+
+#include <string.h>
+
+#include "base/os.h"
+#include "base/text.h"
+
+/* Prefixes of the variables that change what a driver's compiler generates. */
+static const char *const code_variables[] = {
+    "POCL_EXTRA_BUILD_FLAGS=", "POCL_WORK_GROUP_",     "POCL_VECTORIZER_",
+    "POCL_LLVM_CPU_NAME=",     "POCL_KERNELLIB_NAME=", "AMD_COMGR_DRIVER_OPTIONS_APPEND=",
+    "AMD_OCL_BUILD_OPTIONS",   "AMD_OCL_LINK_OPTIONS", "GPU_ENABLE_WAVE32_MODE=",
+    "CL_CONFIG_USE_",          "CL_CONFIG_CPU_",       "IGC_",
+    "RUSTICL_FEATURES=",       "RUSTICL_DEBUG=",       "LP_NATIVE_VECTOR_WIDTH=",
+    "GALLIVM_PERF=",
+};
+
+static void record_environment(Run *run)
+{
+    g_auto(GStrv) environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(code_variables); i++)
+        for (char **variable = environment; *variable; variable++)
+            if (g_str_has_prefix(*variable, code_variables[i]))
+                g_ptr_array_add(run->environment, g_utf8_make_valid(*variable, -1));
+}
+
+static void record_host(Host *host)
+{
+    char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
+    if (system)
+        text_take(&host->system, system);
+    text_take(&host->arch, os_architecture());
+    text_take(&host->cpu, os_cpu_model());
+    host->cores = os_usable_cores();
+
+    g_autofree char *secret = os_machine_secret();
+    if (*secret) {
+        text_take(&host->id, g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)secret,
+                                                       strlen(secret), "clprobe", -1));
+        host->id[12] = '\0';
+    }
+}
+
+Run *run_begin(const Device *device, guint32 seed)
+{
+    Run *run = run_new();
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *stamp = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
+    text_take(&run->id, g_strdup_printf("%s-%08x", stamp, g_random_int()));
+    text_take(&run->started, g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ"));
+    text_take(&run->clprobe, g_strdup(CLPROBE_VERSION));
+    run->seed = seed;
+    device_copy(&run->device, device);
+    record_host(&run->host);
+    record_environment(run);
+    return run;
+}
+
+/* Drivers put versions in brackets: "llvmpipe (LLVM 15.0.6, 256 bits)". */
+static char *without_brackets(const char *name)
+{
+    GString *kept = g_string_new(NULL);
+    int depth = 0;
+    for (const char *c = name; *c; c++) {
+        if (*c == '(' || *c == '[')
+            depth++;
+        else if ((*c == ')' || *c == ']') && depth > 0)
+            depth--;
+        else if (depth == 0)
+            g_string_append_c(kept, *c);
+    }
+    return g_string_free(kept, FALSE);
+}
+
+char *run_lineage(const Run *run)
+{
+    const Device *device = &run->device;
+    /* A CPU device is the host's processor, whatever this version of the driver calls it. */
+    const bool is_host = device->type == DEVICE_CPU && *run->host.cpu;
+    g_autofree char *model = without_brackets(is_host ? run->host.cpu : device->name);
+    g_autofree char *slug = text_slug(model);
+    return g_strdup_printf("%s/%s/%s/%" G_GINT64_FORMAT, device->vendor,
+                           device_type_names[device->type], slug, device->slot);
+}
+
+int run_compare_age(gconstpointer a, gconstpointer b)
+{
+    const Run *first = *(Run *const *)a;
+    const Run *second = *(Run *const *)b;
+    const int order = strcmp(first->started, second->started);
+    return order ? order : strcmp(first->id, second->id);
+}

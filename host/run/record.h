@@ -1,0 +1,150 @@
+/* What a run records: raw evidence only, so that verdicts can be recomputed. See
+ * docs/run-files.md. Strings are owned, valid UTF-8, and NULL only where a comment says so. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "base/role.h"
+
+/* Each names[] array is indexed by its enum and ends with NULL. */
+typedef enum { SHAPE_SINGLE, SHAPE_PARALLEL, SHAPE_FIXED, SHAPE_COUNT } Shape;
+typedef enum { EVIDENCE_TIMING, EVIDENCE_CODE } Evidence;
+typedef enum { CLOCK_EVENTS, CLOCK_HOST } Clock;
+typedef enum {
+    STATUS_OK,
+    STATUS_SKIPPED,
+    STATUS_MISMATCH,
+    STATUS_BUILD_FAILED,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+} Status;
+/* DEVICE_TARGET is a compiler's target: no hardware ran anything. */
+typedef enum { DEVICE_GPU, DEVICE_CPU, DEVICE_OTHER, DEVICE_TARGET } DeviceType;
+/* A run made with --baseline is pending until the comparison ends. */
+typedef enum { GATE_NONE, GATE_PENDING, GATE_PASSED, GATE_FAILED, GATE_ACCEPTED } Gate;
+
+extern const char *const shape_names[];
+extern const char *const evidence_names[];
+extern const char *const clock_names[];
+extern const char *const status_names[];
+extern const char *const device_type_names[];
+extern const char *const gate_names[];
+
+/* A figure that the driver or compiler does not report. */
+enum { UNKNOWN = -1 };
+
+/* One of a cell's kernels. Arrays hold gint64 and are never NULL. */
+typedef struct {
+    char *kernel;     /* NULL when the probe has no such variant, or it was never built */
+    gint64 trips;     /* the loop count that was timed; 0 for a kernel without one */
+    GArray *samples;  /* nanoseconds a launch; index i is round i in every variant */
+    GArray *baseline; /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
+    bool flat;        /* its time did not grow with the trip count */
+
+    gint64 registers, spill_bytes, private_bytes, code_bytes; /* or UNKNOWN */
+    double loop_work; /* code evidence: instructions a trip, or UNKNOWN */
+    char *listing;    /* code evidence: the loop's instructions, or NULL */
+} Variant;
+
+typedef struct {
+    char *probe;
+    char *options; /* the --options set; "" for none */
+    Shape shape;
+    Evidence evidence;
+    Status status;
+    char *note;  /* one line: why the status is not ok, or a remark on the method; or NULL */
+    char *log;   /* the compiler's or the driver's own words after a failure, or NULL */
+    char *doubt; /* why this evidence cannot carry a verdict, or NULL */
+
+    Clock clock;
+    gint64 tick;            /* the clock's step in nanoseconds */
+    GArray *global, *local; /* gint64, one for each dimension; local may be empty */
+    char *isa;              /* code evidence: what was read, such as "sass"; or NULL */
+    Variant variants[ROLE_COUNT];
+} Cell;
+
+typedef struct {
+    char *vendor; /* who made the compiler: "nvidia", "pocl", ... */
+    char *name;
+    char *driver;
+    char *platform;
+    char *platform_version;
+    char *version;
+    DeviceType type;
+    gint64 slot; /* tells identical cards apart: 0 for the platform's first of this name */
+    gint64 compute_units, clock_mhz, memory_bytes; /* or UNKNOWN */
+} Device;
+
+typedef struct {
+    char *system; /* such as "Debian GNU/Linux 12 (bookworm)" */
+    char *arch;
+    char *cpu;
+    gint64 cores;
+    char *id; /* a keyed hash that tells machines apart without naming them; may be "" */
+} Host;
+
+/* A probe that the run was asked for, whether or not its cells were reached. */
+typedef struct {
+    char *name;
+    char *file;      /* its name less the sweep values; the key of its Source */
+    char *hash;      /* of its source and its sweep values */
+    char *defines;   /* the #define lines of its sweep values; may be "" */
+    char *about;     /* may be "" */
+    char *advice;    /* may be "" */
+    char *illegal;   /* why the compiler may not optimise it, or NULL */
+    char *axis;      /* the name of its last sweep when that is numeric, or NULL */
+    double position; /* its value on that axis */
+    double growth;   /* time is expected to grow as position^growth; or UNKNOWN */
+} ProbeInfo;
+
+typedef struct {
+    char *file;
+    char *text; /* with includes in place */
+} Source;
+
+/* One device's part of one invocation. */
+typedef struct {
+    char *id;      /* unique; the file's name less ".json" */
+    char *started; /* ISO 8601 in UTC with microseconds, so that it sorts as text */
+    char *clprobe; /* the version that made it */
+    bool complete; /* false when it was interrupted */
+    Gate gate;
+    gint64 seed;
+    Device device;
+    Host host;
+    GPtrArray *environment; /* "NAME=value" for each variable that changes generated code */
+    GPtrArray *faults;      /* char *: driver failures that belong to no one cell */
+    GPtrArray *probes;      /* ProbeInfo * */
+    GPtrArray *sources;     /* Source * */
+    GPtrArray *cells;       /* Cell * */
+    char *path;             /* where it is stored, or NULL; not part of the file */
+} Run;
+
+Cell *cell_new(const char *probe, const char *options, Shape shape, Evidence evidence);
+void cell_free(Cell *cell);
+/* Takes the status from the error's code, the note from its first line and the log from the rest.
+ */
+void cell_fail(Cell *cell, const GError *error);
+bool cell_failed(const Cell *cell); /* neither ok nor skipped */
+bool cell_has_control(const Cell *cell);
+/* Equal for the cells of different runs that ask the same question. */
+char *cell_key(const Cell *cell);
+
+Device *device_new(void);
+void device_copy(Device *to, const Device *from);
+void device_free(Device *device);
+
+ProbeInfo *probe_info_new(void);
+Source *source_new(void);
+
+/* An empty run; run_begin() in run/identity.h makes one for this host and this moment. */
+Run *run_new(void);
+void run_free(Run *run);
+/* Linear searches; NULL when there is none. */
+const ProbeInfo *run_probe(const Run *run, const char *name);
+const char *run_source(const Run *run, const char *file);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Device, device_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)

@@ -1,0 +1,172 @@
+#include "run/store.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <jansson.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/os.h"
+#include "base/temporary.h"
+#include "base/text.h"
+#include "run/file.h"
+
+/* Files read at once; it bounds memory however many runs there are. */
+enum { READ_BATCH = 16 };
+
+typedef struct {
+    GPtrArray *files, *folders;
+    GHashTable *seen; /* "device:inode", so that links neither loop nor repeat */
+} Walk;
+
+static int compare_paths(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool walk_into(Walk *walk, const char *path, bool named, GError **error)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return !named || fail(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (!g_hash_table_add(walk->seen, g_strdup_printf("%lu:%lu", (unsigned long)status.st_dev,
+                                                      (unsigned long)status.st_ino)))
+        return true;
+    if (!S_ISDIR(status.st_mode)) {
+        const char *suffix = strrchr(path, '.');
+        if (named || (S_ISREG(status.st_mode) && suffix && !g_ascii_strcasecmp(suffix, ".json")))
+            g_ptr_array_add(walk->files, g_strdup(path));
+        return true;
+    }
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+    if (!entries && named)
+        return fail(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    if (!entries)
+        say("cannot read %s: %s", path, g_strerror(errno));
+    g_ptr_array_add(walk->folders, g_strdup(path));
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        if (name[0] != '.')
+            walk_into(walk, child, false, NULL);
+    }
+    return true;
+}
+
+static GPtrArray *list_entries(const char *const *paths, bool want_folders, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Walk walk = {files, folders, seen};
+    for (const char *const *path = paths; *path; path++)
+        if (!walk_into(&walk, *path, true, error))
+            return NULL;
+    g_ptr_array_sort(files, compare_paths);
+    return g_ptr_array_ref(want_folders ? folders : files);
+}
+
+GPtrArray *store_list(const char *const *paths, GError **error)
+{
+    return list_entries(paths, false, error);
+}
+
+static bool make_writable_folder(const char *path, GError **error)
+{
+    return (g_mkdir_with_parents(path, 0777) == 0 && g_access(path, W_OK | X_OK) == 0) ||
+           fail(error, ERROR_INPUT,
+                "cannot write to the results folder %s: %s; choose another with --results, or "
+                "use --no-store",
+                path, g_strerror(errno));
+}
+
+bool store_prepare(const char *root, GError **error)
+{
+    if (!make_writable_folder(root, error))
+        return false;
+    g_autoptr(GPtrArray) folders = list_entries((const char *const[]){root, NULL}, true, error);
+    for (guint i = 0; folders && i < folders->len; i++)
+        remove_abandoned(folders->pdata[i]);
+    return folders != NULL;
+}
+
+bool store_save(const char *root, Run *run, GError **error)
+{
+    if (!run->path) {
+        g_autofree char *vendor = text_slug(run->device.vendor);
+        g_autofree char *device = text_slug(run->device.name);
+        g_autofree char *driver = text_slug(run->device.driver);
+        g_autofree char *folder = g_build_filename(root, vendor, device, driver, NULL);
+        if (!make_writable_folder(folder, error))
+            return false;
+        run->path = g_strdup_printf("%s/%s.json", folder, run->id);
+    }
+    g_autofree char *text = run_to_text(run);
+    if (strlen(text) > RUN_FILE_LIMIT)
+        return fail(error, ERROR_INPUT,
+                    "cannot write %s: a run file holds at most %d MiB; run fewer probes at once",
+                    run->path, RUN_FILE_LIMIT >> 20);
+    return write_atomically(run->path, text, error);
+}
+
+typedef struct {
+    const char *path;
+    Run *run;
+    GError *error;
+} Reading;
+
+static void read_one(void *task, void *unused)
+{
+    (void)unused;
+    Reading *reading = task;
+    reading->run = run_read(reading->path, &reading->error);
+}
+
+static void read_batch(Reading *readings, guint count)
+{
+    GThreadPool *pool =
+        g_thread_pool_new(read_one, NULL, MIN(os_usable_cores(), (int)count), FALSE, NULL);
+    for (guint i = 0; i < count; i++)
+        g_thread_pool_push(pool, &readings[i], NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+}
+
+/* A copy that was taken part-way through, or before acceptance, is not the same as the last. */
+static char *copy_key(const Run *run)
+{
+    return g_strdup_printf("%s %s %s %u %d %d", run->id, run->device.name, run->device.driver,
+                           run->cells->len, run->complete, run->gate);
+}
+
+bool store_visit(const char *const *paths, RunVisitor visit, void *data, int *damaged,
+                 GError **error)
+{
+    g_autoptr(GPtrArray) files = store_list(paths, error);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool readable = files != NULL;
+    json_object_seed(0);
+    for (guint first = 0; readable && first < files->len; first += READ_BATCH) {
+        Reading readings[READ_BATCH] = {0};
+        const guint count = MIN(READ_BATCH, files->len - first);
+        for (guint i = 0; i < count; i++)
+            readings[i].path = files->pdata[first + i];
+        read_batch(readings, count);
+
+        for (guint i = 0; i < count; i++) {
+            g_autoptr(Run) run = readings[i].run;
+            g_autoptr(GError) problem = readings[i].error;
+            if (!readable)
+                continue;
+            if (run) {
+                if (g_hash_table_add(seen, copy_key(run)))
+                    visit(g_steal_pointer(&run), data);
+            } else if (g_strv_contains(paths, readings[i].path)) {
+                readable = fail(error, ERROR_INPUT, "%s", problem->message);
+            } else if (problem->code != ERROR_UNSUPPORTED) {
+                say("%s", problem->message);
+                (*damaged)++;
+            }
+        }
+    }
+    return readable;
+}

@@ -1,0 +1,44 @@
+/* Runs the real binary, as a user would. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    int status; /* the exit status, or 128 plus the signal */
+    char *out, *err;
+} Outcome;
+
+/* Moves this test into an empty folder of its own, which is also its TMPDIR's parent, and which
+ * is deleted afterwards. Check runs each test in its own process, so g_setenv() is private too. */
+void enter_sandbox(void);
+
+/* `command` is a NULL-ended argument list. */
+Outcome *run_program(const char *const *command);
+void outcome_free(Outcome *outcome);
+#define CLPROBE(...) run_program((const char *const[]){CLPROBE_BINARY, __VA_ARGS__, NULL})
+
+#define assert_status(outcome, expected)                                                           \
+    ck_assert_msg((outcome)->status == (expected), "exit status %d, not %d\n%.1500s\n%.1500s",     \
+                  (outcome)->status, expected, (outcome)->out, (outcome)->err)
+#define assert_holds(text, part)                                                                   \
+    ck_assert_msg(strstr(text, part) != NULL, "no '%s' in:\n%.3000s", part, text)
+#define assert_lacks(text, part)                                                                   \
+    ck_assert_msg(strstr(text, part) == NULL, "'%s' in:\n%.3000s", part, text)
+
+/* Makes the folders on the way. */
+void write_file(const char *path, const char *text);
+char *read_file(const char *path);
+
+/* The rows of CSV text below its header, each a GHashTable from column name to value. */
+GPtrArray *csv_rows(const char *text);
+const char *csv_value(const GPtrArray *rows, guint row, const char *column);
+
+/* The prefix that tools/drivers installed `name` into, under $CLPROBE_DRIVERS; or NULL. */
+char *extra_driver(const char *name);
+
+/* Real drivers and compilers leak, so tests that load them call this first. */
+void allow_driver_leaks(void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outcome, outcome_free)
