@@ -1,0 +1,74 @@
+#include "probe/header.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "probe/lexer.h"
+
+enum { HEADER_LIMIT = 64 << 10 };
+
+static void entry_free(void *data)
+{
+    Entry *entry = data;
+    g_free(entry->key);
+    g_free(entry->value);
+    g_free(entry);
+}
+
+/* A line without a colon becomes an entry without a value. */
+static void split_entries(const char *body, size_t length, int line, GPtrArray *entries)
+{
+    g_autofree char *copy = g_strndup(body, length);
+    g_auto(GStrv) lines = g_strsplit(g_strdelimit(copy, "\t", ' '), "\n", -1);
+    for (char **each = lines; *each; each++, line++) {
+        g_autoptr(GString) spaced = g_string_new(*each);
+        g_string_replace(spaced, "\u00A0", " ", 0);
+        char *text = g_strchomp(spaced->str + strspn(spaced->str, " *"));
+        if (!*text || *text == '#' || g_str_has_prefix(text, "//"))
+            continue;
+        const char *colon = strchr(text, ':');
+        Entry *entry = g_new(Entry, 1);
+        *entry = (Entry){g_strchomp(g_ascii_strdown(text, colon ? colon - text : -1)),
+                         colon ? g_strchug(g_strdup(colon + 1)) : NULL, line};
+        g_ptr_array_add(entries, entry);
+    }
+}
+
+static bool holds_a_key(const GPtrArray *entries, bool (*is_key)(const char *key))
+{
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+        if (entry->value && is_key(entry->key))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(const char *key),
+                          GError **error)
+{
+    g_autoptr(GPtrArray) header = NULL;
+    int line = 1;
+    for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {
+        end = MAX(skip_comment_or_literal(at), at + 1);
+        if (strncmp(at, "/*!", 3) != 0)
+            continue;
+        const size_t length = (size_t)(end - at);
+        const bool closed = length >= 6 && strncmp(end - 3, "!*/", 3) == 0;
+        g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+        split_entries(at + 3, MIN(length - (closed ? 6 : 3), HEADER_LIMIT), line, entries);
+        if (!closed && !holds_a_key(entries, is_key))
+            continue;
+
+        const char *problem = !closed                 ? "the header must end with !*/"
+                              : header                ? "a file has one header; this is a second"
+                              : length > HEADER_LIMIT ? "the header is past the limit of 64 KiB"
+                                                      : NULL;
+        if (problem) {
+            fail(error, ERROR_INPUT, "%s:%d: %s", path, line, problem);
+            return NULL;
+        }
+        header = g_steal_pointer(&entries);
+    }
+    return header ? g_steal_pointer(&header) : g_ptr_array_new();
+}

@@ -1,0 +1,16 @@
+/* Finds a probe file's header and splits it into `key: value` entries. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char *key; /* in lower case */
+    char *value;
+    int line;
+} Entry;
+
+/* Entry *, none for a file without a header. `is_key` tells a header that lacks its closing mark
+ * from a documentation comment. Errors give `path` and the line. */
+GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(const char *key),
+                          GError **error);

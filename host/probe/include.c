@@ -1,0 +1,120 @@
+#include "probe/include.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "probe/lexer.h"
+
+typedef struct {
+    SourceReader read;
+    GString *source;
+    GPtrArray *open; /* the files being included, outermost first */
+} Expansion;
+
+enum { DEPTH_LIMIT = 32 };
+
+static bool expand(Expansion *expansion, const char *path, const char *text, GError **error);
+
+/* Only the file's own name: folders can hold a user's name, and runs store the source. */
+static void mark_line(GString *source, int line, const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_string_append_printf(source, "#line %d \"%s\"\n", line, g_strdelimit(name, "\"\\\n\r", '_'));
+}
+
+/* What follows "#word", or NULL when the line at `at` is not that directive. */
+static const char *after_directive(const char *at, const char *word)
+{
+    at += strspn(at, " \t");
+    if (*at != '#')
+        return NULL;
+    at += 1 + strspn(at + 1, " \t");
+    if (strncmp(at, word, strlen(word)) != 0)
+        return NULL;
+    at += strlen(word);
+    return at + strspn(at, " \t");
+}
+
+static bool is_pragma_once(const char *line)
+{
+    const char *rest = after_directive(line, "pragma");
+    return rest && strncmp(rest, "once", 4) == 0;
+}
+
+/* Sets *end past the directive when it included a file. */
+static bool include_at(Expansion *expansion, const char *path, const char *line, const char **end,
+                       GError **error)
+{
+    const char *quote = after_directive(line, "include");
+    if (!quote || (*quote != '"' && *quote != '<'))
+        return true;
+    const size_t length = strcspn(quote + 1, "\">\n");
+    g_autofree char *name = g_strndup(quote + 1, length);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *base = g_canonicalize_filename(folder, NULL);
+    g_autofree char *target = g_canonicalize_filename(g_strdelimit(name, "\\", '/'), base);
+    /* A file that includes itself relies on its guard, which leaves nothing. */
+    if (!g_ptr_array_find_with_equal_func(expansion->open, target, g_str_equal, NULL)) {
+        GError *problem = NULL;
+        g_autofree char *text = expansion->read(target, &problem);
+        if (problem) {
+            g_propagate_error(error, problem);
+            return false;
+        }
+        if (!text)
+            return true; /* left to the compiler, which knows -I and #if */
+        if (!expand(expansion, target, text, error))
+            return false;
+    }
+    *end = quote + 1 + length + (strspn(quote + 1 + length, "\">") > 0);
+    return true;
+}
+
+static bool expand(Expansion *expansion, const char *path, const char *text, GError **error)
+{
+    GString *source = expansion->source;
+    if (expansion->open->len >= DEPTH_LIMIT)
+        return fail(error, ERROR_INPUT, "includes nest deeper than the limit of %d", DEPTH_LIMIT);
+    g_ptr_array_add(expansion->open, g_canonicalize_filename(path, NULL));
+    mark_line(source, 1, path);
+
+    bool guarded = false;
+    int line = 1;
+    for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {
+        end = at;
+        const bool line_start = at == text || at[-1] == '\n';
+        if (line_start && !include_at(expansion, path, at, &end, error))
+            return false;
+        if (line_start && !guarded && is_pragma_once(at)) {
+            g_string_append_printf(source, "#ifndef CLPROBE_ONCE_%x\n#define CLPROBE_ONCE_%x\n",
+                                   g_str_hash(text), g_str_hash(text));
+            guarded = true;
+            end = at + strcspn(at, "/\n");
+        }
+        if (end > at) {
+            mark_line(source, line, path);
+        } else {
+            end = MAX(skip_comment_or_literal(at), at + 1);
+            g_string_append_len(source, at, end - at);
+        }
+        if (source->len > SOURCE_LIMIT)
+            return fail(error, ERROR_INPUT, "with its includes it is past the limit of %d MiB",
+                        SOURCE_LIMIT >> 20);
+    }
+    if (source->str[source->len - 1] != '\n')
+        g_string_append_c(source, '\n');
+    if (guarded)
+        g_string_append(source, "#endif\n");
+    g_ptr_array_remove_index(expansion->open, expansion->open->len - 1);
+    return true;
+}
+
+char *include_files(const char *path, const char *text, SourceReader read, GError **error)
+{
+    g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
+    Expansion expansion = {read, g_string_new(NULL), open};
+    const bool expanded = expand(&expansion, path, text, error);
+    if (!expanded)
+        g_prefix_error(error, "%s: ", path);
+    return g_string_free(expansion.source, !expanded);
+}

@@ -1,0 +1,7 @@
+/* Just enough of C's lexical rules to tell code from comments and literals. */
+#pragma once
+
+/* The end of the comment, string or character literal that starts at `at`; else `at` itself. */
+const char *skip_comment_or_literal(const char *at);
+
+int count_lines(const char *from, const char *to);
