@@ -1,0 +1,128 @@
+#include "measure/build.h"
+
+#include "base/error.h"
+#include "measure/signature.h"
+#include "opencl/kernel.h"
+#include "opencl/program.h"
+
+static bool check_requirements(const Runtime *runtime, const Probe *probe, GError **error)
+{
+    for (char **extension = probe->requires; *extension; extension++)
+        if (!runtime_has_extension(runtime, *extension))
+            return fail(error, ERROR_UNSUPPORTED, "the device lacks %s", *extension);
+    for (guint i = 0; i < probe->args->len && !runtime->has_images; i++) {
+        const ArgKind kind = ((const Arg *)probe->args->pdata[i])->kind;
+        if (kind == ARG_IMAGE || kind == ARG_SAMPLER)
+            return fail(error, ERROR_UNSUPPORTED, "the device has no images");
+    }
+    return true;
+}
+
+static cl_program keep(Build *build, cl_program program)
+{
+    if (program)
+        g_ptr_array_add(build->owned_programs, program);
+    return program;
+}
+
+static cl_program make_program(Build *build, const Recipe *recipe, const char *options,
+                               GError **error)
+{
+    g_autofree char *source = probe_source(build->probe);
+    if (recipe->mode == BUILD_LINKED) {
+        g_auto(GStrv) units = g_new0(char *, recipe->units + 1);
+        for (unsigned i = 0; i < recipe->units; i++)
+            units[i] = g_strdup_printf("#define CLPROBE_UNIT %u\n%s", i + 1, source);
+        return keep(build,
+                    program_link(build->runtime, (const char *const *)units, options, error));
+    }
+    cl_program program = keep(build, program_build(build->runtime, source, options, error));
+    if (!program || recipe->mode != BUILD_BINARY)
+        return program;
+    g_autoptr(GBytes) binary = program_binary(program, error);
+    return binary ? keep(build, program_load(build->runtime, binary, options, error)) : NULL;
+}
+
+static bool same_program(const Recipe *a, const Recipe *b)
+{
+    const bool from_source = (a->mode == BUILD_SOURCE || a->mode == BUILD_FIRST_LAUNCH) &&
+                             (b->mode == BUILD_SOURCE || b->mode == BUILD_FIRST_LAUNCH);
+    return (from_source || a->mode == b->mode) && a->units == b->units &&
+           g_str_equal(a->options, b->options);
+}
+
+static bool build_unlaunched(Build *build, Role role, const char *options, GError **error)
+{
+    const Recipe *recipe = &build->probe->recipes[role];
+    const int shapes = build->probe->dimensions ? 1 : 2;
+    build->unlaunched[role] = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_release);
+    for (int i = 0; i < shapes * FIRST_ROUNDS; i++) {
+        cl_program program = make_program(build, recipe, options, error);
+        cl_kernel kernel = NULL;
+        if (!program || !kernel_create(program, recipe->kernel, &kernel, error))
+            return false;
+        g_ptr_array_add(build->unlaunched[role], kernel);
+    }
+    return true;
+}
+
+static bool build_variant(Build *build, Role role, const char *run_options, GError **error)
+{
+    const Probe *probe = build->probe;
+    const Recipe *recipe = &probe->recipes[role];
+    g_autofree char *options = probe_build_options(probe, role, run_options);
+    cl_program *program = &build->programs[role];
+    for (Role other = 0; other < role && !*program; other++)
+        if (same_program(recipe, &probe->recipes[other]))
+            *program = build->programs[other];
+    if (!*program && !(*program = make_program(build, recipe, options, error)))
+        return false;
+    if (!kernel_create(*program, recipe->kernel, &build->kernels[role], error))
+        return false;
+
+    if (!build->kernels[role]) {
+        g_autofree char *names = program_kernel_names(*program);
+        return !recipe->required ||
+               fail(error, ERROR_BUILD,
+                    "%s: there is no kernel named '%s' (it has: %s); rename one, or add the header "
+                    "line '%s: NAME'",
+                    probe->file->path, recipe->kernel, *names ? names : "none", role_names[role]);
+    }
+    build->roles = role + 1;
+    return signature_check(probe, recipe->kernel, build->kernels[role], error) &&
+           (recipe->mode != BUILD_FIRST_LAUNCH || build_unlaunched(build, role, options, error));
+}
+
+static bool build_empty(Build *build, GError **error)
+{
+    cl_program program =
+        keep(build, program_build(build->runtime, "kernel void empty(void) {}\n", "", error));
+    return program && kernel_create(program, "empty", &build->empty, error);
+}
+
+Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options, GError **error)
+{
+    g_autoptr(Build) build = g_new(Build, 1);
+    *build =
+        (Build){.runtime = runtime,
+                .probe = probe,
+                .owned_programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_release)};
+    if (!check_requirements(runtime, probe, error))
+        return NULL;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (!build_variant(build, role, options, error))
+            return NULL;
+    return probe_trips_arg(probe) >= 0 || build_empty(build, error) ? g_steal_pointer(&build)
+                                                                    : NULL;
+}
+
+void build_free(Build *build)
+{
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        kernel_release(build->kernels[role]);
+        g_clear_pointer(&build->unlaunched[role], g_ptr_array_unref);
+    }
+    kernel_release(build->empty);
+    g_ptr_array_unref(build->owned_programs);
+    g_free(build);
+}

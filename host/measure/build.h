@@ -1,0 +1,26 @@
+/* A probe's kernels, built for one device with one set of options. */
+#pragma once
+
+#include "opencl/runtime.h"
+#include "probe/probe.h"
+
+/* The fewest rounds that can give a 99.8% interval. */
+enum { FIRST_ROUNDS = 10 };
+
+typedef struct {
+    const Runtime *runtime;
+    const Probe *probe;
+    Role roles;                      /* ROLE_CONTROL when there is no control */
+    cl_program programs[ROLE_COUNT]; /* variants with one recipe share one */
+    cl_kernel kernels[ROLE_COUNT];
+    /* For a first-launch variant: FIRST_ROUNDS kernels that have never run, each in a program of
+     * its own, for each shape. */
+    GPtrArray *unlaunched[ROLE_COUNT];
+    cl_kernel empty; /* shows the launch overhead of a probe without trips */
+    GPtrArray *owned_programs;
+} Build;
+
+Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options, GError **error);
+void build_free(Build *build);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

@@ -1,0 +1,7 @@
+/* Chooses each variant's trip count, and proves that its time grows with that count. */
+#pragma once
+
+#include "measure/timer.h"
+
+/* Fills in each variant's baseline, trips and flat. */
+void calibrate(Timer *timer, Variant variants[ROLE_COUNT]);

@@ -1,0 +1,129 @@
+#include "measure/measure.h"
+
+#include "measure/calibrate.h"
+#include "measure/check.h"
+#include "opencl/kernel.h"
+
+/* The verdict is looked at only after these many rounds; verdict/timing.c allows for each look. */
+static const guint LOOKS[] = {FIRST_ROUNDS, 24, 60, 150, 400};
+
+void measure_describe(const Rig *rig, Cell *cell)
+{
+    for (unsigned i = 0; i < rig->range.dimensions; i++) {
+        const gint64 global = (gint64)rig->range.global[i], local = (gint64)rig->range.local[i];
+        g_array_append_val(cell->global, global);
+        if (local)
+            g_array_append_val(cell->local, local);
+    }
+    const Build *build = rig->build;
+    for (Role role = 0; role < build->roles; role++) {
+        cell->variants[role].kernel = g_strdup(build->probe->recipes[role].kernel);
+        kernel_record_resources(build->runtime, build->kernels[role], &cell->variants[role]);
+    }
+}
+
+static bool times_first_launches(const Build *build)
+{
+    for (Role role = 0; role < build->roles; role++)
+        if (build->unlaunched[role])
+            return true;
+    return false;
+}
+
+static gint64 take_sample(Timer *timer, Role role, size_t trips)
+{
+    const Build *build = timer->rig->build;
+    GPtrArray *unlaunched = build->unlaunched[role];
+    if (!unlaunched)
+        return timer_launch(timer, build->kernels[role], trips);
+    cl_kernel kernel = unlaunched->pdata[unlaunched->len - 1];
+    const bool bound = !timer_stopped(timer) && rig_bind(timer->rig, kernel, &timer->error);
+    const gint64 time = bound ? timer_launch(timer, kernel, trips) : 0;
+    g_ptr_array_remove_index(unlaunched, unlaunched->len - 1);
+    return time;
+}
+
+typedef struct {
+    GRand *random;
+    bool agreed[ROLE_COUNT]; /* some event of this variant agreed with the host clock */
+    gint64 shortest;
+} Rounds;
+
+/* In a random order, no disturbance can favour one variant, however it is timed. */
+static void take_round(Timer *timer, Rounds *rounds, Variant *variants)
+{
+    const Role roles = timer->rig->build->roles;
+    Role order[ROLE_COUNT] = {0};
+    for (Role role = 0; role < roles; role++) {
+        const gint32 place = g_rand_int_range(rounds->random, 0, (gint32)role + 1);
+        order[role] = order[place];
+        order[place] = role;
+    }
+    for (Role i = 0; i < roles; i++) {
+        const Role role = order[i];
+        const gint64 time = take_sample(timer, role, (size_t)variants[role].trips);
+        g_array_append_val(variants[role].samples, time);
+        rounds->agreed[role] =
+            rounds->agreed[role] || stopwatch_agrees(&timer->watch, &timer->last);
+        rounds->shortest = MIN(rounds->shortest, time);
+    }
+}
+
+static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
+{
+    const Build *build = timer->rig->build;
+    const GArray *taken = cell->variants[ROLE_PLAIN].samples;
+    g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
+    g_autoptr(GTimer) elapsed = g_timer_new();
+    Rounds rounds = {.random = random, .shortest = G_MAXINT64};
+    for (size_t look = 0; look < G_N_ELEMENTS(LOOKS); look++) {
+        while (taken->len < LOOKS[look] && !timer_stopped(timer))
+            take_round(timer, &rounds, cell->variants);
+        for (Role role = 0; look == 0 && role < build->roles; role++)
+            if (!rounds.agreed[role])
+                timer_audit(timer, role, (size_t)cell->variants[role].trips);
+        stopwatch_require_precision(&timer->watch, rounds.shortest);
+        cell->tick = timer->clock == CLOCK_EVENTS ? (gint64)timer->watch.tick : 0;
+
+        /* The next look takes two and a half times as long, and must leave time for others. */
+        if (timer_stopped(timer) || times_first_launches(build) || sampling->settled(cell) ||
+            5 * g_timer_elapsed(elapsed, NULL) > sampling->seconds)
+            return;
+    }
+}
+
+static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
+{
+    const Build *build = timer->rig->build;
+    cell->clock = timer->clock = timer->watch.clock;
+    for (Role role = 0; role < build->roles; role++) {
+        g_array_set_size(cell->variants[role].samples, 0);
+        g_array_set_size(cell->variants[role].baseline, 0);
+    }
+    calibrate(timer, cell->variants);
+
+    size_t trips[ROLE_COUNT] = {0};
+    for (Role role = 0; role < build->roles; role++)
+        trips[role] = (size_t)cell->variants[role].trips;
+    if (!timer_stopped(timer) && (build->empty || check_timed(timer->rig, trips, &timer->error)))
+        sample(timer, sampling, cell);
+}
+
+bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error)
+{
+    Timer timer = {.rig = rig, .watch = stopwatch_start(rig->build->runtime->timer_resolution)};
+    if (times_first_launches(rig->build))
+        stopwatch_distrust(&timer.watch, "leave out what a first launch costs");
+    do
+        attempt(&timer, sampling, cell);
+    while (!timer.error && timer_stopped(&timer));
+
+    if (timer.error) {
+        g_propagate_error(error, timer.error);
+        return false;
+    }
+    if (timer.watch.fault)
+        cell->note =
+            g_strconcat("timed on the host clock: the event timestamps ", timer.watch.fault, NULL);
+    return true;
+}

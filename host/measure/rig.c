@@ -1,0 +1,138 @@
+#include "measure/rig.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "measure/inputs.h"
+#include "measure/range.h"
+#include "opencl/kernel.h"
+
+static cl_image_format image_format(const Arg *arg)
+{
+    /* By the kind of number, then by its size: 1, 2 or 4 bytes. */
+    static const cl_channel_type channels[3][3] = {
+        [NUMBER_SIGNED] = {CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32},
+        [NUMBER_UNSIGNED] = {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32},
+        [NUMBER_REAL] = {0, CL_HALF_FLOAT, CL_FLOAT},
+    };
+    static const cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA};
+    return (cl_image_format){orders[arg->lanes / 2],
+                             channels[arg->type->kind][arg->type->size / 2]};
+}
+
+static bool make_memory(const Runtime *runtime, Slot *slot, GError **error)
+{
+    const Arg *arg = slot->arg;
+    slot->memory = (Memory){.bytes = slot->size, .dimensions = arg->dimensions};
+    for (unsigned i = 0; i < 3; i++)
+        slot->memory.extent[i] = MAX(arg->extent[i], 1);
+    const cl_image_format format =
+        arg->kind == ARG_IMAGE ? image_format(arg) : (cl_image_format){0};
+    return memory_create(runtime, &slot->memory, &format, error);
+}
+
+static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
+{
+    static const cl_addressing_mode edges[] = {CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
+                                               CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT};
+    const Runtime *runtime = rig->build->runtime;
+    const Arg *arg = rig->build->probe->args->pdata[position];
+    Slot *slot = &rig->slots[position];
+    slot->arg = arg;
+    slot->size = arg_bytes(arg, range_items(&rig->range), range_group(&rig->range));
+    if (arg->kind == ARG_SAMPLER) {
+        slot->sampler =
+            sampler_create(runtime, arg->sampler.normalized, edges[arg->sampler.edge],
+                           arg->sampler.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, error);
+        return slot->sampler != NULL;
+    }
+    if (arg->kind == ARG_LOCAL)
+        return slot->size <= runtime->local_bytes ||
+               fail(error, ERROR_UNSUPPORTED, "'%s' needs %zu bytes of local memory; there are %zu",
+                    arg->name, slot->size, runtime->local_bytes);
+
+    slot->initial = g_malloc(slot->size);
+    if (arg->fill == FILL_TRIPS || arg->fill == FILL_ITEMS)
+        type_store(arg->type, arg->fill == FILL_ITEMS ? range_items(&rig->range) : 1,
+                   slot->initial);
+    else
+        inputs_fill(arg, position, seed, slot->initial, slot->size);
+    return arg->kind == ARG_SCALAR || make_memory(runtime, slot, error);
+}
+
+Rig *rig_new(const Build *build, Shape shape, guint32 seed, GError **error)
+{
+    g_autoptr(Rig) rig = g_new0(Rig, 1);
+    rig->build = build;
+    rig->count = build->probe->args->len;
+    if (!range_choose(build, shape, &rig->range, error))
+        return NULL;
+    if (!probe_check_memory(build->probe, range_items(&rig->range), range_group(&rig->range),
+                            NULL)) {
+        fail(error, ERROR_UNSUPPORTED,
+             "with %zu work-items the buffers are past the limit of 1 GiB",
+             range_items(&rig->range));
+        return NULL;
+    }
+    for (unsigned i = 0; i < rig->count; i++)
+        if (!make_slot(rig, i, seed, error))
+            return NULL;
+    for (Role role = 0; role < build->roles; role++)
+        if (!rig_bind(rig, build->kernels[role], error))
+            return NULL;
+    return rig_restore(rig, G_MAXUINT64, error) ? g_steal_pointer(&rig) : NULL;
+}
+
+void rig_free(Rig *rig)
+{
+    for (unsigned i = 0; i < rig->count; i++) {
+        g_free(rig->slots[i].initial);
+        memory_release(&rig->slots[i].memory);
+        sampler_release(rig->slots[i].sampler);
+    }
+    g_free(rig);
+}
+
+bool rig_bind(const Rig *rig, cl_kernel kernel, GError **error)
+{
+    for (unsigned i = 0; i < rig->count; i++) {
+        const Slot *slot = &rig->slots[i];
+        const bool bound =
+            slot->memory.handle
+                ? kernel_arg_set(kernel, i, sizeof(cl_mem), &slot->memory.handle, error)
+            : slot->sampler ? kernel_arg_set(kernel, i, sizeof(cl_sampler), &slot->sampler, error)
+                            : kernel_arg_set(kernel, i, slot->size, slot->initial, error);
+        if (!bound) {
+            g_prefix_error(error, "%s:%d: argument '%s': ", rig->build->probe->file->path,
+                           MAX(slot->arg->line, 1), slot->arg->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool rig_restore(const Rig *rig, guint64 slots, GError **error)
+{
+    for (unsigned i = 0; i < rig->count; i++) {
+        const Slot *slot = &rig->slots[i];
+        if (slots >> i & 1 && slot->memory.handle &&
+            !memory_write(rig->build->runtime, &slot->memory, slot->initial, error))
+            return false;
+    }
+    return true;
+}
+
+bool rig_launch(const Rig *rig, cl_kernel kernel, size_t trips, LaunchTimes *times, GError **error)
+{
+    for (unsigned i = 0; i < rig->count; i++) {
+        const Slot *slot = &rig->slots[i];
+        if (slot->arg->fill != FILL_TRIPS)
+            continue;
+        guint64 value = 0;
+        type_store(slot->arg->type, trips, &value);
+        if (!kernel_arg_set(kernel, i, slot->size, &value, error))
+            return false;
+    }
+    return rig_restore(rig, rig->updated, error) &&
+           runtime_launch(rig->build->runtime, kernel, &rig->range, times, error);
+}

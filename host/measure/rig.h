@@ -1,0 +1,38 @@
+/* A built probe with its arguments on the device, ready to launch in one shape. All variants use
+ * the same buffers, so that placement in memory cannot favour one. */
+#pragma once
+
+#include "measure/build.h"
+#include "opencl/memory.h"
+
+typedef struct {
+    const Arg *arg;
+    size_t size;
+    guint8 *initial; /* NULL for local memory and samplers */
+    Memory memory;   /* buffers and images */
+    cl_sampler sampler;
+} Slot;
+
+typedef struct {
+    const Build *build;
+    Range range;
+    unsigned count;
+    Slot slots[ARG_LIMIT];
+    /* A bit for each input that a variant overwrites. Those are restored before every launch, or
+     * the values, and with them the times, would drift. */
+    guint64 updated;
+} Rig;
+
+Rig *rig_new(const Build *build, Shape shape, guint32 seed, GError **error);
+void rig_free(Rig *rig);
+
+/* Gives a kernel all its arguments; rig_new() has done so for the build's own. */
+bool rig_bind(const Rig *rig, cl_kernel kernel, GError **error);
+
+/* Writes the initial contents of the slots whose bits are set. */
+bool rig_restore(const Rig *rig, guint64 slots, GError **error);
+
+/* `trips` is passed over by a probe that has no such argument. */
+bool rig_launch(const Rig *rig, cl_kernel kernel, size_t trips, LaunchTimes *times, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)

@@ -1,0 +1,26 @@
+/* Timed launches of one cell's variants. After a failed launch every later one is a no-op that
+ * reads 0, so callers test timer_stopped() only where it matters. */
+#pragma once
+
+#include "measure/rig.h"
+#include "measure/stopwatch.h"
+
+typedef struct {
+    Rig *rig;
+    Stopwatch watch;
+    Clock clock; /* the one that this attempt began on */
+    GError *error;
+    LaunchTimes last;
+} Timer;
+
+/* A launch failed, or the clock was changed and the attempt must start again. */
+bool timer_stopped(const Timer *timer);
+
+/* These return nanoseconds. */
+gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips);
+gint64 timer_launch_empty(Timer *timer);
+gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches);
+
+/* Repeats a launch until its event agrees with the host clock, and distrusts the events when it
+ * never does. Returns the fastest time. */
+gint64 timer_audit(Timer *timer, Role role, size_t trips);

@@ -1,0 +1,110 @@
+#include "opencl/runtime.h"
+
+#include <time.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "opencl/platforms.h"
+#include "opencl/status.h"
+
+static bool find_device(guint platform_index, guint device_index, cl_platform_id *platform,
+                        cl_device_id *device, GError **error)
+{
+    g_autoptr(GArray) platforms = platform_ids(error);
+    if (!platforms)
+        return false;
+    if (platform_index >= platforms->len)
+        return fail(error, ERROR_DRIVER, "the platform has gone");
+    *platform = g_array_index(platforms, cl_platform_id, platform_index);
+    g_autoptr(GArray) devices = platform_device_ids(*platform, error);
+    if (!devices)
+        return false;
+    if (device_index >= devices->len)
+        return fail(error, ERROR_DRIVER, "the device has gone");
+    *device = g_array_index(devices, cl_device_id, device_index);
+    return true;
+}
+
+Runtime *runtime_open(guint platform_index, guint device_index, GError **error)
+{
+    cl_platform_id platform = NULL;
+    cl_device_id id = NULL;
+    if (!find_device(platform_index, device_index, &platform, &id, error))
+        return NULL;
+
+    cl_int status = CL_SUCCESS;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_context context = clCreateContext(properties, 1, &id, NULL, NULL, &status);
+    if (!cl_succeeded(status, "clCreateContext", error))
+        return NULL;
+    cl_command_queue queue = clCreateCommandQueue(context, id, CL_QUEUE_PROFILING_ENABLE, &status);
+    if (!cl_succeeded(status, "clCreateCommandQueue", error)) {
+        clReleaseContext(context);
+        return NULL;
+    }
+
+    g_autofree char *extensions = device_text(id, CL_DEVICE_EXTENSIONS);
+    Runtime *runtime = g_new(Runtime, 1);
+    *runtime = (Runtime){
+        .device = id,
+        .context = context,
+        .queue = queue,
+        .type = device_type(id),
+        .extensions = text_words(extensions, " "),
+        .compute_units = (size_t)device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), 1),
+        .local_bytes = (size_t)device_number(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), 32768),
+        .timer_resolution =
+            (size_t)device_number(id, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1),
+        .has_images = device_number(id, CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), 0) != 0,
+        .has_linker = device_number(id, CL_DEVICE_LINKER_AVAILABLE, sizeof(cl_bool), 0) != 0,
+    };
+    return runtime;
+}
+
+void runtime_close(Runtime *runtime)
+{
+    clReleaseCommandQueue(runtime->queue);
+    clReleaseContext(runtime->context);
+    g_strfreev(runtime->extensions);
+    g_free(runtime);
+}
+
+bool runtime_has_extension(const Runtime *runtime, const char *name)
+{
+    return text_index((const char *const *)runtime->extensions, name) >= 0;
+}
+
+static gint64 host_nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (gint64)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp)
+{
+    return clGetEventProfilingInfo(event, which, sizeof *stamp, stamp, NULL) == CL_SUCCESS;
+}
+
+bool runtime_launch(const Runtime *runtime, cl_kernel kernel, const Range *range,
+                    LaunchTimes *times, GError **error)
+{
+    cl_event event = NULL;
+    const gint64 began = host_nanoseconds();
+    cl_int status =
+        clEnqueueNDRangeKernel(runtime->queue, kernel, range->dimensions, NULL, range->global,
+                               range->local[0] ? range->local : NULL, 0, NULL, &event);
+    if (!cl_succeeded(status, "clEnqueueNDRangeKernel", error))
+        return false;
+    status = clWaitForEvents(1, &event);
+    *times = (LaunchTimes){.host = host_nanoseconds() - began};
+
+    /* A kernel that failed says why in its event, even where the wait reports success. */
+    cl_int outcome = CL_COMPLETE;
+    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof outcome, &outcome, NULL);
+    times->has_stamps = read_stamp(event, CL_PROFILING_COMMAND_START, &times->start) &&
+                        read_stamp(event, CL_PROFILING_COMMAND_END, &times->end);
+    clReleaseEvent(event);
+    return cl_succeeded(outcome < 0 ? outcome : status, "the kernel", error);
+}

@@ -1,0 +1,37 @@
+/* One open device: its context, its profiling queue, and launches on it. */
+#pragma once
+
+#include <CL/cl.h>
+
+#include "run/record.h"
+
+typedef struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    DeviceType type;
+    GStrv extensions;
+    size_t compute_units, local_bytes, timer_resolution;
+    bool has_images, has_linker;
+} Runtime;
+
+/* The indices are positions in platform_ids() and platform_device_ids(). */
+Runtime *runtime_open(guint platform, guint device, GError **error);
+void runtime_close(Runtime *runtime);
+bool runtime_has_extension(const Runtime *runtime, const char *name);
+
+typedef struct {
+    unsigned dimensions;
+    size_t global[3];
+    size_t local[3]; /* all 0 when the driver chooses */
+} Range;
+
+typedef struct {
+    gint64 host; /* nanoseconds from enqueue to completion */
+    bool has_stamps;
+    cl_ulong start, end; /* the event's, as the driver gave them */
+} LaunchTimes;
+
+/* Launches the kernel and waits for it. */
+bool runtime_launch(const Runtime *runtime, cl_kernel kernel, const Range *range,
+                    LaunchTimes *times, GError **error);

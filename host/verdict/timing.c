@@ -1,0 +1,140 @@
+#include "verdict/timing.h"
+
+#include <math.h>
+
+#include "verdict/rule.h"
+
+/* Sampling looks at most five times, so the interval it stops on holds with 99% confidence. */
+static const double ALPHA_EACH_LOOK = 0.002;
+/* A launch without trips must last this many empty launches before "no difference" means much. */
+static const double LAUNCHES_OF_WORK = 4;
+
+static Interval summarise(const GArray *nanoseconds)
+{
+    const guint count = nanoseconds->len;
+    if (count == 0)
+        return (Interval){0, 0, 0};
+    g_autofree double *values = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        values[i] = (double)g_array_index(nanoseconds, gint64, i);
+    const double median = stats_median(values, count);
+    return (Interval){values[0], median, values[count - 1]};
+}
+
+static bool counts_by_the_trip(const Variant *variant)
+{
+    return variant->trips > 1 && !variant->flat && variant->baseline->len > 0;
+}
+
+/* The launch at one trip is taken off, which removes the launch overhead and the hoisted work. */
+static double cost_of(const Variant *variant, double baseline, guint round)
+{
+    const double time = MAX((double)g_array_index(variant->samples, gint64, round), 1);
+    if (!counts_by_the_trip(variant))
+        return time / (double)MAX(variant->trips, 1);
+    return MAX(time - baseline, 1) / (double)(variant->trips - 1);
+}
+
+double timing_sample_cost(const Variant *variant, guint round)
+{
+    return cost_of(variant, summarise(variant->baseline).middle, round);
+}
+
+/* The relative error that every round shares, which more rounds cannot average away. */
+static double shared_error(const Cell *cell, const Variant *variant)
+{
+    const Interval baseline = summarise(variant->baseline);
+    const double time = summarise(variant->samples).middle;
+    const double rounding = (double)cell->tick / 2;
+    if (!counts_by_the_trip(variant))
+        return rounding / MAX(time, 1);
+    return (baseline.middle - baseline.low + rounding) / MAX(time - baseline.middle, 1);
+}
+
+typedef struct {
+    guint rounds;
+    double *cost[ROLE_COUNT];
+    double error[ROLE_COUNT];
+    double *spare;
+} Costs;
+
+/* Ratios are taken within a round, so drift and throttling, which touch both sides, cancel. */
+static Interval ratio(const Costs *costs, Role over, Role under)
+{
+    for (guint i = 0; i < costs->rounds; i++)
+        costs->spare[i] = costs->cost[over][i] / costs->cost[under][i];
+    const Interval found = stats_median_interval(costs->spare, costs->rounds, ALPHA_EACH_LOOK);
+    const double widening = 1 + hypot(costs->error[over], costs->error[under]);
+    return (Interval){found.low / widening, found.middle, found.high * widening};
+}
+
+static Ratios ratios_of(const Costs *costs, bool has_control)
+{
+    Ratios ratios = {.plain_over_hand = ratio(costs, ROLE_PLAIN, ROLE_HAND),
+                     .has_control = has_control};
+    if (!has_control)
+        return ratios;
+    ratios.control_over_hand = ratio(costs, ROLE_CONTROL, ROLE_HAND);
+    ratios.control_over_plain = ratio(costs, ROLE_CONTROL, ROLE_PLAIN);
+    for (guint i = 0; i < costs->rounds; i++)
+        costs->spare[i] = rule_share_left(costs->cost[ROLE_PLAIN][i], costs->cost[ROLE_HAND][i],
+                                          costs->cost[ROLE_CONTROL][i]);
+    ratios.share_left = stats_median_interval(costs->spare, costs->rounds, ALPHA_EACH_LOOK);
+    return ratios;
+}
+
+static bool is_mostly_overhead(const Variant *variant)
+{
+    return variant->trips == 0 && summarise(variant->samples).middle <
+                                      LAUNCHES_OF_WORK * summarise(variant->baseline).middle;
+}
+
+/* A flat or very short hand only looks dearer than it is, so a gain over it still stands. */
+static const char *unreal_work(const Cell *cell, Verdict verdict)
+{
+    const Variant *variants = cell->variants;
+    const bool hand_wins = verdict == VERDICT_NO || verdict == VERDICT_FASTER;
+    if (variants[ROLE_PLAIN].flat || variants[ROLE_CONTROL].flat ||
+        (variants[ROLE_HAND].flat && !hand_wins))
+        return "the time does not grow with trips: the loop was deleted or cut short";
+    if (!hand_wins && verdict != VERDICT_SLOWER && is_mostly_overhead(&variants[ROLE_HAND]))
+        return "the kernels are too short to tell from launch overhead; give them more work";
+    return NULL;
+}
+
+void judge_timing(const Cell *cell, Judgement *judgement)
+{
+    const guint rounds = cell->variants[ROLE_PLAIN].samples->len;
+    if (rounds == 0) {
+        judgement->reason = "not timed";
+        return;
+    }
+    g_autofree double *table = g_new(double, (size_t)rounds *(ROLE_COUNT + 1));
+    Costs costs = {.rounds = rounds, .spare = table + (size_t)rounds * ROLE_COUNT};
+    const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
+    for (Role role = 0; role < roles; role++) {
+        const Variant *variant = &cell->variants[role];
+        const double baseline = summarise(variant->baseline).middle;
+        costs.cost[role] = table + (size_t)rounds * role;
+        costs.error[role] = shared_error(cell, variant);
+        for (guint i = 0; i < rounds; i++)
+            costs.spare[i] = costs.cost[role][i] = cost_of(variant, baseline, i);
+        judgement->cost[role] = stats_median(costs.spare, rounds);
+    }
+
+    const Ratios ratios = ratios_of(&costs, cell_has_control(cell));
+    if (!isfinite(ratios.plain_over_hand.high)) {
+        judgement->reason = "too few samples";
+        judgement->settled = false;
+        return;
+    }
+    rule_apply(&ratios, judgement);
+    const char *unreal = unreal_work(cell, judgement->verdict);
+    if (unreal) {
+        judgement->verdict = VERDICT_UNCLEAR;
+        judgement->reason = unreal;
+    } else {
+        judgement->has_speedup = true;
+        judgement->speedup = ratios.plain_over_hand;
+    }
+}
