@@ -1,0 +1,110 @@
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "worker/child.h"
+#include "worker/interrupt.h"
+#include "worker/message.h"
+
+enum {
+    PRINTS = TAKES_FORMAT | TAKES_OUTPUT,
+    MAKES_RUNS = PRINTS | TAKES_PROBE | TAKES_CELLS | TAKES_WORKERS | TAKES_STORE | TAKES_ROWS,
+    ANY_NUMBER = G_MAXINT,
+};
+
+typedef struct {
+    const char *name, *operands, *summary;
+    Command *run;
+    unsigned sets;
+    guint fewest, most; /* operands */
+} CommandRow;
+
+static const CommandRow commands[] = {
+    {"", "[FILE.cl...]", "Time the catalogue, or your probe files", command_run,
+     MAKES_RUNS | TAKES_DEVICE | TAKES_TIMING, 0, ANY_NUMBER},
+    {"devices", "", "List platforms and devices", command_devices, PRINTS | TAKES_WORKERS, 0, 0},
+    {"probes", "[FILE.cl...]", "List the catalogue", command_probes, PRINTS | TAKES_PROBE, 0,
+     ANY_NUMBER},
+    {"explain", "PROBE [PATH...]", "Show a probe's kernels, evidence and advice", command_explain,
+     TAKES_OUTPUT, 1, ANY_NUMBER},
+    {"inspect", "[FILE.cl...]", "Judge generated code; needs no device", command_inspect,
+     MAKES_RUNS | TAKES_TARGET, 0, ANY_NUMBER},
+    {"report", "[PATH...]", "Compare the vendors in stored runs", command_report,
+     PRINTS | TAKES_PROBE | TAKES_ROWS, 0, ANY_NUMBER},
+    {"diff", "OLD NEW", "Show what changed between two runs", command_diff,
+     PRINTS | TAKES_PROBE | TAKES_ROWS, 2, 2},
+    {"accept", "[PATH...]", "Make runs that failed the gate the baseline", command_accept, 0, 0,
+     ANY_NUMBER},
+    {"repro", "PROBE --output DIR", "Write a standalone reproducer for a vendor", command_repro,
+     TAKES_OUTPUT | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS, 1, 1},
+};
+
+static char *overview(void)
+{
+    GString *text = g_string_new("Shows which optimisations each OpenCL compiler performs.\n\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autofree char *usage =
+            g_strchug(g_strjoin(" ", commands[i].name, commands[i].operands, NULL));
+        g_string_append_printf(text, "  clprobe %-24s %s\n", usage, commands[i].summary);
+    }
+    g_string_append(text, "  clprobe --version\n\n"
+                          "`clprobe COMMAND --help` lists a command's options.\n"
+                          "Exit status: 0 all is well, 1 a failure or a regression, 2 bad input,\n"
+                          "3 no device or compiler.");
+    return g_string_free(text, FALSE);
+}
+
+static const CommandRow *find_command(const char *word)
+{
+    for (size_t i = 1; word && i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(commands[i].name, word))
+            return &commands[i];
+    return &commands[0];
+}
+
+static ExitStatus run_command(int argc, char **argv, GError **error)
+{
+    const CommandRow *command = find_command(argv[1]);
+    const bool named = command != &commands[0];
+    g_autofree char *program = g_strchomp(g_strconcat("clprobe ", command->name, NULL));
+    g_autofree char *summary = named ? g_strconcat(command->summary, ".", NULL) : overview();
+    g_set_prgname(program);
+    g_auto(GStrv) arguments = g_strdupv(argv + (named && argc > 1));
+    g_autoptr(Options) options =
+        options_parse(&arguments, command->sets, command->operands, summary, error);
+    if (!options) {
+        text_take(&(*error)->message,
+                  g_strdup_printf("%s; see `%s --help`", (*error)->message, program));
+        return EXIT_USAGE;
+    }
+    const guint given = g_strv_length(options->operands);
+    if (given < command->fewest || given > command->most) {
+        fail(error, ERROR_INPUT, "usage: %s %s", program, command->operands);
+        return EXIT_USAGE;
+    }
+    return command->run(options, error);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && g_str_equal(argv[1], WORKER_ARGUMENT))
+        return child_main();
+    if (argc == 2 && g_str_equal(argv[1], "--version"))
+        return puts("clprobe " CLPROBE_VERSION) < 0 ? EXIT_USAGE : EXIT_OK;
+
+    /* Only the character set: numbers must read and print the same everywhere. */
+    setlocale(LC_CTYPE, "");
+    /* A closed pipe or a file-size limit is a failed write, not the end of a run. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    g_autoptr(GError) error = NULL;
+    const ExitStatus status = run_command(argc, argv, &error);
+    if (error && !interrupted())
+        say("%s", error->message);
+    interrupt_finish();
+    return (int)(g_error_matches(error, CLPROBE_ERROR, ERROR_MISSING) ? EXIT_MISSING : status);
+}

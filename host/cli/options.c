@@ -1,0 +1,210 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 60, TIMEOUT_LIMIT_SECONDS = 86400, JOBS_LIMIT = 64 };
+
+/* The options that need a second look before they go into Options. */
+typedef struct {
+    char *shape, *evidence, *format, *seed, *timeout, *jobs, *comgr, *ocloc;
+} Words;
+
+static void words_clear(Words *words)
+{
+    char *all[] = {words->shape,   words->evidence, words->format, words->seed,
+                   words->timeout, words->jobs,     words->comgr,  words->ocloc};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        g_free(all[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
+
+/* GLib's "filename" arguments are passed on as bytes, whatever the locale. */
+#define FLAG(name, letter, place, help)                                                            \
+    {                                                                                              \
+        name, letter, 0, G_OPTION_ARG_NONE, place, help, NULL                                      \
+    }
+#define WORD(name, letter, place, help, value)                                                     \
+    {                                                                                              \
+        name, letter, 0, G_OPTION_ARG_FILENAME, place, help, value                                 \
+    }
+#define LIST(name, letter, place, help, value)                                                     \
+    {                                                                                              \
+        name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, place, help, value                           \
+    }
+
+static void add_entries(GOptionContext *context, OptionSets sets, Options *options, Words *words)
+{
+    const struct {
+        OptionSets set;
+        GOptionEntry entry;
+    } rows[] = {
+        {TAKES_DEVICE,
+         FLAG("all-platforms", 0, &options->all_platforms, "Probe every device of every platform")},
+        {TAKES_DEVICE,
+         LIST("device", 'd', &options->devices, "P:D, or part of a name; repeatable", "SPEC")},
+        {TAKES_TARGET, LIST("target", 0, &options->targets,
+                            "amd:gfx1030, intel:tgllp, ...; repeatable", "TARGET")},
+        {TAKES_TARGET,
+         WORD("comgr", 0, &words->comgr, "AMD's libamd_comgr.so (or CLPROBE_COMGR)", "PATH")},
+        {TAKES_TARGET, WORD("ocloc", 0, &words->ocloc, "Intel's ocloc (or CLPROBE_OCLOC)", "PATH")},
+        {TAKES_PROBE,
+         LIST("probe", 0, &options->probes, "Probe names such as 'licm/*'; repeatable", "GLOB")},
+        {TAKES_CELLS,
+         WORD("shape", 0, &words->shape, "single or parallel (default: both)", "SHAPE")},
+        {TAKES_CELLS, LIST("options", 0, &options->option_sets,
+                           "OpenCL build options; each set gives its own cells", "STRING")},
+        {TAKES_CELLS,
+         WORD("seed", 0, &words->seed, "Seed for inputs and launch order (default: 1)", "N")},
+        {TAKES_TIMING,
+         WORD("evidence", 0, &words->evidence, "timing or code (default: both)", "KIND")},
+        {TAKES_TIMING, FLAG("check-only", 0, &options->check_only,
+                            "Compare the outputs; time and store nothing")},
+        {TAKES_STORE, WORD("results", 0, &options->results,
+                           "Store runs here (the catalogue's default: results)", "DIR")},
+        {TAKES_STORE, FLAG("no-store", 0, &options->no_store, "Store nothing")},
+        {TAKES_STORE, WORD("baseline", 0, &options->baseline,
+                           "Fail on a regression since the last run under PATH", "PATH")},
+        {TAKES_FORMAT, WORD("format", 0, &words->format,
+                            "table, csv, json or md; html for report and diff", "F")},
+        {TAKES_OUTPUT,
+         WORD("output", 'o', &options->output, "Write there in place of standard output", "PATH")},
+        {TAKES_ROWS,
+         FLAG("all-rows", 'a', &options->all_rows, "Show every row in place of a summary")},
+        {TAKES_ROWS, WORD("junit", 0, &options->junit, "Write JUnit XML as well", "FILE")},
+        {TAKES_WORKERS,
+         WORD("timeout", 0, &words->timeout, "Limit for one probe (default: 60)", "SECONDS")},
+        {TAKES_WORKERS,
+         WORD("jobs", 'j', &words->jobs, "Compiling processes (default: by the cores)", "N")},
+        {TAKES_WORKERS, FLAG("verbose", 'v', &options->verbose, "Show what the drivers print")},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        if (rows[i].set & sets)
+            g_option_context_add_main_entries(context, (GOptionEntry[]){rows[i].entry, {0}}, NULL);
+}
+
+/* Leaves *choice alone when the option was not given. */
+static bool choose(const char *option, const char *word, const char *const *names, int *choice,
+                   GError **error)
+{
+    if (!word)
+        return true;
+    *choice = text_index(names, word);
+    g_autoptr(GString) known = g_string_new(names[0]);
+    for (size_t i = 1; names[i]; i++)
+        g_string_append_printf(known, "%s%s", names[i + 1] ? ", " : " or ", names[i]);
+    return *choice >= 0 ||
+           fail(error, ERROR_INPUT, "%s takes %s, not '%s'", option, known->str, word);
+}
+
+static bool whole_number(const char *option, const char *word, guint64 low, guint64 high,
+                         guint64 *number, GError **error)
+{
+    return !word || g_ascii_string_to_unsigned(word, 10, low, high, number, NULL) ||
+           fail(error, ERROR_INPUT,
+                "%s takes a whole number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT
+                ", not '%s'",
+                option, low, high, word);
+}
+
+static bool read_timeout(const char *word, double *seconds, GError **error)
+{
+    char *end = NULL;
+    *seconds = word ? g_ascii_strtod(word, &end) : DEFAULT_TIMEOUT_SECONDS;
+    return !word || (!*end && *seconds > 0 && *seconds <= TIMEOUT_LIMIT_SECONDS) ||
+           fail(error, ERROR_INPUT, "--timeout takes seconds, above 0 and up to %d, not '%s'",
+                TIMEOUT_LIMIT_SECONDS, word);
+}
+
+static bool read_words(const Words *words, Options *options, GError **error)
+{
+    static const char *const shapes[] = {"single", "parallel", NULL};
+    static const char *const evidence[] = {"timing", "code", NULL};
+    int shape = -1, kind = -1, format = FORMAT_TABLE;
+    guint64 seed = 1, jobs = 0;
+    if (!choose("--shape", words->shape, shapes, &shape, error) ||
+        !choose("--evidence", words->evidence, evidence, &kind, error) ||
+        !choose("--format", words->format, format_names, &format, error) ||
+        !whole_number("--seed", words->seed, 0, G_MAXUINT32, &seed, error) ||
+        !whole_number("--jobs", words->jobs, 1, JOBS_LIMIT, &jobs, error) ||
+        !read_timeout(words->timeout, &options->timeout, error))
+        return false;
+    options->single = shape != 1;
+    options->parallel = shape != 0;
+    options->timing = kind != 1;
+    options->code = kind != 0 && !options->check_only;
+    options->format = (Format)format;
+    options->seed = (guint32)seed;
+    options->jobs = (int)jobs;
+    /* Workers inherit these, so an option and its variable take one path. */
+    if (words->comgr)
+        g_setenv("CLPROBE_COMGR", words->comgr, TRUE);
+    if (words->ocloc)
+        g_setenv("CLPROBE_OCLOC", words->ocloc, TRUE);
+    return true;
+}
+
+/* Spacing does not make another set, and a set given twice is run once. */
+static GStrv distinct_option_sets(char *const *given)
+{
+    GPtrArray *sets = g_ptr_array_new();
+    for (; given && *given; given++) {
+        g_autofree char *valid = g_utf8_make_valid(*given, -1);
+        g_auto(GStrv) words = text_words(valid, " \t\r\n");
+        g_autofree char *set = g_strjoinv(" ", words);
+        if (!g_ptr_array_find_with_equal_func(sets, set, g_str_equal, NULL))
+            g_ptr_array_add(sets, g_steal_pointer(&set));
+    }
+    if (sets->len == 0)
+        g_ptr_array_add(sets, g_strdup(""));
+    g_ptr_array_add(sets, NULL);
+    return (GStrv)g_ptr_array_free(sets, FALSE);
+}
+
+static bool check_conflicts(const Options *options, GError **error)
+{
+    if (options->all_platforms && options->devices[0])
+        return fail(error, ERROR_INPUT, "give --all-platforms or --device, not both");
+    if (options->check_only && (options->baseline || !options->timing))
+        return fail(error, ERROR_INPUT,
+                    "--check-only gives no verdicts, so it goes with neither --baseline nor "
+                    "--evidence code");
+    return true;
+}
+
+Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, const char *summary,
+                       GError **error)
+{
+    g_autoptr(Options) options = g_new0(Options, 1);
+    g_auto(Words) words = {0};
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, summary);
+    add_entries(context, sets, options, &words);
+    const GOptionEntry rest[] = {LIST(G_OPTION_REMAINING, 0, &options->operands, NULL, NULL), {0}};
+    g_option_context_add_main_entries(context, rest, NULL);
+    if (!g_option_context_parse_strv(context, arguments, error) ||
+        !read_words(&words, options, error))
+        return NULL;
+
+    GStrv *lists[] = {&options->operands, &options->devices, &options->targets, &options->probes};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (!*lists[i])
+            *lists[i] = g_new0(char *, 1);
+    g_auto(GStrv) given = options->option_sets;
+    options->option_sets = distinct_option_sets(given);
+    return check_conflicts(options, error) ? g_steal_pointer(&options) : NULL;
+}
+
+void options_free(Options *options)
+{
+    g_strfreev(options->operands);
+    g_strfreev(options->devices);
+    g_strfreev(options->targets);
+    g_strfreev(options->probes);
+    g_strfreev(options->option_sets);
+    g_free(options->results);
+    g_free(options->output);
+    g_free(options->baseline);
+    g_free(options->junit);
+    g_free(options);
+}

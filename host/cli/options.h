@@ -1,0 +1,43 @@
+/* The command line, parsed. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "report/format.h"
+
+/* Each option belongs to a set; a command says which sets it takes and refuses the others. */
+typedef enum {
+    TAKES_DEVICE = 1 << 0,  /* --device, --all-platforms */
+    TAKES_TARGET = 1 << 1,  /* --target, --comgr, --ocloc */
+    TAKES_PROBE = 1 << 2,   /* --probe */
+    TAKES_CELLS = 1 << 3,   /* --shape, --options, --seed */
+    TAKES_WORKERS = 1 << 4, /* --timeout, --jobs, --verbose */
+    TAKES_TIMING = 1 << 5,  /* --evidence, --check-only */
+    TAKES_STORE = 1 << 6,   /* --results, --no-store, --baseline */
+    TAKES_FORMAT = 1 << 7,  /* --format */
+    TAKES_OUTPUT = 1 << 8,  /* --output */
+    TAKES_ROWS = 1 << 9,    /* --all-rows, --junit */
+} OptionSets;
+
+typedef struct {
+    GStrv operands; /* this and the other lists are never NULL */
+    GStrv devices, targets, probes;
+    GStrv option_sets; /* at least one; "" stands for no options */
+    gboolean all_platforms, no_store, all_rows, check_only, verbose;
+    bool single, parallel;                     /* the shapes asked for */
+    bool timing, code;                         /* the evidence asked for */
+    char *results, *output, *baseline, *junit; /* NULL when not given */
+    Format format;
+    double timeout;
+    int jobs; /* 0 to choose by the number of cores */
+    guint32 seed;
+} Options;
+
+/* Parses `arguments` (the program's name first, the command's name taken out). `usage` and
+ * `summary` are for --help, which prints and exits. */
+Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, const char *summary,
+                       GError **error);
+void options_free(Options *options);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

@@ -1,0 +1,56 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/temporary.h"
+
+static bool is_standard_output(const char *path)
+{
+    return !path || g_str_equal(path, "-");
+}
+
+static bool check_writable(const char *path, GError **error)
+{
+    if (is_standard_output(path))
+        return true;
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_INPUT, "cannot write '%s': name a file, not a folder", path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    return g_access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : inside, W_OK) == 0 ||
+           fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+bool output_check(const Options *options, GError **error)
+{
+    return check_writable(options->output, error) && check_writable(options->junit, error);
+}
+
+bool output_write(const char *path, const char *text, GError **error)
+{
+    const bool standard = is_standard_output(path);
+    /* A link, a pipe or a device such as /dev/null must be written through, not replaced. */
+    GStatBuf status;
+    if (!standard && (g_lstat(path, &status) != 0 || S_ISREG(status.st_mode)))
+        return write_atomically(path, text, error);
+
+    FILE *file = standard ? stdout : fopen(path, "w");
+    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0;
+    const int cause = errno;
+    if (file && !standard)
+        fclose(file);
+    return written || cause == EPIPE ||
+           fail(error, ERROR_INPUT, "cannot write %s: %s", standard ? "to standard output" : path,
+                g_strerror(cause));
+}
+
+bool output_has_colour(const Options *options)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    return is_standard_output(options->output) && isatty(STDOUT_FILENO) &&
+           !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}

@@ -1,0 +1,27 @@
+/* `clprobe [FILE.cl...]`: times probes on devices. */
+#include "base/text.h"
+#include "cli/campaign.h"
+#include "cli/select.h"
+#include "worker/interrupt.h"
+
+ExitStatus command_run(const Options *options, GError **error)
+{
+    g_autoptr(Campaign) campaign = campaign_new(options, error);
+    if (!campaign)
+        return EXIT_USAGE;
+    g_autoptr(Inventory) inventory = discover(&campaign->pool.worker);
+    if (interrupted())
+        return EXIT_FINDING;
+
+    g_autoptr(GPtrArray) failures = driver_failures(inventory);
+    for (guint i = 0; i < failures->len; i++)
+        say("%s", (const char *)failures->pdata[i]);
+    /* A broken driver is no concern of a user who named other devices. */
+    campaign->driver_failed = failures->len > 0 && !options->devices[0];
+
+    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, error);
+    if (!subjects)
+        return EXIT_USAGE;
+    const Wanted wanted = {options->single, options->parallel, options->timing, options->code};
+    return campaign_run(campaign, subjects, wanted, error);
+}

@@ -1,0 +1,25 @@
+/* Evidence from generated code: what the rest of clprobe may ask of this folder. Only workers call
+ * the functions that load or run a compiler. */
+#pragma once
+
+#include "probe/probe.h"
+#include "run/record.h"
+
+/* One vendor's compiler, set to one target. */
+typedef struct CodeCompiler CodeCompiler;
+
+/* A sensible target of each compiler that clprobe knows; ends with NULL. */
+extern const char *const code_default_targets[];
+
+/* Loads the compiler for "amd:gfx1030" or "intel:tgllp" and describes it in `device`. Fails with
+ * ERROR_MISSING, naming the package, when it is not installed, and with ERROR_INPUT for a target
+ * that it does not know. */
+CodeCompiler *code_compiler_open(const char *target, Device *device, GError **error);
+void code_compiler_close(CodeCompiler *compiler);
+
+/* Compiles the probe with cell->options and fills in the cell, whatever comes of it. */
+void code_inspect(CodeCompiler *compiler, const Probe *probe, Cell *cell);
+
+/* Fills in the cell from each variant's program binary, which is PTX; variants that share a program
+ * share a pointer, and an absent control has NULL. */
+void code_inspect_binaries(GBytes *const binaries[ROLE_COUNT], const Probe *probe, Cell *cell);

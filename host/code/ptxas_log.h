@@ -1,0 +1,7 @@
+/* Registers and spills from what ptxas prints, which NVIDIA's driver puts in the build log. */
+#pragma once
+
+#include "run/record.h"
+
+/* Fills in what the log says of variant->kernel, and leaves the rest alone. */
+void ptxas_log_read(const char *log, Variant *variant);

@@ -1,0 +1,6 @@
+/* The forms that results can be written in. */
+#pragma once
+
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MD, FORMAT_HTML } Format;
+
+extern const char *const format_names[];

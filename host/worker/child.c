@@ -1,0 +1,252 @@
+#include "worker/child.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "code/code.h"
+#include "code/ptxas_log.h"
+#include "measure/check.h"
+#include "measure/measure.h"
+#include "opencl/platforms.h"
+#include "opencl/program.h"
+#include "verdict/verdict.h"
+#include "worker/message.h"
+
+/* A job between its build and its release. */
+typedef struct {
+    Probe *probe;
+    char *options;
+    Build *build; /* NULL for a compiler's target */
+    bool checked[SHAPE_COUNT];
+    guint64 updated[SHAPE_COUNT]; /* what the check learnt; see Rig */
+} Held;
+
+typedef struct {
+    Runtime *runtime;
+    CodeCompiler *compiler;
+    GHashTable *held; /* the job's number -> Held * */
+} Child;
+
+/* Returns the reply, or NULL with *error set. */
+typedef json_t *Handler(Child *child, const json_t *request, GError **error);
+
+static void held_free(void *data)
+{
+    Held *held = data;
+    g_clear_pointer(&held->build, build_free);
+    probe_free(held->probe);
+    g_free(held->options);
+    g_free(held);
+}
+
+static void *job_of(const json_t *request)
+{
+    return GINT_TO_POINTER(message_number(request, "job"));
+}
+
+static json_t *describe_platform(cl_platform_id platform)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GArray) ids = platform_device_ids(platform, &problem);
+    json_t *devices = json_array();
+    for (guint i = 0; ids && i < ids->len; i++) {
+        g_autoptr(Device) device = device_describe(platform, g_array_index(ids, cl_device_id, i));
+        json_array_append_new(devices, schema_write(&device_schema, device));
+    }
+    g_autofree char *name = platform_text(platform, CL_PLATFORM_NAME);
+    g_autofree char *version = platform_text(platform, CL_PLATFORM_VERSION);
+    return json_pack("{s:s,s:s,s:o,s:s*}", "name", name, "version", version, "devices", devices,
+                     "problem", problem ? problem->message : NULL);
+}
+
+static json_t *do_list(Child *child, const json_t *request, GError **error)
+{
+    (void)child;
+    g_autoptr(GArray) ids = platform_ids(error);
+    if (!ids)
+        return NULL;
+    json_t *platforms = json_array();
+    for (guint i = 0; i < ids->len; i++)
+        json_array_append_new(platforms, describe_platform(g_array_index(ids, cl_platform_id, i)));
+    const char *library = message_text(request, "library");
+    g_autofree char *problem = ids->len == 0 && *library ? driver_load_problem(library) : NULL;
+    return json_pack("{s:o,s:s*}", "platforms", platforms, "problem", problem);
+}
+
+static json_t *do_open(Child *child, const json_t *request, GError **error)
+{
+    if (json_object_get(request, "target")) {
+        g_autoptr(Device) device = device_new();
+        child->compiler = code_compiler_open(message_text(request, "target"), device, error);
+        return child->compiler ? json_pack("{s:o,s:b}", "device",
+                                           schema_write(&device_schema, device), "reads_code", true)
+                               : NULL;
+    }
+    child->runtime = runtime_open((guint)message_number(request, "platform"),
+                                  (guint)message_number(request, "device"), error);
+    /* Drivers with this extension hand out PTX. Others' binaries are not the code that runs. */
+    return child->runtime
+               ? json_pack("{s:b}", "reads_code",
+                           runtime_has_extension(child->runtime, "cl_nv_compiler_options"))
+               : NULL;
+}
+
+static json_t *do_build(Child *child, const json_t *request, GError **error)
+{
+    g_autoptr(Probe) probe = message_to_probe(json_object_get(request, "probe"), error);
+    const char *options = message_text(request, "options");
+    Build *build =
+        probe && child->runtime ? build_probe(child->runtime, probe, options, error) : NULL;
+    if (!probe || (child->runtime && !build))
+        return NULL;
+    Held *held = g_new(Held, 1);
+    *held = (Held){.probe = g_steal_pointer(&probe), .options = g_strdup(options), .build = build};
+    g_hash_table_insert(child->held, job_of(request), held);
+    return json_object();
+}
+
+static Rig *checked_rig(Held *held, const json_t *request, GError **error)
+{
+    const Shape shape = (Shape)message_number(request, "shape");
+    g_autoptr(Rig) rig =
+        rig_new(held->build, shape, (guint32)message_number(request, "seed"), error);
+    if (!rig || (!held->checked[shape] && !check_first(rig, error)))
+        return NULL;
+    held->checked[shape] = true;
+    rig->updated = held->updated[shape] |= rig->updated;
+    return g_steal_pointer(&rig);
+}
+
+static Cell *begin_cell(const Held *held, const json_t *request, Evidence evidence)
+{
+    return cell_new(held->probe->name, held->options, (Shape)message_number(request, "shape"),
+                    evidence);
+}
+
+static Cell *begin_timing_cell(const Held *held, const Rig *rig, const json_t *request)
+{
+    Cell *cell = begin_cell(held, request, EVIDENCE_TIMING);
+    measure_describe(rig, cell);
+    for (Role role = 0; role < held->build->roles; role++) {
+        g_autofree char *log = program_log(held->build->runtime, held->build->programs[role]);
+        ptxas_log_read(log, &cell->variants[role]);
+    }
+    return cell;
+}
+
+static json_t *reply_with(const Cell *cell)
+{
+    return json_pack("{s:o}", "cell", schema_write(&cell_schema, cell));
+}
+
+static json_t *do_check(Child *child, const json_t *request, GError **error)
+{
+    Held *held = g_hash_table_lookup(child->held, job_of(request));
+    g_autoptr(Rig) rig = checked_rig(held, request, error);
+    if (!rig || !json_is_true(json_object_get(request, "only")))
+        return rig ? json_object() : NULL;
+    g_autoptr(Cell) cell = begin_timing_cell(held, rig, request);
+    cell->doubt = g_strdup("the outputs agree; nothing was timed");
+    return reply_with(cell);
+}
+
+static bool is_settled(const Cell *cell)
+{
+    return judge_cell(cell).settled;
+}
+
+static json_t *do_time(Child *child, const json_t *request, GError **error)
+{
+    Held *held = g_hash_table_lookup(child->held, job_of(request));
+    g_autoptr(Rig) rig = checked_rig(held, request, error);
+    if (!rig)
+        return NULL;
+    g_autoptr(Cell) cell = begin_timing_cell(held, rig, request);
+    const Sampling sampling = {(guint32)message_number(request, "seed"),
+                               json_number_value(json_object_get(request, "seconds")), is_settled};
+    return measure_cell(rig, &sampling, cell, error) ? reply_with(cell) : NULL;
+}
+
+static bool read_binaries(const Held *held, Cell *cell, GError **error)
+{
+    const Build *build = held->build;
+    g_autoptr(GHashTable) fetched =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    GBytes *binaries[ROLE_COUNT] = {0};
+    for (Role role = 0; role < build->roles; role++) {
+        cl_program program = build->programs[role];
+        binaries[role] = g_hash_table_lookup(fetched, program);
+        if (binaries[role])
+            continue;
+        if (!(binaries[role] = program_binary(program, error)))
+            return false;
+        g_hash_table_insert(fetched, program, binaries[role]);
+    }
+    code_inspect_binaries(binaries, held->probe, cell);
+    return true;
+}
+
+static json_t *do_read(Child *child, const json_t *request, GError **error)
+{
+    const Held *held = g_hash_table_lookup(child->held, job_of(request));
+    g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
+    if (child->compiler)
+        code_inspect(child->compiler, held->probe, cell);
+    else if (!read_binaries(held, cell, error))
+        return NULL;
+    return reply_with(cell);
+}
+
+static json_t *do_release(Child *child, const json_t *request, GError **error)
+{
+    (void)error;
+    g_hash_table_remove(child->held, job_of(request));
+    return json_object();
+}
+
+static json_t *answer(Child *child, const json_t *request)
+{
+    static const struct {
+        const char *name;
+        Handler *handle;
+    } handlers[] = {{"list", do_list},      {"open", do_open}, {"build", do_build},
+                    {"check", do_check},    {"time", do_time}, {"read", do_read},
+                    {"release", do_release}};
+    g_autoptr(GError) error = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
+        if (g_str_equal(handlers[i].name, message_text(request, "do"))) {
+            json_t *reply = handlers[i].handle(child, request, &error);
+            return reply ? reply : message_from_error(error);
+        }
+    }
+    fail(&error, ERROR_DRIVER, "the worker got a request that it does not know");
+    return message_from_error(error);
+}
+
+int child_main(void)
+{
+    /* Programs that a driver starts must not hold the channel open after a crash. */
+    FILE *input = fcntl(CHANNEL_FD, F_SETFD, FD_CLOEXEC) == 0 ? fdopen(CHANNEL_FD, "r") : NULL;
+    FILE *output = input ? fdopen(fcntl(CHANNEL_FD, F_DUPFD_CLOEXEC, 0), "w") : NULL;
+    if (!output)
+        return EXIT_FAILURE;
+
+    Child child = {.held = g_hash_table_new_full(NULL, NULL, NULL, held_free)};
+    char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, input) > 0;) {
+        g_autoptr(json_t) request = json_loads(line, 0, NULL);
+        g_autoptr(json_t) reply = answer(&child, request);
+        g_autoptr(GString) bytes = g_string_new(NULL);
+        message_append(bytes, reply);
+        fputs(bytes->str, output);
+        fflush(output);
+    }
+    free(line);
+    g_hash_table_unref(child.held);
+    g_clear_pointer(&child.runtime, runtime_close);
+    g_clear_pointer(&child.compiler, code_compiler_close);
+    /* The channel stays open, so that the parent sees its end only when the process is gone. */
+    return EXIT_SUCCESS;
+}

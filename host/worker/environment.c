@@ -1,0 +1,38 @@
+#include "worker/environment.h"
+
+#include <errno.h>
+
+#include "base/error.h"
+
+/* A cache can hide a change of driver, and blanks the build log. */
+static const char *const caches_off[][2] = {
+    {"CUDA_CACHE_DISABLE", "1"},           {"POCL_KERNEL_CACHE", "0"},
+    {"NEO_CACHE_PERSISTENT", "0"},         {"AMD_COMGR_CACHE", "0"},
+    {"MESA_SHADER_CACHE_DISABLE", "true"}, {"OCL_CODE_CACHE_ENABLE", "0"},
+};
+
+GStrv environment_for_worker(const char *folder, const char *library, GError **error)
+{
+    /* A folder with one entry is the only way to name a driver that every loader follows, and
+     * older Khronos loaders need the final slash. */
+    g_autofree char *vendors = g_strconcat(folder, "/vendors/", NULL);
+    g_autofree char *entry = g_strconcat(vendors, "only.icd", NULL);
+    g_autofree char *line = library ? g_strconcat(library, "\n", NULL) : NULL;
+    if (g_mkdir_with_parents(vendors, 0700) != 0) {
+        fail(error, ERROR_DRIVER, "cannot make %s: %s", vendors, g_strerror(errno));
+        return NULL;
+    }
+    if (line && !g_file_set_contents_full(entry, line, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        return NULL;
+
+    GStrv environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(caches_off); i++)
+        environment = g_environ_setenv(environment, caches_off[i][0], caches_off[i][1], TRUE);
+    environment = g_environ_setenv(environment, "POCL_CACHE_DIR", folder, TRUE);
+    environment = g_environ_setenv(environment, "TMPDIR", folder, TRUE);
+    if (library) {
+        environment = g_environ_setenv(environment, "OCL_ICD_VENDORS", vendors, TRUE);
+        environment = g_environ_unsetenv(environment, "OCL_ICD_FILENAMES");
+    }
+    return environment;
+}

@@ -1,0 +1,8 @@
+/* The environment that a worker runs in. */
+#pragma once
+
+#include <glib.h>
+
+/* Makes `folder` and returns an environment with the drivers' caches off and their temporary files
+ * inside it. Unless `library` is NULL, the ICD loader then finds that driver and no other. */
+GStrv environment_for_worker(const char *folder, const char *library, GError **error);

@@ -1,0 +1,35 @@
+/* What the parent and a worker say to each other: one JSON object a line, on a channel of their
+ * own, since drivers and kernels print to standard output. Each request gets one reply.
+ *
+ *   "do"      with                           reply
+ *   list      library                        platforms, or problem
+ *   open      platform and device, or target device for a target; reads_code
+ *   build     job, probe, options
+ *   check     job, shape, seed, only         cell, when only checking
+ *   time      job, shape, seed, seconds      cell
+ *   read      job, shape                     cell, of code evidence
+ *   release   job
+ *
+ * Any reply may instead hold "error" and its "code". */
+#pragma once
+
+#include "probe/probe.h"
+#include "run/fields.h"
+
+enum { CHANNEL_FD = 3 };
+
+/* The argument that makes the binary a worker. */
+#define WORKER_ARGUMENT "--internal-worker"
+
+void message_append(GString *bytes, const json_t *message);
+
+/* "" and 0 for a key that is absent. */
+const char *message_text(const json_t *message, const char *key);
+gint64 message_number(const json_t *message, const char *key);
+
+json_t *message_from_error(const GError *error);
+/* True, with *error set, when the message holds one. */
+bool message_is_error(const json_t *message, GError **error);
+
+json_t *message_from_probe(const Probe *probe);
+Probe *message_to_probe(const json_t *message, GError **error);
