@@ -1,0 +1,44 @@
+#include <string.h>
+
+#include "report/grid.h"
+
+static json_t *field_value(const char *text, ColumnKind kind)
+{
+    if (kind != COLUMN_NUMBER) {
+        g_autofree char *valid = g_utf8_make_valid(text, -1);
+        return json_string(valid);
+    }
+    if (!*text)
+        return json_null();
+    return strpbrk(text, ".e") ? json_real(g_ascii_strtod(text, NULL))
+                               : json_integer(g_ascii_strtoll(text, NULL, 10));
+}
+
+json_t *grid_to_json(const Grid *grid)
+{
+    json_t *rows = json_array();
+    for (guint row = 0; row < grid_rows(grid); row++) {
+        json_t *object = json_object();
+        for (guint i = 0; i < grid->columns->len; i++) {
+            const Column *column = grid_column(grid, i);
+            json_object_set_new(object, column->title,
+                                field_value(grid_field(grid, row, i)->text, column->kind));
+        }
+        json_array_append_new(rows, object);
+    }
+    return rows;
+}
+
+static int append_bytes(const char *bytes, size_t length, void *out)
+{
+    g_string_append_len(out, bytes, (gssize)length);
+    return 0;
+}
+
+void json_append(GString *out, json_t *json)
+{
+    json_dump_callback(json, append_bytes, out,
+                       JSON_INDENT(2) | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
+    g_string_append_c(out, '\n');
+    json_decref(json);
+}
