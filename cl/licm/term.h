@@ -1,24 +1,19 @@
-/*!
-about:  Is $FN($FN(x)) of a loop-invariant x computed once?
-advice: Call $FN once, above the loop, and keep the result in a variable.
-sweep:  FN sin exp log
-!*/
+/* The three kernels for an invariant expression TERM(x, y) of two floats. */
 #include "../common.h"
-
-#define TERM(x) FN(FN((x) + 1.0f) * 0.25f + 1.0f)
 
 kernel void plain(DEFAULT_ARGS)
 {
-    const float x = INPUT(0);
+    const float x = INPUT(0), y = INPUT(1);
     float acc = 0;
     for (uint i = 0; i < trips; i++)
-        acc = acc * 0.5f + TERM(x);
+        acc = acc * 0.5f + TERM(x, y);
     out[get_global_id(0)] = acc;
 }
 
 kernel void hand(DEFAULT_ARGS)
 {
-    const float term = TERM(INPUT(0));
+    const float x = INPUT(0), y = INPUT(1);
+    const float term = TERM(x, y);
     float acc = 0;
     for (uint i = 0; i < trips; i++)
         acc = acc * 0.5f + term;
@@ -27,9 +22,9 @@ kernel void hand(DEFAULT_ARGS)
 
 kernel void control(DEFAULT_ARGS)
 {
-    const float x = INPUT(0);
+    const float x = INPUT(0), y = INPUT(1);
     float acc = 0;
     for (uint i = 0; i < trips; i++)
-        acc = acc * 0.5f + TERM(VARYING(x));
+        acc = acc * 0.5f + TERM(VARYING(x), VARYING(y));
     out[get_global_id(0)] = acc;
 }

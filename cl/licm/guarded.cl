@@ -1,0 +1,41 @@
+/*!
+about:  Are loads and an integer division under a varying if hoisted?
+advice: A compiler will not risk a fault that the if might prevent: hoist them yourself.
+arg: in    uint[8]      random 3 1000
+arg: out   float[items] output
+arg: trips uint         trips
+arg: zero  uint         0
+!*/
+#include "../common.h"
+
+#define ARGS global const uint *in, global float *out, uint trips, uint zero
+#define TERM(p) (float)((p[0] << 20) / p[1] / p[2] + (p[3] << 20) / p[4] % p[5])
+#define WANTED ((i & 7) != zero)
+
+kernel void plain(ARGS)
+{
+    float acc = get_global_id(0) & 7;
+    for (uint i = 0; i < trips; i++)
+        if (WANTED)
+            acc = acc * 0.5f + TERM(in);
+    out[get_global_id(0)] = acc;
+}
+
+kernel void hand(ARGS)
+{
+    const float term = TERM(in);
+    float acc = get_global_id(0) & 7;
+    for (uint i = 0; i < trips; i++)
+        if (WANTED)
+            acc = acc * 0.5f + term;
+    out[get_global_id(0)] = acc;
+}
+
+kernel void control(ARGS)
+{
+    float acc = get_global_id(0) & 7;
+    for (uint i = 0; i < trips; i++)
+        if (WANTED)
+            acc = acc * 0.5f + TERM((in + UNKNOWN));
+    out[get_global_id(0)] = acc;
+}

@@ -1,0 +1,29 @@
+/*!
+about:  Is a call of your own $KIND helper with invariant arguments hoisted?
+advice: Call the helper above the loop and keep the result in a variable.
+sweep:  KIND inlined not_inlined looping
+!*/
+#include "../polynomial.h"
+
+__attribute__((always_inline)) float inlined(float x, float y)
+{
+    return POLYNOMIAL(x) + y;
+}
+
+__attribute__((noinline)) float not_inlined(float x, float y)
+{
+    return POLYNOMIAL(x) + y;
+}
+
+/* The count, 16, is known only at run time, so the loop stays a loop. */
+float looping(float x, float y)
+{
+    const int steps = y > 0 ? 16 : (int)-y;
+    float sum = 0;
+    for (int k = 0; k < steps; k++)
+        sum = sum * 0.75f + x;
+    return sum;
+}
+
+#define TERM KIND
+#include "term.h"
