@@ -4,6 +4,7 @@
 #include "measure/signature.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"
+#include "probe/merge.h"
 
 static bool check_requirements(const Runtime *runtime, const Probe *probe, GError **error)
 {
@@ -66,18 +67,23 @@ static bool build_unlaunched(Build *build, Role role, const char *options, GErro
     return true;
 }
 
-static bool build_variant(Build *build, Role role, const char *run_options, GError **error)
+static bool build_variant(Build *build, Role role, const char *run_options, const Share *share,
+                          GError **error)
 {
     const Probe *probe = build->probe;
     const Recipe *recipe = &probe->recipes[role];
     g_autofree char *options = probe_build_options(probe, role, run_options);
+    g_autofree char *name =
+        share ? merged_name(share->place, recipe->kernel) : g_strdup(recipe->kernel);
     cl_program *program = &build->programs[role];
+    if (share)
+        *program = keep(build, program_retain(share->program));
     for (Role other = 0; other < role && !*program; other++)
         if (same_program(recipe, &probe->recipes[other]))
             *program = build->programs[other];
     if (!*program && !(*program = make_program(build, recipe, options, error)))
         return false;
-    if (!kernel_create(*program, recipe->kernel, &build->kernels[role], error))
+    if (!kernel_create(*program, name, &build->kernels[role], error))
         return false;
 
     if (!build->kernels[role]) {
@@ -100,7 +106,19 @@ static bool build_empty(Build *build, GError **error)
     return program && kernel_create(program, "empty", &build->empty, error);
 }
 
-Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options, GError **error)
+cl_program build_merged(const Runtime *runtime, const GPtrArray *probes, const char *options,
+                        GError **error)
+{
+    for (guint i = 0; i < probes->len; i++)
+        if (!check_requirements(runtime, probes->pdata[i], error))
+            return NULL;
+    g_autofree char *source = merge_sources(probes);
+    g_autofree char *all = probe_build_options(probes->pdata[0], ROLE_PLAIN, options);
+    return program_build(runtime, source, all, error);
+}
+
+static Build *build_from(const Runtime *runtime, const Probe *probe, const char *options,
+                         const Share *share, GError **error)
 {
     g_autoptr(Build) build = g_new(Build, 1);
     *build =
@@ -110,10 +128,18 @@ Build *build_probe(const Runtime *runtime, const Probe *probe, const char *optio
     if (!check_requirements(runtime, probe, error))
         return NULL;
     for (Role role = 0; role < ROLE_COUNT; role++)
-        if (!build_variant(build, role, options, error))
+        if (!build_variant(build, role, options, share, error))
             return NULL;
     return probe_trips_arg(probe) >= 0 || build_empty(build, error) ? g_steal_pointer(&build)
                                                                     : NULL;
+}
+
+Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options,
+                   const Share *share, GError **error)
+{
+    /* Messages come from a build of its own, in which the names are the user's. */
+    Build *build = share ? build_from(runtime, probe, options, share, NULL) : NULL;
+    return build ? build : build_from(runtime, probe, options, NULL, error);
 }
 
 void build_free(Build *build)

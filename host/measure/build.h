@@ -20,7 +20,19 @@ typedef struct {
     GPtrArray *owned_programs;
 } Build;
 
-Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options, GError **error);
+/* A probe's place in a program that it shares with others; see probe/merge.h. */
+typedef struct {
+    cl_program program;
+    unsigned place;
+} Share;
+
+/* One program of all the Probe * in `probes`, which have the same options of their own. */
+cl_program build_merged(const Runtime *runtime, const GPtrArray *probes, const char *options,
+                        GError **error);
+
+/* Takes its kernels from `share` where that is not NULL and serves; else compiles the probe. */
+Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options,
+                   const Share *share, GError **error);
 void build_free(Build *build);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

@@ -129,6 +129,12 @@ char *program_kernel_names(cl_program program)
     return g_strjoinv(", ", words);
 }
 
+cl_program program_retain(cl_program program)
+{
+    clRetainProgram(program);
+    return program;
+}
+
 void program_release(cl_program program)
 {
     if (program)

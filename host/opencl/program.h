@@ -19,4 +19,5 @@ char *program_log(const Runtime *runtime, cl_program program);
 /* The names of its kernels, for messages. */
 char *program_kernel_names(cl_program program);
 
+cl_program program_retain(cl_program program);
 void program_release(cl_program program);

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     Runtime *runtime;
     CodeCompiler *compiler;
-    GHashTable *held; /* the job's number -> Held * */
+    GHashTable *held;   /* the job's number -> Held * */
+    GHashTable *shares; /* the job's number -> Share *, from its merge until its build */
 } Child;
 
 /* Returns the reply, or NULL with *error set. */
@@ -93,12 +94,43 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
                : NULL;
 }
 
+static void share_free(void *data)
+{
+    Share *share = data;
+    program_release(share->program);
+    g_free(share);
+}
+
+/* A merge that does not compile is no error: each probe is then built alone. */
+static json_t *do_merge(Child *child, const json_t *request, GError **error)
+{
+    const json_t *jobs = json_object_get(request, "jobs");
+    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)probe_free);
+    for (size_t i = 0; i < json_array_size(jobs); i++) {
+        Probe *probe = message_to_probe(json_object_get(json_array_get(jobs, i), "probe"), error);
+        if (!probe)
+            return NULL;
+        g_ptr_array_add(probes, probe);
+    }
+    cl_program program =
+        build_merged(child->runtime, probes, message_text(request, "options"), NULL);
+    for (unsigned i = 0; program && i < probes->len; i++) {
+        Share *share = g_new(Share, 1);
+        *share = (Share){program_retain(program), i};
+        g_hash_table_insert(child->shares, job_of(json_array_get(jobs, i)), share);
+    }
+    program_release(program);
+    return json_object();
+}
+
 static json_t *do_build(Child *child, const json_t *request, GError **error)
 {
     g_autoptr(Probe) probe = message_to_probe(json_object_get(request, "probe"), error);
     const char *options = message_text(request, "options");
+    const Share *share = g_hash_table_lookup(child->shares, job_of(request));
     Build *build =
-        probe && child->runtime ? build_probe(child->runtime, probe, options, error) : NULL;
+        probe && child->runtime ? build_probe(child->runtime, probe, options, share, error) : NULL;
+    g_hash_table_remove(child->shares, job_of(request));
     if (!probe || (child->runtime && !build))
         return NULL;
     Held *held = g_new(Held, 1);
@@ -211,9 +243,9 @@ static json_t *answer(Child *child, const json_t *request)
     static const struct {
         const char *name;
         Handler *handle;
-    } handlers[] = {{"list", do_list},      {"open", do_open}, {"build", do_build},
-                    {"check", do_check},    {"time", do_time}, {"read", do_read},
-                    {"release", do_release}};
+    } handlers[] = {{"list", do_list},   {"open", do_open},      {"merge", do_merge},
+                    {"build", do_build}, {"check", do_check},    {"time", do_time},
+                    {"read", do_read},   {"release", do_release}};
     g_autoptr(GError) error = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (g_str_equal(handlers[i].name, message_text(request, "do"))) {
@@ -233,7 +265,8 @@ int child_main(void)
     if (!output)
         return EXIT_FAILURE;
 
-    Child child = {.held = g_hash_table_new_full(NULL, NULL, NULL, held_free)};
+    Child child = {.held = g_hash_table_new_full(NULL, NULL, NULL, held_free),
+                   .shares = g_hash_table_new_full(NULL, NULL, NULL, share_free)};
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, input) > 0;) {
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
@@ -245,6 +278,7 @@ int child_main(void)
     }
     free(line);
     g_hash_table_unref(child.held);
+    g_hash_table_unref(child.shares);
     g_clear_pointer(&child.runtime, runtime_close);
     g_clear_pointer(&child.compiler, code_compiler_close);
     /* The channel stays open, so that the parent sees its end only when the process is gone. */

@@ -4,6 +4,7 @@
  *   "do"      with                           reply
  *   list      library                        platforms, or problem
  *   open      platform and device, or target device for a target; reads_code
+ *   merge     jobs (job and probe), options
  *   build     job, probe, options
  *   check     job, shape, seed, only         cell, when only checking
  *   time      job, shape, seed, seconds      cell

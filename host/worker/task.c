@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const step_names[] = {"build", "check", "time", "read", "release"};
+static const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
 
 bool task_is_open(const Task *task)
 {
@@ -23,11 +23,33 @@ Step task_next_step(const Task *task, bool check_apart)
     return (Step){task->job.code ? STEP_READ : STEP_RELEASE, plan_code_shape(task->job.probe)};
 }
 
+static json_t *build_request(const Task *task)
+{
+    return json_pack("{s:s,s:i,s:o,s:s}", "do", "build", "job", task->number, "probe",
+                     message_from_probe(task->job.probe), "options", task->job.options);
+}
+
+bool tasks_can_merge(const Task *first, const Task *second)
+{
+    const Probe *one = first->job.probe, *other = second->job.probe;
+    return first->mergeable && second->mergeable &&
+           g_str_equal(first->job.options, second->job.options) &&
+           g_str_equal(one->options, other->options);
+}
+
+json_t *tasks_merge_request(const GList *tasks)
+{
+    json_t *jobs = json_array();
+    for (const GList *link = tasks; link; link = link->next)
+        json_array_append_new(jobs, build_request(link->data));
+    return json_pack("{s:s,s:o,s:s}", "do", "merge", "jobs", jobs, "options",
+                     ((const Task *)tasks->data)->job.options);
+}
+
 json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only, double seconds)
 {
     if (step.kind == STEP_BUILD)
-        return json_pack("{s:s,s:i,s:o,s:s}", "do", "build", "job", task->number, "probe",
-                         message_from_probe(task->job.probe), "options", task->job.options);
+        return build_request(task);
     return json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do", step_names[step.kind], "job", task->number,
                      "shape", step.shape, "seed", (json_int_t)seed, "only", check_only, "seconds",
                      seconds);
@@ -88,7 +110,7 @@ void task_reset(Task *task)
 
 const char *step_activity(Step step)
 {
-    static const char *const activities[] = {"compiling", "running", "running",
-                                             "reading the code of", "releasing"};
+    static const char *const activities[] = {"compiling", "compiling",           "running",
+                                             "running",   "reading the code of", "releasing"};
     return activities[step.kind];
 }

@@ -4,7 +4,7 @@
 #include "worker/message.h"
 #include "worker/plan.h"
 
-typedef enum { STEP_BUILD, STEP_CHECK, STEP_TIME, STEP_READ, STEP_RELEASE } StepKind;
+typedef enum { STEP_MERGE, STEP_BUILD, STEP_CHECK, STEP_TIME, STEP_READ, STEP_RELEASE } StepKind;
 
 typedef struct {
     StepKind kind;
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Job job; /* a cell's flag is cleared once the cell is recorded */
     guint number;
+    bool mergeable; /* it may share a program; not again once a merge has failed */
     bool built, checked[SHAPE_COUNT];
     double spent;    /* seconds, towards the probe's time limit */
     char *suspicion; /* the crash for which it is being run again, alone; or NULL */
@@ -26,6 +27,12 @@ bool task_is_open(const Task *task);
 Step task_next_step(const Task *task, bool check_apart);
 
 json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only, double seconds);
+
+/* Whether the two may share a program. */
+bool tasks_can_merge(const Task *first, const Task *second);
+
+/* The request to compile the Task * in `tasks` as one program. */
+json_t *tasks_merge_request(const GList *tasks);
 
 /* Takes in a step's reply, and adds the cell that it holds, if any, to the run. */
 void task_advance(Task *task, Step step, const json_t *reply, Run *run);

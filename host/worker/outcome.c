@@ -1,0 +1,121 @@
+/* Takes in workers' answers, and gives each failure to the probe or the driver that caused it. */
+#include "base/error.h"
+#include "base/text.h"
+#include "worker/seats.h"
+
+enum { START_ATTEMPTS = 2 };
+
+/* Failing this step fails all of a job's open cells. */
+static const Step WHOLE_JOB = {.kind = STEP_BUILD};
+
+static void add_fault(Pool *pool, const char *before, const char *message, const char *after)
+{
+    g_autofree char *text = g_strconcat(before, message, after, NULL);
+    g_ptr_array_add(pool->run->faults, text_one_line(text));
+}
+
+static void finish_task(Pool *pool, Seat *seat, Task *task)
+{
+    g_queue_remove(&seat->held, task);
+    pool->done++;
+    if (task->suspicion)
+        add_fault(pool, "", task->suspicion,
+                  "; it ran cleanly alone, so the driver or an earlier probe is at fault");
+    g_clear_pointer(&task->suspicion, g_free);
+}
+
+/* Its other jobs go back to be built again, so fewer are built ahead from now on. */
+static void lose_seat(Pool *pool, Seat *seat)
+{
+    for (Task *task; (task = g_queue_peek_tail(&seat->held));) {
+        if (!task_is_open(task)) {
+            finish_task(pool, seat, task);
+            continue;
+        }
+        task_reset(g_queue_pop_tail(&seat->held));
+        g_queue_push_head(task->suspicion ? &pool->suspects : &pool->waiting, task);
+    }
+    pool->ahead = MAX(pool->ahead / 2, 1);
+    pool->lost_seat = true;
+    g_ptr_array_remove(pool->seats, seat);
+}
+
+static void handle_failure(Pool *pool, Seat *seat, GError *error)
+{
+    Task *task = seat->task;
+    const StepKind kind = seat->step.kind;
+    const bool fatal = error->code == ERROR_DRIVER || error->code == ERROR_TIMEOUT;
+    if (fatal)
+        g_prefix_error(&error, "while %s %s: ", step_activity(seat->step), task->job.probe->name);
+
+    if (kind == STEP_MERGE) {
+        /* Building each alone shows which of them, if any, is to blame. */
+        for (GList *link = g_queue_find(&seat->held, task); link; link = link->next)
+            ((Task *)link->data)->mergeable = false;
+    } else if (kind == STEP_RELEASE) {
+        add_fault(pool, "", error->message, "");
+    } else if (error->code == ERROR_DRIVER && seat->taken > 1) {
+        /* Another probe may have damaged this process, so this one gets a process of its own. */
+        task->suspicion = g_strdup(error->message);
+    } else {
+        task_fail(task, error->code == ERROR_TIMEOUT ? WHOLE_JOB : seat->step, error, pool->run);
+        if (fatal)
+            g_clear_pointer(&task->suspicion, g_free);
+    }
+    if (fatal)
+        lose_seat(pool, seat);
+    else if (kind == STEP_BUILD)
+        finish_task(pool, seat, task);
+}
+
+static void fail_queue(Pool *pool, GQueue *queue, const GError *error)
+{
+    for (Task *task; (task = g_queue_pop_head(queue)); pool->done++) {
+        task->job.code = task->job.code && pool->reads_code;
+        task_fail(task, WHOLE_JOB, error, pool->run);
+    }
+}
+
+/* A device may allow only one context, so a failed start first means making do with fewer. */
+static void handle_failed_start(Pool *pool, Seat *seat, GError *error)
+{
+    g_ptr_array_remove(pool->seats, seat);
+    if (pool->seats->len > 0) {
+        pool->wanted_seats = pool->seats->len;
+    } else if (++pool->failed_starts >= START_ATTEMPTS || error->code == ERROR_TIMEOUT) {
+        g_prefix_error(&error, "the device does not open: ");
+        fail_queue(pool, &pool->suspects, error);
+        fail_queue(pool, &pool->waiting, error);
+    }
+}
+
+static void handle_reply(Pool *pool, Seat *seat, const json_t *reply)
+{
+    if (seat->step.kind != STEP_MERGE)
+        seat->task->spent += (double)(g_get_monotonic_time() - seat->began) / G_USEC_PER_SEC;
+    task_advance(seat->task, seat->step, reply, pool->run);
+    if (seat->step.kind == STEP_RELEASE)
+        finish_task(pool, seat, seat->task);
+}
+
+void handle_outcome(Pool *pool, Seat *seat)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(json_t) reply = worker_outcome(seat->worker, &error);
+    const SeatState state = seat->state;
+    seat->state = SEAT_IDLE;
+    if (state == SEAT_LEAVING) {
+        if (error)
+            add_fault(pool, "on exit: ", error->message, "");
+        g_ptr_array_remove(pool->seats, seat);
+    } else if (state == SEAT_OPENING && error) {
+        handle_failed_start(pool, seat, error);
+    } else if (state == SEAT_OPENING) {
+        pool->failed_starts = 0;
+        pool->reads_code = json_is_true(json_object_get(reply, "reads_code"));
+    } else if (error) {
+        handle_failure(pool, seat, error);
+    } else {
+        handle_reply(pool, seat, reply);
+    }
+}

@@ -1,0 +1,205 @@
+/* Decides which worker does what next. */
+#include "base/os.h"
+#include "worker/seats.h"
+
+enum {
+    MOST_WORKERS = 16,
+    MOST_GPU_WORKERS = 8,  /* each holds a context, which takes time and device memory */
+    JOBS_A_GPU_WORKER = 4, /* fewer do not repay its start */
+    /* The first turn is short, for early results; later ones are long, since workers idle at the
+     * end of each. */
+    FIRST_AHEAD = 4,
+    AHEAD_GROWTH = 4,
+    MOST_AHEAD = 48,
+    GPU_AHEAD = 16,
+    MOST_MERGED = 12,
+    MERGE_SEARCH = 64,          /* how far down the queue to look for jobs to merge */
+    JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
+};
+
+static guint choose_seats(const Pool *pool, guint jobs)
+{
+    const guint cores = (guint)os_usable_cores();
+    if (pool->settings->workers > 0)
+        return MIN((guint)pool->settings->workers, jobs);
+    if (pool->subject->target || pool->shares_cores)
+        return MIN(MIN(cores, MOST_WORKERS), jobs);
+    /* One core stays free for the worker that drives the device. */
+    return MAX(MIN(MIN(cores - 1, MOST_GPU_WORKERS), jobs / JOBS_A_GPU_WORKER), 1);
+}
+
+void schedule_begin(Pool *pool, guint jobs)
+{
+    pool->shares_cores = pool->subject->device->type == DEVICE_CPU;
+    pool->wanted_seats = choose_seats(pool, jobs);
+    pool->ahead = pool->shares_cores ? FIRST_AHEAD : GPU_AHEAD;
+    pool->quota = pool->ahead * pool->wanted_seats;
+}
+
+static void add_seat(Pool *pool)
+{
+    Subject *subject = pool->subject;
+    const bool open_already = subject->spare && subject->target;
+    Seat *seat = g_new0(Seat, 1);
+    seat->worker = subject->spare ? g_steal_pointer(&subject->spare)
+                                  : worker_start(&pool->settings->worker, subject->library);
+    seat->state = open_already ? SEAT_IDLE : SEAT_OPENING;
+    if (!open_already)
+        worker_ask(seat->worker, subject_open_request(subject),
+                   worker_start_limit(&pool->settings->worker));
+    g_ptr_array_add(pool->seats, seat);
+}
+
+static Step next_step(const Pool *pool, const Task *task)
+{
+    return task_next_step(task, pool->shares_cores || pool->settings->check_only);
+}
+
+static void set_to_work(Seat *seat, Task *task, Step step, json_t *request, double seconds)
+{
+    seat->state = SEAT_WORKING;
+    seat->task = task;
+    seat->step = step;
+    seat->began = g_get_monotonic_time();
+    worker_ask(seat->worker, request, seconds);
+}
+
+static void begin_step(const Pool *pool, Seat *seat, Task *task)
+{
+    const PoolSettings *settings = pool->settings;
+    const Step step = next_step(pool, task);
+    const double seconds = step.kind == STEP_RELEASE ? worker_start_limit(&settings->worker)
+                                                     : settings->worker.timeout - task->spent;
+    set_to_work(seat, task, step,
+                task_request(task, step, settings->seed, settings->check_only, seconds), seconds);
+}
+
+/* The oldest of its tasks whose next step is, or is not, timing. */
+static Task *find_task(const Pool *pool, const Seat *seat, bool timing)
+{
+    for (const GList *link = seat->held.head; link; link = link->next)
+        if ((next_step(pool, link->data).kind == STEP_TIME) == timing)
+            return link->data;
+    return NULL;
+}
+
+typedef struct {
+    guint busy, timing, held, ready;
+} Census;
+
+static Census take_census(const Pool *pool)
+{
+    Census census = {0};
+    for (guint i = 0; i < pool->seats->len; i++) {
+        const Seat *seat = pool->seats->pdata[i];
+        census.busy += seat->state != SEAT_IDLE;
+        census.timing += seat->state == SEAT_WORKING && seat->step.kind == STEP_TIME;
+        census.held += seat->held.length;
+        census.ready += find_task(pool, seat, true) != NULL;
+    }
+    return census;
+}
+
+static void take(Pool *pool, Seat *seat, GQueue *queue, GList *link)
+{
+    Task *task = link->data;
+    g_queue_delete_link(queue, link);
+    g_queue_push_tail(&seat->held, task);
+    task->job.code = task->job.code && pool->reads_code;
+    seat->taken++;
+    seat->retiring = queue == &pool->suspects || seat->taken >= JOBS_BEFORE_RETIRING;
+    pool->quota -= pool->quota > 0;
+}
+
+/* Merging pays only where compiling cannot overlap with timing. Bundles shrink towards the end of
+ * a turn, so that the workers finish together. */
+static void take_companions(Pool *pool, Seat *seat, const Task *first)
+{
+    const guint room = 1 + MIN(pool->quota, pool->waiting.length);
+    guint wanted = MIN((room + pool->wanted_seats - 1) / pool->wanted_seats, MOST_MERGED);
+    GList *link = pool->shares_cores && !first->job.code ? pool->waiting.head : NULL;
+    for (int i = 0; link && i < MERGE_SEARCH && wanted > 1 && !seat->retiring; i++) {
+        GList *next = link->next;
+        if (tasks_can_merge(first, link->data)) {
+            take(pool, seat, &pool->waiting, link);
+            wanted--;
+        }
+        link = next;
+    }
+}
+
+static bool begin_new_job(Pool *pool, Seat *seat)
+{
+    GQueue *queue =
+        seat->taken == 0 && pool->suspects.length > 0 ? &pool->suspects : &pool->waiting;
+    const bool has_room = pool->shares_cores ? pool->quota > 0 : seat->held.length < pool->ahead;
+    if (seat->retiring || !has_room || queue->length == 0)
+        return false;
+    take(pool, seat, queue, queue->head);
+    const GList *first = seat->held.tail;
+    take_companions(pool, seat, first->data);
+    if (first->next)
+        set_to_work(seat, first->data, (Step){.kind = STEP_MERGE}, tasks_merge_request(first),
+                    pool->settings->worker.timeout);
+    else
+        begin_step(pool, seat, first->data);
+    return true;
+}
+
+/* Others stay to the end: on a GPU, tearing down a context disturbs the worker being timed. */
+static bool should_leave(const Pool *pool, const Seat *seat)
+{
+    if (seat->held.length > 0)
+        return false;
+    return seat->retiring ||
+           (pool->waiting.length == 0 &&
+            (pool->suspects.length > 0 ? seat->taken > 0 : take_census(pool).held == 0));
+}
+
+static void employ(Pool *pool, Seat *seat)
+{
+    const bool may_time =
+        (pool->timing_turn || !pool->shares_cores) && take_census(pool).timing == 0;
+    Task *task = may_time ? find_task(pool, seat, true) : NULL;
+    if (!task && !pool->timing_turn)
+        task = find_task(pool, seat, false);
+    if (task) {
+        begin_step(pool, seat, task);
+    } else if (!pool->timing_turn && !begin_new_job(pool, seat) && should_leave(pool, seat)) {
+        seat->state = SEAT_LEAVING;
+        worker_dismiss(seat->worker, worker_start_limit(&pool->settings->worker));
+    }
+}
+
+static void employ_all(Pool *pool)
+{
+    for (guint i = 0; i < pool->seats->len; i++)
+        if (((Seat *)pool->seats->pdata[i])->state == SEAT_IDLE)
+            employ(pool, pool->seats->pdata[i]);
+}
+
+static void begin_compiling_turn(Pool *pool)
+{
+    if (!pool->lost_seat)
+        pool->ahead = MIN(pool->ahead * AHEAD_GROWTH, MOST_AHEAD);
+    pool->quota = pool->ahead * pool->wanted_seats;
+    pool->timing_turn = pool->lost_seat = false;
+}
+
+void schedule(Pool *pool)
+{
+    /* A second pass starts the other turn when this one has nothing left to do. */
+    for (int pass = 0; pass < 2; pass++) {
+        const bool queued = pool->waiting.length + pool->suspects.length > 0;
+        while (!pool->timing_turn && queued && pool->seats->len < pool->wanted_seats)
+            add_seat(pool);
+        employ_all(pool);
+        const Census census = take_census(pool);
+        if (!pool->shares_cores || census.busy > 0)
+            return;
+        if (census.ready > 0)
+            pool->timing_turn = true;
+        else
+            begin_compiling_turn(pool);
+    }
+}

@@ -1,0 +1,43 @@
+/* The pool's state, which schedule.c and outcome.c share. A seat is a worker and its jobs. */
+#pragma once
+
+#include "worker/pool.h"
+#include "worker/task.h"
+
+typedef enum { SEAT_OPENING, SEAT_IDLE, SEAT_WORKING, SEAT_LEAVING } SeatState;
+
+typedef struct {
+    Worker *worker;
+    SeatState state;
+    GQueue held; /* Task *, oldest first */
+    guint taken;
+    bool retiring; /* takes no more jobs */
+    Task *task;    /* while working; for a merge, the first of those that end `held` */
+    Step step;
+    gint64 began;
+} Seat;
+
+typedef struct {
+    Subject *subject;
+    const PoolSettings *settings;
+    Run *run;
+    GPtrArray *seats;
+    GQueue waiting, suspects; /* Task *; a suspect needs a new worker to itself */
+    guint wanted_seats, failed_starts, done;
+    guint ahead; /* jobs that a worker may build before they are timed */
+    bool reads_code;
+
+    /* When the device is the processor that compiles, the two take turns. */
+    bool shares_cores, timing_turn;
+    guint quota;    /* jobs still to be taken in this turn of compiling */
+    bool lost_seat; /* in this turn */
+} Pool;
+
+/* Sets the limits that suit the subject. */
+void schedule_begin(Pool *pool, guint jobs);
+
+/* Starts workers, and gives each idle one its next step. */
+void schedule(Pool *pool);
+
+/* Takes in what the seat's worker answered, or how it failed. May remove the seat. */
+void handle_outcome(Pool *pool, Seat *seat);
