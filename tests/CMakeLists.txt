@@ -1,12 +1,24 @@
 # Each tests/**/NAME_test.c is one Check program, linked with everything in tests/support.
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
+# Programs without sanitisers, such as clinfo, load the scripted driver too. It stays mapped, so
+# that its faults at exit play at exit.
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
+file(GLOB driver CONFIGURE_DEPENDS driver/*.c)
+add_library(scripted MODULE ${driver})
+target_compile_definitions(scripted PRIVATE CL_TARGET_OPENCL_VERSION=120
+  CL_USE_DEPRECATED_OPENCL_1_1_APIS)
+target_include_directories(scripted SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_options(scripted PRIVATE -fvisibility=hidden -fno-sanitize=all)
+target_link_options(scripted PRIVATE -fno-sanitize=all LINKER:-z,nodelete)
+target_link_libraries(scripted PRIVATE PkgConfig::GLIB ${CMAKE_DL_LIBS})
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC
   CLPROBE_BINARY="$<TARGET_FILE:clprobe>" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  BINARY_DIR="${PROJECT_BINARY_DIR}")
+  BINARY_DIR="${PROJECT_BINARY_DIR}" SCRIPTED_DRIVER="$<TARGET_FILE:scripted>")
 target_link_libraries(test_support PUBLIC clprobe_core PkgConfig::CHECK)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
@@ -15,6 +27,6 @@ foreach(suite IN LISTS suites)
   string(REPLACE "/" "_" name ${name})
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
-  add_dependencies(${name} clprobe)
+  add_dependencies(${name} clprobe scripted)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

@@ -1,0 +1,189 @@
+/* Programs and kernels. Nothing is compiled: a kernel exists when the code names it, and its
+ * arguments are those of the probe's header. */
+#include <string.h>
+
+#include "objects.h"
+
+static void *new_program(const Device *device, const char *source, cl_int *status)
+{
+    Program *program = g_new(Program, 1);
+    *program = (Program){&dispatch, device, g_intern_string(source), "", ""};
+    return created(program, CL_SUCCESS, status);
+}
+
+static Moment moment_of(const Program *program, const char *stage)
+{
+    return (Moment){.stage = stage,
+                    .device = program->device->name,
+                    .source = program->source,
+                    .options = program->options};
+}
+
+static cl_program from_source(cl_context context, cl_uint count, const char **texts,
+                              const size_t *lengths, cl_int *status)
+{
+    (void)count, (void)lengths;
+    return new_program((Device *)context, texts[0], status);
+}
+
+/* A binary is its source. */
+static cl_program from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
+                              const size_t *lengths, const unsigned char **binaries,
+                              cl_int *statuses, cl_int *status)
+{
+    (void)count, (void)devices, (void)lengths;
+    created(NULL, CL_SUCCESS, statuses);
+    return new_program((Device *)context, (const char *)binaries[0], status);
+}
+
+static cl_int build(cl_program id, cl_uint count, const cl_device_id *devices, const char *options,
+                    void (*notify)(cl_program, void *), void *data)
+{
+    (void)count, (void)devices, (void)notify, (void)data;
+    Program *program = (Program *)id;
+    program->options = g_intern_string(options);
+    const Moment moment = moment_of(program, "build");
+    const cl_int status = script_play(&moment);
+    program->log = status == CL_BUILD_PROGRAM_FAILURE ? "error: the script refuses it" : "";
+    return status;
+}
+
+static cl_int compile(cl_program id, cl_uint count, const cl_device_id *devices,
+                      const char *options, cl_uint header_count, const cl_program *headers,
+                      const char **names, void (*notify)(cl_program, void *), void *data)
+{
+    (void)header_count, (void)headers, (void)names;
+    return build(id, count, devices, options, notify, data);
+}
+
+static cl_program link_units(cl_context context, cl_uint count, const cl_device_id *devices,
+                             const char *options, cl_uint unit_count, const cl_program *units,
+                             void (*notify)(cl_program, void *), void *data, cl_int *status)
+{
+    (void)context, (void)count, (void)devices, (void)options, (void)unit_count;
+    (void)notify, (void)data;
+    return created(g_memdup2(units[0], sizeof(Program)), CL_SUCCESS, status);
+}
+
+static cl_int release_program(cl_program id)
+{
+    const Moment moment = moment_of((Program *)id, "release");
+    g_free(id);
+    return script_play(&moment);
+}
+
+static cl_int program_info(cl_program id, cl_program_info name, size_t room, void *value,
+                           size_t *size)
+{
+    const char *source = ((Program *)id)->source;
+    if (name == CL_PROGRAM_BINARY_SIZES)
+        return ANSWER(((Query){room, value, size}), size_t, strlen(source) + 1);
+    return name == CL_PROGRAM_BINARIES
+               ? answer_text((Query){SIZE_MAX, *(void **)value, NULL}, source)
+               : CL_INVALID_VALUE;
+}
+
+static cl_int build_info(cl_program id, cl_device_id device, cl_program_build_info name,
+                         size_t room, void *value, size_t *size)
+{
+    (void)device;
+    return name == CL_PROGRAM_BUILD_LOG
+               ? answer_text((Query){room, value, size}, ((Program *)id)->log)
+               : CL_INVALID_VALUE;
+}
+
+static bool code_names(const char *source, const char *name)
+{
+    g_autofree char *outside_comments =
+        g_strdup_printf("(?:/\\*.*?\\*/|//[^\\n]*|\"[^\"]*\")(*SKIP)(*FAIL)|\\b%s\\b", name);
+    return g_regex_match_simple(outside_comments, source, G_REGEX_DOTALL, 0);
+}
+
+static void read_args(Kernel *kernel)
+{
+    g_auto(GStrv) lines = g_strsplit(kernel->moment.source, "\n", -1);
+    for (char **line = lines; *line && kernel->arg_count < MOST_ARGS; line++) {
+        if (!g_str_has_prefix(g_strstrip(*line), "arg:"))
+            continue;
+        if (g_str_has_suffix(*line, " trips"))
+            kernel->trips_arg = (int)kernel->arg_count;
+        kernel->is_output[kernel->arg_count++] = g_str_has_suffix(*line, " output");
+    }
+    if (kernel->arg_count == 0 && !g_str_equal(kernel->moment.kernel, "empty")) {
+        kernel->arg_count = 4;
+        kernel->is_output[1] = true;
+        kernel->trips_arg = 2;
+    }
+}
+
+static cl_kernel create_kernel(cl_program id, const char *name, cl_int *status)
+{
+    Kernel kernel = {&dispatch, moment_of((Program *)id, "kernel"), .trips_arg = -1};
+    kernel.moment.kernel = g_intern_string(name);
+    read_args(&kernel);
+    const cl_int outcome = code_names(kernel.moment.source, name) ? script_play(&kernel.moment)
+                                                                  : CL_INVALID_KERNEL_NAME;
+    return created(outcome ? NULL : g_memdup2(&kernel, sizeof kernel), outcome, status);
+}
+
+static cl_int release_kernel(cl_kernel id)
+{
+    g_free(id);
+    return CL_SUCCESS;
+}
+
+static cl_int set_arg(cl_kernel id, cl_uint index, size_t size, const void *value)
+{
+    Kernel *kernel = (Kernel *)id;
+    if (index >= kernel->arg_count)
+        return CL_INVALID_ARG_INDEX;
+    if ((int)index == kernel->trips_arg) {
+        guint64 trips = 0;
+        memcpy(&trips, value, MIN(size, sizeof trips));
+        kernel->moment.trips = GUINT64_FROM_LE(trips);
+    }
+    if (kernel->is_output[index])
+        kernel->outputs[index] = *(Buffer *const *)value;
+    return CL_SUCCESS;
+}
+
+static cl_int kernel_info(cl_kernel id, cl_kernel_info name, size_t room, void *value, size_t *size)
+{
+    const Query query = {room, value, size};
+    return name == CL_KERNEL_NUM_ARGS ? ANSWER(query, cl_uint, ((Kernel *)id)->arg_count)
+                                      : CL_INVALID_VALUE;
+}
+
+static cl_int arg_info(cl_kernel id, cl_uint index, cl_kernel_arg_info name, size_t room,
+                       void *value, size_t *size)
+{
+    (void)id, (void)index, (void)name;
+    answer_text((Query){room, value, size}, "");
+    return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+}
+
+static cl_int group_info(cl_kernel id, cl_device_id device, cl_kernel_work_group_info name,
+                         size_t room, void *value, size_t *size)
+{
+    (void)id, (void)device;
+    const Query query = {room, value, size};
+    return name == CL_KERNEL_WORK_GROUP_SIZE ? ANSWER(query, size_t, 64) : CL_INVALID_VALUE;
+}
+
+void add_program_calls(void)
+{
+    dispatch.clCreateProgramWithSource = from_source;
+    dispatch.clCreateProgramWithBinary = from_binary;
+    dispatch.clBuildProgram = build;
+    dispatch.clCompileProgram = compile;
+    dispatch.clLinkProgram = link_units;
+    dispatch.clReleaseProgram = release_program;
+    dispatch.clGetProgramInfo = program_info;
+    dispatch.clGetProgramBuildInfo = build_info;
+    dispatch.clCreateKernel = create_kernel;
+    dispatch.clReleaseKernel = release_kernel;
+    dispatch.clSetKernelArg = set_arg;
+    dispatch.clGetKernelInfo = kernel_info;
+    dispatch.clGetKernelArgInfo = arg_info;
+    dispatch.clGetKernelWorkGroupInfo = group_info;
+}
