@@ -37,6 +37,9 @@ static const Field variant_fields[] = {
     {FIELD(Variant, private_bytes, INTEGER), .fallback = UNKNOWN},
     {FIELD(Variant, code_bytes, INTEGER), .fallback = UNKNOWN},
     {FIELD(Variant, loop_work, REAL), .fallback = UNKNOWN},
+    {FIELD(Variant, loop_least, REAL), .fallback = UNKNOWN},
+    {FIELD(Variant, loop_most, REAL), .fallback = UNKNOWN},
+    {FIELD(Variant, loop_accesses, REAL), .fallback = UNKNOWN},
     {FIELD(Variant, listing, OPTIONAL_TEXT)},
     {0},
 };

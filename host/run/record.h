@@ -43,8 +43,10 @@ typedef struct {
     bool flat;        /* its time did not grow with the trip count */
 
     gint64 registers, spill_bytes, private_bytes, code_bytes; /* or UNKNOWN */
-    double loop_work; /* code evidence: instructions a trip, or UNKNOWN */
-    char *listing;    /* code evidence: the loop's instructions, or NULL */
+    double loop_work;             /* code evidence: instructions a trip, or UNKNOWN */
+    double loop_least, loop_most; /* the same on the cheapest and on the dearest path */
+    double loop_accesses;         /* code evidence: memory accesses a trip, or UNKNOWN */
+    char *listing;                /* code evidence: the loop's instructions, or NULL */
 } Variant;
 
 typedef struct {
