@@ -99,13 +99,6 @@ static bool build_variant(Build *build, Role role, const char *run_options, cons
            (recipe->mode != BUILD_FIRST_LAUNCH || build_unlaunched(build, role, options, error));
 }
 
-static bool build_empty(Build *build, GError **error)
-{
-    cl_program program =
-        keep(build, program_build(build->runtime, "kernel void empty(void) {}\n", "", error));
-    return program && kernel_create(program, "empty", &build->empty, error);
-}
-
 cl_program build_merged(const Runtime *runtime, const GPtrArray *probes, const char *options,
                         GError **error)
 {
@@ -130,8 +123,9 @@ static Build *build_from(const Runtime *runtime, const Probe *probe, const char 
     for (Role role = 0; role < ROLE_COUNT; role++)
         if (!build_variant(build, role, options, share, error))
             return NULL;
-    return probe_trips_arg(probe) >= 0 || build_empty(build, error) ? g_steal_pointer(&build)
-                                                                    : NULL;
+    if (probe_trips_arg(probe) < 0 && !(build->idle = idle_new(runtime, error)))
+        return NULL;
+    return g_steal_pointer(&build);
 }
 
 Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options,
@@ -148,7 +142,7 @@ void build_free(Build *build)
         kernel_release(build->kernels[role]);
         g_clear_pointer(&build->unlaunched[role], g_ptr_array_unref);
     }
-    kernel_release(build->empty);
+    g_clear_pointer(&build->idle, idle_free);
     g_ptr_array_unref(build->owned_programs);
     g_free(build);
 }

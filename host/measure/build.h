@@ -1,7 +1,7 @@
 /* A probe's kernels, built for one device with one set of options. */
 #pragma once
 
-#include "opencl/runtime.h"
+#include "measure/idle.h"
 #include "probe/probe.h"
 
 /* The fewest rounds that can give a 99.8% interval. */
@@ -16,7 +16,7 @@ typedef struct {
     /* For a first-launch variant: FIRST_ROUNDS kernels that have never run, each in a program of
      * its own, for each shape. */
     GPtrArray *unlaunched[ROLE_COUNT];
-    cl_kernel empty; /* shows the launch overhead of a probe without trips */
+    Idle *idle; /* NULL for a probe that has trips */
     GPtrArray *owned_programs;
 } Build;
 

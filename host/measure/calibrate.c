@@ -34,7 +34,7 @@ static void measure_baselines(Timer *timer, Variant *variants, Estimate *estimat
     for (int i = 0; i < BASELINE_LAUNCHES; i++) {
         for (Role role = 0; role < build->roles; role++) {
             const gint64 time =
-                build->empty ? timer_launch_empty(timer) : timer_fastest(timer, role, 1, 1);
+                build->idle ? timer_launch_idle(timer) : timer_fastest(timer, role, 1, 1);
             g_array_append_val(variants[role].baseline, time);
             estimates[role].baseline = MIN(estimates[role].baseline, (double)time);
         }
@@ -113,7 +113,7 @@ void calibrate(Timer *timer, Variant variants[ROLE_COUNT])
     const Build *build = timer->rig->build;
     Estimate estimates[ROLE_COUNT] = {0};
     measure_baselines(timer, variants, estimates);
-    if (build->empty)
+    if (build->idle)
         return;
     for (Role role = 0; role < build->roles; role++)
         climb(timer, role, &estimates[role]);

@@ -160,9 +160,8 @@ bool check_first(Rig *rig, GError **error)
     const Build *build = rig->build;
     size_t trips = 0;
     LaunchTimes times;
-    const bool ready =
-        build->empty ? runtime_launch(build->runtime, build->empty, &rig->range, &times, error)
-                     : choose_first_trips(rig, &trips, error);
+    const bool ready = build->idle ? idle_launch(build->idle, &rig->range, &times, error)
+                                   : choose_first_trips(rig, &trips, error);
     return ready && check_at(rig, (1U << build->roles) - 1, trips, WROTE_NUMBERS, error);
 }
 

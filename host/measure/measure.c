@@ -105,12 +105,21 @@ static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
     size_t trips[ROLE_COUNT] = {0};
     for (Role role = 0; role < build->roles; role++)
         trips[role] = (size_t)cell->variants[role].trips;
-    if (!timer_stopped(timer) && (build->empty || check_timed(timer->rig, trips, &timer->error)))
+    if (!timer_stopped(timer) && (build->idle || check_timed(timer->rig, trips, &timer->error)))
         sample(timer, sampling, cell);
 }
 
 bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error)
 {
+    bool whole = true;
+    if (rig->build->idle && !idle_try_long_loop(rig->build->idle, &rig->range, &whole, error))
+        return false;
+    if (!whole) {
+        cell->doubt = g_strdup("the driver cuts long loops short, and a probe without trips cannot "
+                               "show whether it did so here");
+        return true;
+    }
+
     Timer timer = {.rig = rig, .watch = stopwatch_start(rig->build->runtime->timer_resolution)};
     if (times_first_launches(rig->build))
         stopwatch_distrust(&timer.watch, "leave out what a first launch costs");

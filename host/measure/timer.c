@@ -16,11 +16,11 @@ gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips)
     return stopwatch_read(&timer->watch, &timer->last);
 }
 
-gint64 timer_launch_empty(Timer *timer)
+gint64 timer_launch_idle(Timer *timer)
 {
     const Build *build = timer->rig->build;
-    if (timer_stopped(timer) || !runtime_launch(build->runtime, build->empty, &timer->rig->range,
-                                                &timer->last, &timer->error))
+    if (timer_stopped(timer) ||
+        !idle_launch(build->idle, &timer->rig->range, &timer->last, &timer->error))
         return 0;
     return stopwatch_read(&timer->watch, &timer->last);
 }

@@ -18,7 +18,7 @@ bool timer_stopped(const Timer *timer);
 
 /* These return nanoseconds. */
 gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips);
-gint64 timer_launch_empty(Timer *timer);
+gint64 timer_launch_idle(Timer *timer);
 gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches);
 
 /* Repeats a launch until its event agrees with the host clock, and distrusts the events when it

@@ -54,7 +54,7 @@ static void handle_failure(Pool *pool, Seat *seat, GError *error)
             ((Task *)link->data)->mergeable = false;
     } else if (kind == STEP_RELEASE) {
         add_fault(pool, "", error->message, "");
-    } else if (error->code == ERROR_DRIVER && seat->taken > 1) {
+    } else if (fatal && seat->taken > 1) {
         /* Another probe may have damaged this process, so this one gets a process of its own. */
         task->suspicion = g_strdup(error->message);
     } else {
