@@ -96,6 +96,8 @@ static cl_int device_info(cl_device_id id, cl_device_info name, size_t room, voi
         return ANSWER(query, cl_device_type, type_of(device));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return ANSWER(query, cl_uint, (cl_uint)line_number(device->line, "units", 1));
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
+        return ANSWER(query, size_t, 1000);
     case CL_DEVICE_LINKER_AVAILABLE:
         return ANSWER(query, cl_bool, CL_TRUE);
     default:
