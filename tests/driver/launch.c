@@ -50,6 +50,21 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem id, cl_bool blocking, s
     return script_play(&(Moment){.stage = "read", .device = ((Device *)queue)->name});
 }
 
+static double trips_made(const Kernel *kernel, const Line *cost)
+{
+    return MIN((double)kernel->moment.trips, line_number(cost, "limit", INFINITY));
+}
+
+static void compute_idle(const Kernel *kernel, const Line *cost)
+{
+    const cl_uint count = (cl_uint)trips_made(kernel, cost);
+    cl_uint x = 1;
+    for (cl_uint i = 0; i < count; i++)
+        x = x * 3 + i;
+    if (count > 0)
+        memcpy(kernel->outputs[0]->bytes, &x, sizeof x);
+}
+
 static void write_outputs(const Kernel *kernel)
 {
     g_autoptr(Line) output = script_settings("output", &kernel->moment);
@@ -63,7 +78,7 @@ static void write_outputs(const Kernel *kernel)
     }
 }
 
-static gint64 duration(const Kernel *kernel)
+static gint64 duration(const Kernel *kernel, const Line *cost)
 {
     static GRand *random;
     static guint launches;
@@ -71,11 +86,9 @@ static gint64 duration(const Kernel *kernel)
         random = g_rand_new_with_seed(1);
     launches++;
 
-    g_autoptr(Line) cost = script_settings("cost", &kernel->moment);
     const double usual = g_str_equal(kernel->moment.kernel, "control") ? 1000 : 100;
-    const double trips = MIN((double)kernel->moment.trips, line_number(cost, "limit", INFINITY));
-    const double time = line_number(cost, "launch", 2000) +
-                        trips * line_number(cost, "trip", usual) +
+    const double trip = kernel->is_idle ? 1 : line_number(cost, "trip", usual);
+    const double time = line_number(cost, "launch", 2000) + trips_made(kernel, cost) * trip +
                         (kernel->launched ? 0 : line_number(cost, "first", 0));
     const double noise = 1 + line_number(cost, "noise", 0) * g_rand_double_range(random, -1, 1);
     const double drift = 1 + line_number(cost, "drift", 0) * launches;
@@ -124,9 +137,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
 
     Event event = {.dispatch = &dispatch};
     const gint64 start = now_nanoseconds();
-    const gint64 end = start + duration(kernel);
+    g_autoptr(Line) cost = script_settings("cost", moment);
+    const gint64 end = start + duration(kernel, cost);
     kernel->launched = true;
-    write_outputs(kernel);
+    if (kernel->is_idle)
+        compute_idle(kernel, cost);
+    else
+        write_outputs(kernel);
     stamp(&event, moment, start, end);
     wait_until(end);
     moment->stage = "wait";

@@ -24,6 +24,7 @@ typedef struct {
     const cl_icd_dispatch *dispatch;
     const Device *device;
     const char *source, *options, *log; /* interned */
+    int references;
 } Program;
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct {
     bool is_output[MOST_ARGS];
     Buffer *outputs[MOST_ARGS];
     bool launched;
+    bool is_idle; /* clprobe's own kernel, which it really computes */
 } Kernel;
 
 extern cl_icd_dispatch dispatch;

@@ -7,7 +7,7 @@
 static void *new_program(const Device *device, const char *source, cl_int *status)
 {
     Program *program = g_new(Program, 1);
-    *program = (Program){&dispatch, device, g_intern_string(source), "", ""};
+    *program = (Program){&dispatch, device, g_intern_string(source), "", "", 1};
     return created(program, CL_SUCCESS, status);
 }
 
@@ -65,8 +65,16 @@ static cl_program link_units(cl_context context, cl_uint count, const cl_device_
     return created(g_memdup2(units[0], sizeof(Program)), CL_SUCCESS, status);
 }
 
+static cl_int retain_program(cl_program id)
+{
+    ((Program *)id)->references++;
+    return CL_SUCCESS;
+}
+
 static cl_int release_program(cl_program id)
 {
+    if (--((Program *)id)->references > 0)
+        return CL_SUCCESS;
     const Moment moment = moment_of((Program *)id, "release");
     g_free(id);
     return script_play(&moment);
@@ -95,7 +103,9 @@ static cl_int build_info(cl_program id, cl_device_id device, cl_program_build_in
 static bool code_names(const char *source, const char *name)
 {
     g_autofree char *outside_comments =
-        g_strdup_printf("(?:/\\*.*?\\*/|//[^\\n]*|\"[^\"]*\")(*SKIP)(*FAIL)|\\b%s\\b", name);
+        g_strdup_printf("(?:/\\*.*?\\*/|//[^\\n]*|\"[^\"]*\"|#ifndef \\w+|#define \\w+ probe\\d+_)"
+                        "(*SKIP)(*FAIL)|\\b%s\\b",
+                        name);
     return g_regex_match_simple(outside_comments, source, G_REGEX_DOTALL, 0);
 }
 
@@ -109,20 +119,48 @@ static void read_args(Kernel *kernel)
             kernel->trips_arg = (int)kernel->arg_count;
         kernel->is_output[kernel->arg_count++] = g_str_has_suffix(*line, " output");
     }
-    if (kernel->arg_count == 0 && !g_str_equal(kernel->moment.kernel, "empty")) {
+    if (kernel->is_idle) {
+        kernel->arg_count = 2;
+        kernel->is_output[0] = true;
+        kernel->trips_arg = 1;
+    } else if (kernel->arg_count == 0) {
         kernel->arg_count = 4;
         kernel->is_output[1] = true;
         kernel->trips_arg = 2;
     }
 }
 
+/* In a merged program, probeN_NAME is the kernel NAME of the Nth probe's part of the source. That
+ * part begins with the first such name, and ends where the next part begins. */
+static void find_in_merge(Moment *moment)
+{
+    if (!g_regex_match_simple("^probe\\d+_", moment->kernel, 0, 0))
+        return;
+    char *rest = NULL;
+    const unsigned place = (unsigned)g_ascii_strtoull(moment->kernel + strlen("probe"), &rest, 10);
+    g_autofree char *own = g_strdup_printf(" probe%u_", place);
+    g_autofree char *next = g_strdup_printf(" probe%u_", place + 1);
+    const char *start = strstr(moment->source, own);
+    if (!start)
+        return;
+    const char *end = strstr(start, next);
+    const size_t length =
+        end ? (size_t)(g_strrstr_len(start, end - start, "\n") - start) : strlen(start);
+    g_autofree char *part = g_strndup(start, length);
+    moment->source = g_intern_string(part);
+    moment->kernel = rest + 1;
+}
+
 static cl_kernel create_kernel(cl_program id, const char *name, cl_int *status)
 {
     Kernel kernel = {&dispatch, moment_of((Program *)id, "kernel"), .trips_arg = -1};
     kernel.moment.kernel = g_intern_string(name);
+    kernel.is_idle = g_str_equal(name, "clprobe_idle");
+    find_in_merge(&kernel.moment);
     read_args(&kernel);
-    const cl_int outcome = code_names(kernel.moment.source, name) ? script_play(&kernel.moment)
-                                                                  : CL_INVALID_KERNEL_NAME;
+    const cl_int outcome = code_names(kernel.moment.source, kernel.moment.kernel)
+                               ? script_play(&kernel.moment)
+                               : CL_INVALID_KERNEL_NAME;
     return created(outcome ? NULL : g_memdup2(&kernel, sizeof kernel), outcome, status);
 }
 
@@ -177,6 +215,7 @@ void add_program_calls(void)
     dispatch.clBuildProgram = build;
     dispatch.clCompileProgram = compile;
     dispatch.clLinkProgram = link_units;
+    dispatch.clRetainProgram = retain_program;
     dispatch.clReleaseProgram = release_program;
     dispatch.clGetProgramInfo = program_info;
     dispatch.clGetProgramBuildInfo = build_info;

@@ -40,14 +40,15 @@ static const char *known(const char *word, const char *vocabulary)
 static Line *parse_line(char *const *words)
 {
     Line *line = line_new(known(words[0], "platform device cost clock output journal crash hang "
-                                          "quit error print delay"));
+                                          "quit error print delay mark"));
     for (words++; *words; words++) {
         g_auto(GStrv) pair = g_strsplit(*words, "=", 2);
         const char *key =
-            known(pair[0], "at device source options kernel shape trips_above ran after times once "
-                           "name vendor version driver type extensions units "
-                           "launch first trip limit factor noise drift burst hump "
-                           "fault scale tick value code text seconds");
+            known(pair[0],
+                  "at device source options kernel shape trips_above ran after times once marked "
+                  "name vendor version driver type extensions units "
+                  "launch first trip limit factor noise drift burst hump "
+                  "fault scale tick value code text seconds");
         g_hash_table_insert(line->values, (void *)key, g_strdup(pair[1] ? pair[1] : ""));
     }
     if (g_hash_table_contains(line->values, "at"))
@@ -129,6 +130,17 @@ static bool first_ever(const Line *line)
     return fd >= 0 && close(fd) == 0;
 }
 
+static char *mark_path(const char *name)
+{
+    return g_strconcat(library, ".", name, NULL);
+}
+
+static bool is_marked(const char *name)
+{
+    g_autofree char *path = mark_path(name);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 static bool applies(Line *line, const Moment *moment)
 {
     const char *shape = moment->items == 0 ? NULL : moment->items == 1 ? "single" : "parallel";
@@ -136,6 +148,7 @@ static bool applies(Line *line, const Moment *moment)
         !names(line, "shape", shape) || !holds(line, "device", moment->device) ||
         !holds(line, "source", moment->source) || !holds(line, "options", moment->options) ||
         (double)moment->trips <= line_number(line, "trips_above", -1) ||
+        (line_text(line, "marked", NULL) && !is_marked(line_text(line, "marked", ""))) ||
         (line_text(line, "ran", NULL) && !g_hash_table_find(launched, source_is_meant, line)))
         return false;
     const double occasion = line->met++ - line_number(line, "after", 0);
@@ -192,6 +205,10 @@ static cl_int act(const Line *line, const Moment *moment)
 {
     if (g_str_equal(line->verb, "journal"))
         write_journal(line, moment);
+    if (g_str_equal(line->verb, "mark")) {
+        g_autofree char *path = mark_path(line_text(line, "name", ""));
+        g_file_set_contents(path, "", 0, NULL);
+    }
     if (g_str_equal(line->verb, "print")) {
         fprintf(stderr, "%s\n", line_text(line, "text", ""));
         puts(line_text(line, "text", ""));
