@@ -2,8 +2,11 @@
 
 #include <check.h>
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/os.h"
 
@@ -26,6 +29,11 @@ void enter_sandbox(void)
     g_setenv("TMPDIR", temporary, TRUE);
 }
 
+static int shell_status(int status)
+{
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 Outcome *run_program(const char *const *command)
 {
     Outcome *outcome = g_new0(Outcome, 1);
@@ -34,8 +42,48 @@ Outcome *run_program(const char *const *command)
     const bool ran = g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
                                   &outcome->out, &outcome->err, &status, &error);
     ck_assert_msg(ran, "%s", ran ? "" : error->message);
-    outcome->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    outcome->status = shell_status(status);
     return outcome;
+}
+
+static void become_a_job(void *unused)
+{
+    (void)unused;
+    setpgid(0, 0);
+    signal(SIGHUP, SIG_DFL); /* the tests themselves may run under nohup */
+    os_die_with_parent();
+}
+
+Background start_program(const char *const *command)
+{
+    Background program = {.out_path = g_build_filename(sandbox, ".out-XXXXXX", NULL),
+                          .err_path = g_build_filename(sandbox, ".err-XXXXXX", NULL)};
+    const int out = g_mkstemp(program.out_path);
+    const int err = g_mkstemp(program.err_path);
+    ck_assert(g_spawn_async_with_fds(NULL, (char **)command, NULL,
+                                     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, become_a_job,
+                                     NULL, &program.pid, -1, out, err, NULL));
+    close(out);
+    close(err);
+    return program;
+}
+
+Outcome *finish_program(Background *program)
+{
+    int status = 0;
+    ck_assert_int_eq(waitpid(program->pid, &status, 0), program->pid);
+    Outcome *outcome = g_new(Outcome, 1);
+    *outcome =
+        (Outcome){shell_status(status), read_file(program->out_path), read_file(program->err_path)};
+    g_clear_pointer(&program->out_path, g_free);
+    g_clear_pointer(&program->err_path, g_free);
+    return outcome;
+}
+
+bool file_holds(const char *path, const char *part)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) && strstr(text, part);
 }
 
 void outcome_free(Outcome *outcome)
@@ -100,12 +148,25 @@ const char *csv_value(const GPtrArray *rows, guint row, const char *column)
     return value;
 }
 
+bool have(bool found, const char *what)
+{
+    if (!found)
+        fprintf(stderr, "SKIPPED: needs %s\n", what);
+    return found;
+}
+
+bool have_program(const char *name)
+{
+    g_autofree char *path = g_find_program_in_path(name);
+    return have(path != NULL, name);
+}
+
 char *extra_driver(const char *name)
 {
     const char *folder = g_getenv("CLPROBE_DRIVERS");
     g_autofree char *prefix =
         g_build_filename(folder ? folder : SOURCE_DIR "/.drivers", name, NULL);
-    return g_file_test(prefix, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&prefix) : NULL;
+    return have(g_file_test(prefix, G_FILE_TEST_IS_DIR), name) ? g_steal_pointer(&prefix) : NULL;
 }
 
 void allow_driver_leaks(void)

@@ -19,6 +19,22 @@ Outcome *run_program(const char *const *command);
 void outcome_free(Outcome *outcome);
 #define CLPROBE(...) run_program((const char *const[]){CLPROBE_BINARY, __VA_ARGS__, NULL})
 
+/* A program in the background, in a process group of its own like a shell's job. */
+typedef struct {
+    GPid pid;
+    char *out_path, *err_path;
+} Background;
+
+Background start_program(const char *const *command);
+Outcome *finish_program(Background *program);
+#define START_CLPROBE(...) start_program((const char *const[]){CLPROBE_BINARY, __VA_ARGS__, NULL})
+
+/* Waits as long as it takes. */
+#define await(condition)                                                                           \
+    while (!(condition))                                                                           \
+    g_usleep(5000)
+bool file_holds(const char *path, const char *part);
+
 #define assert_status(outcome, expected)                                                           \
     ck_assert_msg((outcome)->status == (expected), "exit status %d, not %d\n%.1500s\n%.1500s",     \
                   (outcome)->status, expected, (outcome)->out, (outcome)->err)
@@ -35,7 +51,12 @@ char *read_file(const char *path);
 GPtrArray *csv_rows(const char *text);
 const char *csv_value(const GPtrArray *rows, guint row, const char *column);
 
-/* The prefix that tools/drivers installed `name` into, under $CLPROBE_DRIVERS; or NULL. */
+/* Returns `found`. When it is false, says that the test is skipped; tools/test lists those. */
+bool have(bool found, const char *what);
+bool have_program(const char *name);
+
+/* The prefix that tools/drivers installed `name` into, under $CLPROBE_DRIVERS; or NULL, with the
+ * same message. */
 char *extra_driver(const char *name);
 
 /* Real drivers and compilers leak, so tests that load them call this first. */
