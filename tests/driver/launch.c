@@ -109,8 +109,12 @@ static void stamp(Event *event, const Moment *moment, gint64 start, gint64 end)
     const struct {
         const char *fault;
         cl_ulong start, end;
-    } rows[] = {{"", first, last},  {"missing", 0, 0},         {"zero", 0, 0},
-                {"constant", 2, 3}, {"reversed", last, first}, {"fixed", first, first + 1000}};
+    } rows[] = {{"", first, last},
+                {"missing", 0, 0},
+                {"zero", 0, 0},
+                {"constant", 2, 3},
+                {"reversed", last, first},
+                {"fixed", first, first + (cl_ulong)line_number(clock, "duration", 1000)}};
     size_t row = 0;
     while (!g_str_equal(rows[row].fault, fault))
         if (++row == G_N_ELEMENTS(rows))

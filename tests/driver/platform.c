@@ -149,7 +149,7 @@ static GPtrArray *make_platforms(void)
                                    g_ptr_array_new()};
             g_ptr_array_add(platforms, platform);
         }
-        if (is_device) {
+        if (is_device && !script_marked_at(line_text(line, "until", ""))) {
             Device *device = g_new(Device, 1);
             *device = (Device){&dispatch, line, line_text(line, "name", "Scripted GPU")};
             g_ptr_array_add(platform->devices, device);

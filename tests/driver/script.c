@@ -12,6 +12,7 @@
 
 static GPtrArray *lines;
 static const char *library;
+static gint64 loaded_at;
 static GHashTable *launched; /* the sources whose kernels this process has run */
 
 static Line *line_new(const char *verb)
@@ -43,12 +44,11 @@ static Line *parse_line(char *const *words)
                                           "quit error print delay mark"));
     for (words++; *words; words++) {
         g_auto(GStrv) pair = g_strsplit(*words, "=", 2);
-        const char *key =
-            known(pair[0],
-                  "at device source options kernel shape trips_above ran after times once marked "
-                  "name vendor version driver type extensions units "
-                  "launch first trip limit factor noise drift burst hump "
-                  "fault scale tick value code text seconds");
+        const char *key = known(pair[0], "at device source options kernel shape trips_above ran "
+                                         "after times once marked since until "
+                                         "name vendor version driver type extensions units "
+                                         "launch first trip limit factor noise drift burst hump "
+                                         "fault scale tick duration value code text seconds");
         g_hash_table_insert(line->values, (void *)key, g_strdup(pair[1] ? pair[1] : ""));
     }
     if (g_hash_table_contains(line->values, "at"))
@@ -62,6 +62,7 @@ __attribute__((constructor)) static void load(void)
     Dl_info self;
     dladdr(&lines, &self);
     library = self.dli_fname;
+    loaded_at = now_nanoseconds();
     lines = g_ptr_array_new();
     launched = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -102,6 +103,20 @@ double line_number(const Line *line, const char *key, double fallback)
     return text ? g_ascii_strtod(text, NULL) : fallback;
 }
 
+gint64 script_marked_at(const char *name)
+{
+    g_autofree char *path = g_strconcat(library, ".", name, NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : 0;
+}
+
+static void leave_mark(const char *name)
+{
+    g_autofree char *path = g_strconcat(library, ".", name, NULL);
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, now_nanoseconds());
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+}
+
 static bool holds(const Line *line, const char *key, const char *text)
 {
     const char *part = line_text(line, key, NULL);
@@ -130,15 +145,12 @@ static bool first_ever(const Line *line)
     return fd >= 0 && close(fd) == 0;
 }
 
-static char *mark_path(const char *name)
+static bool marks_fit(const Line *line)
 {
-    return g_strconcat(library, ".", name, NULL);
-}
-
-static bool is_marked(const char *name)
-{
-    g_autofree char *path = mark_path(name);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    const char *marked = line_text(line, "marked", NULL);
+    const char *since = line_text(line, "since", NULL);
+    return (!marked || script_marked_at(marked) > 0) &&
+           (!since || script_marked_at(since) > loaded_at);
 }
 
 static bool applies(Line *line, const Moment *moment)
@@ -147,8 +159,7 @@ static bool applies(Line *line, const Moment *moment)
     if (!names(line, "at", moment->stage) || !names(line, "kernel", moment->kernel) ||
         !names(line, "shape", shape) || !holds(line, "device", moment->device) ||
         !holds(line, "source", moment->source) || !holds(line, "options", moment->options) ||
-        (double)moment->trips <= line_number(line, "trips_above", -1) ||
-        (line_text(line, "marked", NULL) && !is_marked(line_text(line, "marked", ""))) ||
+        (double)moment->trips <= line_number(line, "trips_above", -1) || !marks_fit(line) ||
         (line_text(line, "ran", NULL) && !g_hash_table_find(launched, source_is_meant, line)))
         return false;
     const double occasion = line->met++ - line_number(line, "after", 0);
@@ -205,10 +216,8 @@ static cl_int act(const Line *line, const Moment *moment)
 {
     if (g_str_equal(line->verb, "journal"))
         write_journal(line, moment);
-    if (g_str_equal(line->verb, "mark")) {
-        g_autofree char *path = mark_path(line_text(line, "name", ""));
-        g_file_set_contents(path, "", 0, NULL);
-    }
+    if (g_str_equal(line->verb, "mark"))
+        leave_mark(line_text(line, "name", ""));
     if (g_str_equal(line->verb, "print")) {
         fprintf(stderr, "%s\n", line_text(line, "text", ""));
         puts(line_text(line, "text", ""));

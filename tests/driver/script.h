@@ -32,6 +32,9 @@ void line_free(Line *line);
 /* Plays this stage's faults. Returns the scripted status, if it returns at all. */
 cl_int script_play(const Moment *moment);
 
+/* When a `mark` line last left this mark, in any process; 0 for never. */
+gint64 script_marked_at(const char *name);
+
 gint64 now_nanoseconds(void);
 void wait_until(gint64 nanoseconds);
 
