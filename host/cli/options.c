@@ -76,7 +76,7 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
          WORD("timeout", 0, &words->timeout, "Limit for one probe (default: 60)", "SECONDS")},
         {TAKES_WORKERS,
          WORD("jobs", 'j', &words->jobs, "Compiling processes (default: by the cores)", "N")},
-        {TAKES_WORKERS, FLAG("verbose", 'v', &options->verbose, "Show what the drivers print")},
+        {TAKES_WORKERS, FLAG("verbose", 'v', &options->verbose, "Show what drivers print, and steps' times")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i].set & sets)

@@ -91,8 +91,12 @@ static void handle_failed_start(Pool *pool, Seat *seat, GError *error)
 
 static void handle_reply(Pool *pool, Seat *seat, const json_t *reply)
 {
+    const double seconds = (double)(g_get_monotonic_time() - seat->began) / G_USEC_PER_SEC;
+    if (pool->settings->worker.verbose)
+        say("%8.1f ms  %-7s %s", seconds * 1e3, step_names[seat->step.kind],
+            seat->task->job.probe->name);
     if (seat->step.kind != STEP_MERGE)
-        seat->task->spent += (double)(g_get_monotonic_time() - seat->began) / G_USEC_PER_SEC;
+        seat->task->spent += seconds;
     task_advance(seat->task, seat->step, reply, pool->run);
     if (seat->step.kind == STEP_RELEASE)
         finish_task(pool, seat, seat->task);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
+const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
 
 bool task_is_open(const Task *task)
 {

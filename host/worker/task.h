@@ -6,6 +6,8 @@
 
 typedef enum { STEP_MERGE, STEP_BUILD, STEP_CHECK, STEP_TIME, STEP_READ, STEP_RELEASE } StepKind;
 
+extern const char *const step_names[];
+
 typedef struct {
     StepKind kind;
     Shape shape;
