@@ -123,8 +123,6 @@ static Build *build_from(const Runtime *runtime, const Probe *probe, const char 
     for (Role role = 0; role < ROLE_COUNT; role++)
         if (!build_variant(build, role, options, share, error))
             return NULL;
-    if (probe_trips_arg(probe) < 0 && !(build->idle = idle_new(runtime, error)))
-        return NULL;
     return g_steal_pointer(&build);
 }
 
@@ -142,7 +140,6 @@ void build_free(Build *build)
         kernel_release(build->kernels[role]);
         g_clear_pointer(&build->unlaunched[role], g_ptr_array_unref);
     }
-    g_clear_pointer(&build->idle, idle_free);
     g_ptr_array_unref(build->owned_programs);
     g_free(build);
 }

@@ -16,7 +16,7 @@ typedef struct {
     /* For a first-launch variant: FIRST_ROUNDS kernels that have never run, each in a program of
      * its own, for each shape. */
     GPtrArray *unlaunched[ROLE_COUNT];
-    Idle *idle; /* NULL for a probe that has trips */
+    const Idle *idle; /* lent by the caller to a probe without trips; else NULL */
     GPtrArray *owned_programs;
 } Build;
 

@@ -5,6 +5,7 @@
 /* Nanoseconds. Short launches mostly escape other processes' time slices; the longest is far
  * below the quickest watchdog's 640 ms. */
 static const double SHORTEST_LAUNCH = 100e3;
+static const double SHORTEST_PRECISE_LAUNCH = 170e3;
 static const double LONG_ENOUGH = 20e6;
 static const double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
@@ -26,19 +27,12 @@ typedef struct {
     size_t trips;
 } Estimate;
 
-static void measure_baselines(Timer *timer, Variant *variants, Estimate *estimates)
+static double fastest_of(const GArray *times)
 {
-    const Build *build = timer->rig->build;
-    for (Role role = 0; role < build->roles; role++)
-        estimates[role].baseline = INFINITY;
-    for (int i = 0; i < BASELINE_LAUNCHES; i++) {
-        for (Role role = 0; role < build->roles; role++) {
-            const gint64 time =
-                build->idle ? timer_launch_idle(timer) : timer_fastest(timer, role, 1, 1);
-            g_array_append_val(variants[role].baseline, time);
-            estimates[role].baseline = MIN(estimates[role].baseline, (double)time);
-        }
-    }
+    double fastest = INFINITY;
+    for (guint i = 0; i < times->len; i++)
+        fastest = MIN(fastest, (double)g_array_index(times, gint64, i));
+    return fastest;
 }
 
 /* Raises the trips until a launch is long enough. Each step is audited, since a clock that
@@ -46,8 +40,9 @@ static void measure_baselines(Timer *timer, Variant *variants, Estimate *estimat
 static void climb(Timer *timer, Role role, Estimate *estimate)
 {
     const double base = estimate->baseline;
-    const double target = MAX(
-        SHORTEST_LAUNCH, MIN(BASELINES_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_BASELINES * base)));
+    const double shortest = timer->precise ? SHORTEST_PRECISE_LAUNCH : SHORTEST_LAUNCH;
+    const double target =
+        MAX(shortest, MIN(BASELINES_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_BASELINES * base)));
     const double most = (double)timer->rig->build->probe->max_trips;
     double trips = 1, time = base;
     while (time < target && trips < most && !timer_stopped(timer)) {
@@ -112,11 +107,13 @@ void calibrate(Timer *timer, Variant variants[ROLE_COUNT])
 {
     const Build *build = timer->rig->build;
     Estimate estimates[ROLE_COUNT] = {0};
-    measure_baselines(timer, variants, estimates);
+    timer_take_baselines(timer, variants, BASELINE_LAUNCHES);
     if (build->idle)
         return;
-    for (Role role = 0; role < build->roles; role++)
+    for (Role role = 0; role < build->roles; role++) {
+        estimates[role].baseline = fastest_of(variants[role].baseline);
         climb(timer, role, &estimates[role]);
+    }
     share_counts(build->roles, estimates);
 
     /* Costs a trip compare across counts only when every loop is linear. */

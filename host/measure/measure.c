@@ -7,6 +7,13 @@
 /* The verdict is looked at only after these many rounds; verdict/timing.c allows for each look. */
 static const guint LOOKS[] = {FIRST_ROUNDS, 24, 60, 150, 400};
 
+enum { MOST_BASELINES = 24 };
+
+/* A settled verdict is sampled on for a narrower interval, where that is in reach and cheap. */
+static const double WANTED_SPREAD = 0.01;
+static const double REACHABLE_SPREAD = 0.06;
+static const double REFINING_SECONDS = 0.016;
+
 void measure_describe(const Rig *rig, Cell *cell)
 {
     for (unsigned i = 0; i < rig->range.dimensions; i++) {
@@ -69,6 +76,18 @@ static void take_round(Timer *timer, Rounds *rounds, Variant *variants)
     }
 }
 
+static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell *cell, double spent)
+{
+    /* The next look takes two and a half times as long, and must leave time for others. */
+    if (timer_stopped(timer) || times_first_launches(timer->rig->build) ||
+        5 * spent > sampling->seconds)
+        return false;
+    double spread = 0;
+    return !sampling->settled(cell, &spread) ||
+           (timer->precise && spread > WANTED_SPREAD && spread < REACHABLE_SPREAD &&
+            spent < REFINING_SECONDS);
+}
+
 static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
 {
     const Build *build = timer->rig->build;
@@ -79,15 +98,15 @@ static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
     for (size_t look = 0; look < G_N_ELEMENTS(LOOKS); look++) {
         while (taken->len < LOOKS[look] && !timer_stopped(timer))
             take_round(timer, &rounds, cell->variants);
+        if (look > 0)
+            timer_take_baselines(timer, cell->variants, MOST_BASELINES);
         for (Role role = 0; look == 0 && role < build->roles; role++)
             if (!rounds.agreed[role])
                 timer_audit(timer, role, (size_t)cell->variants[role].trips);
         stopwatch_require_precision(&timer->watch, rounds.shortest);
         cell->tick = timer->clock == CLOCK_EVENTS ? (gint64)timer->watch.tick : 0;
 
-        /* The next look takes two and a half times as long, and must leave time for others. */
-        if (timer_stopped(timer) || times_first_launches(build) || sampling->settled(cell) ||
-            5 * g_timer_elapsed(elapsed, NULL) > sampling->seconds)
+        if (!needs_more(timer, sampling, cell, g_timer_elapsed(elapsed, NULL)))
             return;
     }
 }
@@ -120,7 +139,10 @@ bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error
         return true;
     }
 
-    Timer timer = {.rig = rig, .watch = stopwatch_start(rig->build->runtime->timer_resolution)};
+    const Runtime *runtime = rig->build->runtime;
+    Timer timer = {.rig = rig,
+                   .watch = stopwatch_start(runtime->timer_resolution),
+                   .precise = runtime->type != DEVICE_CPU};
     if (times_first_launches(rig->build))
         stopwatch_distrust(&timer.watch, "leave out what a first launch costs");
     do

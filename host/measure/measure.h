@@ -5,8 +5,10 @@
 
 typedef struct {
     guint32 seed;
-    double seconds;                    /* what is left of the probe's time limit */
-    bool (*settled)(const Cell *cell); /* whether the samples so far decide the verdict */
+    double seconds; /* what is left of the probe's time limit */
+    /* Whether the samples so far decide the verdict. *spread is how far the speedup's interval
+     * reaches from its middle, as a share of it. */
+    bool (*settled)(const Cell *cell, double *spread);
 } Sampling;
 
 /* Notes the launch, the kernels and their resources in the cell. */

@@ -16,7 +16,7 @@ gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips)
     return stopwatch_read(&timer->watch, &timer->last);
 }
 
-gint64 timer_launch_idle(Timer *timer)
+static gint64 launch_idle(Timer *timer)
 {
     const Build *build = timer->rig->build;
     if (timer_stopped(timer) ||
@@ -33,6 +33,17 @@ gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches)
         fastest = MIN(fastest, time);
     }
     return fastest;
+}
+
+void timer_take_baselines(Timer *timer, Variant variants[ROLE_COUNT], guint count)
+{
+    const Build *build = timer->rig->build;
+    while (variants[ROLE_PLAIN].baseline->len < count) {
+        for (Role role = 0; role < build->roles; role++) {
+            const gint64 time = build->idle ? launch_idle(timer) : timer_fastest(timer, role, 1, 1);
+            g_array_append_val(variants[role].baseline, time);
+        }
+    }
 }
 
 gint64 timer_audit(Timer *timer, Role role, size_t trips)

@@ -8,7 +8,8 @@
 typedef struct {
     Rig *rig;
     Stopwatch watch;
-    Clock clock; /* the one that this attempt began on */
+    Clock clock;  /* the one that this attempt began on */
+    bool precise; /* the device is steady enough to give intervals within 1% */
     GError *error;
     LaunchTimes last;
 } Timer;
@@ -18,8 +19,11 @@ bool timer_stopped(const Timer *timer);
 
 /* These return nanoseconds. */
 gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips);
-gint64 timer_launch_idle(Timer *timer);
+
 gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches);
+
+/* Adds to each variant's baseline until it has `count` launches. */
+void timer_take_baselines(Timer *timer, Variant variants[ROLE_COUNT], guint count);
 
 /* Repeats a launch until its event agrees with the host clock, and distrusts the events when it
  * never does. Returns the fastest time. */

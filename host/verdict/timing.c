@@ -9,6 +9,7 @@ static const double ALPHA_EACH_LOOK = 0.002;
 /* A launch without trips must last this many empty launches before "no difference" means much. */
 static const double LAUNCHES_OF_WORK = 4;
 
+/* The median and its confidence interval; the whole range where there are too few for one. */
 static Interval summarise(const GArray *nanoseconds)
 {
     const guint count = nanoseconds->len;
@@ -17,8 +18,8 @@ static Interval summarise(const GArray *nanoseconds)
     g_autofree double *values = g_new(double, count);
     for (guint i = 0; i < count; i++)
         values[i] = (double)g_array_index(nanoseconds, gint64, i);
-    const double median = stats_median(values, count);
-    return (Interval){values[0], median, values[count - 1]};
+    const Interval found = stats_median_interval(values, count, ALPHA_EACH_LOOK);
+    return (Interval){MAX(found.low, values[0]), found.middle, MIN(found.high, values[count - 1])};
 }
 
 static bool counts_by_the_trip(const Variant *variant)
@@ -64,8 +65,13 @@ static Interval ratio(const Costs *costs, Role over, Role under)
     for (guint i = 0; i < costs->rounds; i++)
         costs->spare[i] = costs->cost[over][i] / costs->cost[under][i];
     const Interval found = stats_median_interval(costs->spare, costs->rounds, ALPHA_EACH_LOOK);
-    const double widening = 1 + hypot(costs->error[over], costs->error[under]);
-    return (Interval){found.low / widening, found.middle, found.high * widening};
+    if (!isfinite(found.high))
+        return found;
+    /* The errors are independent, so they add in squares. */
+    const double shared = log1p(hypot(costs->error[over], costs->error[under]));
+    return (Interval){found.middle / exp(hypot(log(found.middle / found.low), shared)),
+                      found.middle,
+                      found.middle * exp(hypot(log(found.high / found.middle), shared))};
 }
 
 static Ratios ratios_of(const Costs *costs, bool has_control)

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     Runtime *runtime;
     CodeCompiler *compiler;
+    Idle *idle;         /* built when a probe first needs it */
     GHashTable *held;   /* the job's number -> Held * */
     GHashTable *shares; /* the job's number -> Share *, from its merge until its build */
 } Child;
@@ -123,13 +124,25 @@ static json_t *do_merge(Child *child, const json_t *request, GError **error)
     return json_object();
 }
 
+static Build *build_on_device(Child *child, const Probe *probe, const json_t *request,
+                              GError **error)
+{
+    g_autoptr(Build) build =
+        build_probe(child->runtime, probe, message_text(request, "options"),
+                    g_hash_table_lookup(child->shares, job_of(request)), error);
+    if (build && probe_trips_arg(probe) < 0) {
+        if (!child->idle && !(child->idle = idle_new(child->runtime, error)))
+            return NULL;
+        build->idle = child->idle;
+    }
+    return g_steal_pointer(&build);
+}
+
 static json_t *do_build(Child *child, const json_t *request, GError **error)
 {
     g_autoptr(Probe) probe = message_to_probe(json_object_get(request, "probe"), error);
     const char *options = message_text(request, "options");
-    const Share *share = g_hash_table_lookup(child->shares, job_of(request));
-    Build *build =
-        probe && child->runtime ? build_probe(child->runtime, probe, options, share, error) : NULL;
+    Build *build = probe && child->runtime ? build_on_device(child, probe, request, error) : NULL;
     g_hash_table_remove(child->shares, job_of(request));
     if (!probe || (child->runtime && !build))
         return NULL;
@@ -184,9 +197,12 @@ static json_t *do_check(Child *child, const json_t *request, GError **error)
     return reply_with(cell);
 }
 
-static bool is_settled(const Cell *cell)
+static bool is_settled(const Cell *cell, double *spread)
 {
-    return judge_cell(cell).settled;
+    const Judgement judgement = judge_cell(cell);
+    const Interval speedup = judgement.speedup;
+    *spread = judgement.has_speedup ? (speedup.high - speedup.low) / 2 / speedup.middle : 0;
+    return judgement.settled;
 }
 
 static json_t *do_time(Child *child, const json_t *request, GError **error)
@@ -279,6 +295,7 @@ int child_main(void)
     free(line);
     g_hash_table_unref(child.held);
     g_hash_table_unref(child.shares);
+    g_clear_pointer(&child.idle, idle_free);
     g_clear_pointer(&child.runtime, runtime_close);
     g_clear_pointer(&child.compiler, code_compiler_close);
     /* The channel stays open, so that the parent sees its end only when the process is gone. */
