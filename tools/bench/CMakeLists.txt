@@ -1,0 +1,12 @@
+# The two programs that tools/bench/speed sets beside clprobe. Google Benchmark has no C interface.
+enable_language(CXX)
+find_package(benchmark REQUIRED)
+
+add_library(bench_launches STATIC launches.c)
+target_link_libraries(bench_launches PUBLIC clprobe_core PRIVATE strict_warnings)
+
+add_executable(floor floor.c)
+target_link_libraries(floor PRIVATE bench_launches strict_warnings)
+
+add_executable(peer peer.cc)
+target_link_libraries(peer PRIVATE bench_launches benchmark::benchmark)

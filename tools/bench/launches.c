@@ -1,0 +1,118 @@
+#include "launches.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "measure/rig.h"
+#include "opencl/program.h"
+#include "probe/catalogue.h"
+#include "probe/merge.h"
+
+struct Launches {
+    GPtrArray *probes;
+    Share *shares; /* one for each probe */
+    Runtime *runtime;
+    Build *build;
+    Rig *rig;
+};
+
+/* A probe that the device cannot run is passed over, as clprobe skips it. */
+static void stop_on(GError **error)
+{
+    if (*error && (*error)->code != ERROR_UNSUPPORTED) {
+        say("%s", (*error)->message);
+        exit(EXIT_FAILURE);
+    }
+    g_clear_error(error);
+}
+
+Launches *launches_new(const char *file)
+{
+    GError *error = NULL;
+    Launches *launches = g_new0(Launches, 1);
+    launches->probes = file ? catalogue_from_files((const char *const[]){file, NULL}, &error)
+                            : catalogue_builtin(&error);
+    stop_on(&error);
+    launches->shares = g_new0(Share, launches->probes->len);
+    /* The many programs of a first-launch variant are clprobe's own cost, not the driver's. */
+    for (guint i = 0; i < launches->probes->len; i++) {
+        Recipe *recipes = ((Probe *)launches->probes->pdata[i])->recipes;
+        for (Role role = 0; role < ROLE_COUNT; role++)
+            if (recipes[role].mode == BUILD_FIRST_LAUNCH)
+                recipes[role].mode = BUILD_SOURCE;
+    }
+    return launches;
+}
+
+unsigned launches_count(const Launches *launches)
+{
+    return launches->probes->len;
+}
+
+const char *launches_name(const Launches *launches, unsigned probe)
+{
+    return ((const Probe *)launches->probes->pdata[probe])->name;
+}
+
+static const Runtime *started(Launches *launches)
+{
+    GError *error = NULL;
+    if (!launches->runtime)
+        launches->runtime = runtime_open(0, 0, &error);
+    stop_on(&error);
+    return launches->runtime;
+}
+
+void launches_merge(Launches *launches, const unsigned *probes, unsigned count)
+{
+    g_autoptr(GPtrArray) merged = g_ptr_array_new();
+    for (unsigned i = 0; i < count; i++) {
+        Probe *probe = launches->probes->pdata[probes[i]];
+        if (merge_allows(probe) && !*probe->options)
+            g_ptr_array_add(merged, probe);
+    }
+    cl_program program = merged->len > 1 ? build_merged(started(launches), merged, "", NULL) : NULL;
+    for (unsigned i = 0, place = 0; program && i < count; i++)
+        if (g_ptr_array_find(merged, launches->probes->pdata[probes[i]], &place))
+            launches->shares[probes[i]] = (Share){program_retain(program), place};
+    program_release(program);
+}
+
+unsigned launches_build(Launches *launches, unsigned probe)
+{
+    GError *error = NULL;
+    g_clear_pointer(&launches->rig, rig_free);
+    g_clear_pointer(&launches->build, build_free);
+    Share *share = &launches->shares[probe];
+    launches->build = build_probe(started(launches), launches->probes->pdata[probe], "",
+                                  share->program ? share : NULL, &error);
+    g_clear_pointer(&share->program, program_release);
+    stop_on(&error);
+    return launches->build ? launches->build->roles : 0;
+}
+
+bool launches_shape(Launches *launches, unsigned shape)
+{
+    GError *error = NULL;
+    g_clear_pointer(&launches->rig, rig_free);
+    if ((shape == SHAPE_FIXED) == (launches->build->probe->dimensions > 0))
+        launches->rig = rig_new(launches->build, (Shape)shape, 1, &error);
+    stop_on(&error);
+    return launches->rig != NULL;
+}
+
+size_t launches_most_trips(const Launches *launches)
+{
+    const Probe *probe = launches->build->probe;
+    return probe_trips_arg(probe) < 0 ? 1 : probe->max_trips;
+}
+
+double launches_run(const Launches *launches, unsigned variant, size_t trips)
+{
+    GError *error = NULL;
+    LaunchTimes times = {0};
+    rig_launch(launches->rig, launches->build->kernels[variant], trips, &times, &error);
+    stop_on(&error);
+    return (double)(times.end - times.start) * 1e-9;
+}
