@@ -24,6 +24,13 @@ void grid_add_column(Grid *grid, const char *title, ColumnKind kind)
     g_array_append_val(grid->columns, column);
 }
 
+void grid_add_columns(Grid *grid, const char *titles, ColumnKind kind)
+{
+    g_auto(GStrv) words = g_strsplit(titles, " ", -1);
+    for (char **title = words; *title; title++)
+        grid_add_column(grid, *title, kind);
+}
+
 void grid_add(Grid *grid, const char *text, Tone tone)
 {
     const GridField field = {text && *text ? g_string_chunk_insert(grid->texts, text) : "", tone};
@@ -47,6 +54,20 @@ void grid_add_number(Grid *grid, double value)
         grid_add_printf(grid, TONE_PLAIN, "%.0f", value);
     else
         grid_add_printf(grid, TONE_PLAIN, "%.5g", value);
+}
+
+void grid_add_count(Grid *grid, gint64 count)
+{
+    if (count < 0)
+        grid_add(grid, NULL, TONE_PLAIN);
+    else
+        grid_add_printf(grid, TONE_PLAIN, "%" G_GINT64_FORMAT, count);
+}
+
+void grid_add_texts(Grid *grid, const char *const *texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        grid_add(grid, texts[i], TONE_PLAIN);
 }
 
 guint grid_rows(const Grid *grid)

@@ -32,11 +32,15 @@ void grid_free(Grid *grid);
 
 /* All columns come before the first field. */
 void grid_add_column(Grid *grid, const char *title, ColumnKind kind);
+/* A column for each word of `titles`. */
+void grid_add_columns(Grid *grid, const char *titles, ColumnKind kind);
 
 /* These fill the rows from left to right, and copy the text. NULL, like NAN, is an empty field. */
 void grid_add(Grid *grid, const char *text, Tone tone);
 void grid_add_printf(Grid *grid, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void grid_add_number(Grid *grid, double value);
+void grid_add_count(Grid *grid, gint64 count); /* a negative one is unknown */
+void grid_add_texts(Grid *grid, const char *const *texts, size_t count);
 
 guint grid_rows(const Grid *grid);
 const Column *grid_column(const Grid *grid, guint column);
@@ -53,5 +57,7 @@ json_t *grid_to_json(const Grid *grid);
 
 /* Appends any JSON value, indented, and a line end. Takes the reference. */
 void json_append(GString *out, json_t *json);
+/* The same on one line of its own, as the next item of a list whose '[' is in `out` already. */
+void json_append_item(GString *out, json_t *json);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)

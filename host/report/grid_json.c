@@ -35,10 +35,20 @@ static int append_bytes(const char *bytes, size_t length, void *out)
     return 0;
 }
 
+static void dump(GString *out, json_t *json, size_t layout)
+{
+    json_dump_callback(json, append_bytes, out, layout | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
+    json_decref(json);
+}
+
 void json_append(GString *out, json_t *json)
 {
-    json_dump_callback(json, append_bytes, out,
-                       JSON_INDENT(2) | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
+    dump(out, json, JSON_INDENT(2));
     g_string_append_c(out, '\n');
-    json_decref(json);
+}
+
+void json_append_item(GString *out, json_t *json)
+{
+    g_string_append(out, out->str[out->len - 1] == '[' ? "\n" : ",\n");
+    dump(out, json, JSON_COMPACT);
 }
