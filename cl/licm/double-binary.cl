@@ -2,9 +2,9 @@
 about:    Is $FN(x, y) of invariant doubles computed once?
 advice:   Call $FN above the loop and keep the result in a variable.
 requires: cl_khr_fp64
-sweep:    FN powr
+sweep:    FN pow powr fmod
 !*/
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-#define TERM(x, y) (float)FN((double)(x) * 100.0, (double)(y))
+#define TERM(x, y) (float)FN(x * 100.0, (double)y)
 #include "term.h"

@@ -1,7 +1,7 @@
 /*!
-about:  Are two nested $FN calls on an invariant float computed once?
+about:  Is $FN(x) of an invariant float computed once?
 advice: Call $FN above the loop and keep the result in a variable.
-sweep:  FN sin exp log
+sweep:  FN sin cos tan exp log atan tanh erf
 !*/
-#define TERM(x, y) FN(FN((x) + 1.0f) * 0.25f + 1.0f)
+#define TERM(x, y) FN(x)
 #include "term.h"

@@ -3,9 +3,9 @@ about:    One work-item stores A - B + a term of six powr calls. Is it hoisted?
 advice:   Compute the term once, above the loops, and keep it in a double.
 requires: cl_khr_fp64
 global:   1
-arg: a     double[1024*100] random 0 1
-arg: b     double[1024*100] random 0 1
-arg: c     double[1024*100] output
+arg: a     double[256*100] random 0 1
+arg: b     double[256*100] random 0 1
+arg: c     double[256*100] output
 arg: seeds uint[10]         values 1
 arg: trips uint             trips
 arg: zero  uint             0
@@ -14,7 +14,7 @@ arg: zero  uint             0
 
 /* A trip is one row; after the last row comes the first again. With seeds of 1 the term is 1.997,
  * so a version that kept it in an integer would not pass the check. */
-#define ROWS 1024
+#define ROWS 256
 #define COLUMNS 100
 #define ARGS                                                                                       \
     global const double *a, global const double *b, global double *c, global const uint *seeds,    \

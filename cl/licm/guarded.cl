@@ -17,7 +17,7 @@ kernel void plain(ARGS)
     float acc = get_global_id(0) & 7;
     for (uint i = 0; i < trips; i++)
         if (WANTED)
-            acc = acc * 0.5f + TERM(in);
+            acc = STEP(acc, TERM(in));
     out[get_global_id(0)] = acc;
 }
 
@@ -27,7 +27,7 @@ kernel void hand(ARGS)
     float acc = get_global_id(0) & 7;
     for (uint i = 0; i < trips; i++)
         if (WANTED)
-            acc = acc * 0.5f + term;
+            acc = STEP(acc, term);
     out[get_global_id(0)] = acc;
 }
 
@@ -36,6 +36,6 @@ kernel void control(ARGS)
     float acc = get_global_id(0) & 7;
     for (uint i = 0; i < trips; i++)
         if (WANTED)
-            acc = acc * 0.5f + TERM((in + UNKNOWN));
+            acc = STEP(acc, TERM((in + UNKNOWN)));
     out[get_global_id(0)] = acc;
 }

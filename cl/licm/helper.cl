@@ -1,7 +1,7 @@
 /*!
 about:  Is a call of your own $KIND helper with invariant arguments hoisted?
 advice: Call the helper above the loop and keep the result in a variable.
-sweep:  KIND inlined not_inlined looping
+sweep:  KIND inlined not_inlined branching looping
 !*/
 #include "../polynomial.h"
 
@@ -13,6 +13,18 @@ __attribute__((always_inline)) float inlined(float x, float y)
 __attribute__((noinline)) float not_inlined(float x, float y)
 {
     return POLYNOMIAL(x) + y;
+}
+
+float branching(float x, float y)
+{
+    if (x < 0)
+        return y;
+    if (x > 4)
+        return x / y;
+    const float p = POLYNOMIAL(x);
+    if (p > 100)
+        return sqrt(p);
+    return p + y;
 }
 
 /* The count, 16, is known only at run time, so the loop stays a loop. */

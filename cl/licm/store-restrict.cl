@@ -1,0 +1,6 @@
+/*!
+about:  Does a store through a restrict pointer, with the work behind it, sink below the loop?
+advice: Keep the running value in a variable, and finish and store it after the loop.
+!*/
+#define POINTER restrict
+#include "store.h"
