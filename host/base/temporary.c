@@ -40,11 +40,30 @@ static int create(const char *folder, bool as_folder, char **path)
     return -1;
 }
 
+bool folder_takes_files(const char *folder)
+{
+    g_autofree char *temporary = NULL;
+    const int fd = create(folder, false, &temporary);
+    if (fd < 0)
+        return false;
+    const bool written = write(fd, "\n", 1) == 1;
+    const int cause = errno;
+    g_unlink(temporary);
+    close(fd);
+    errno = cause;
+    return written;
+}
+
 bool write_atomically(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
+    remove_abandoned(folder);
     g_autofree char *temporary = NULL;
+    GStatBuf old;
+    const bool replaces = g_stat(path, &old) == 0;
     const int fd = create(folder, false, &temporary);
+    if (fd >= 0 && replaces)
+        fchmod(fd, old.st_mode & 0777);
     FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
     const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0 && fsync(fd) == 0 &&
                          g_rename(temporary, path) == 0;
@@ -80,7 +99,7 @@ Scratch *scratch_new(GError **error)
     remove_abandoned(g_get_tmp_dir());
     g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
     g_autofree char *path = NULL;
-    const int lock = create(parent, true, &path);
+    const int lock = folder_takes_files(parent) ? create(parent, true, &path) : -1;
     if (lock < 0) {
         fail(error, ERROR_INPUT, "cannot make a temporary folder in %s: %s; set TMPDIR", parent,
              g_strerror(errno));

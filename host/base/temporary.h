@@ -8,6 +8,9 @@
 /* Replaces `path` with `text` in one step: after a crash or on a full disk it is old or new. */
 bool write_atomically(const char *path, const char *text, GError **error);
 
+/* Tries it, since permissions tell nothing of a full disk or a quota. Sets errno when false. */
+bool folder_takes_files(const char *folder);
+
 /* Deletes what killed runs left in `folder`. */
 void remove_abandoned(const char *folder);
 

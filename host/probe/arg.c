@@ -6,11 +6,13 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "probe/header.h"
+#include "probe/lexer.h"
 
 bool is_identifier(const char *word)
 {
     return *word && !g_ascii_isdigit(*word) &&
-           word[strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '\0';
+           word[strspn(word, NAME_CHARACTERS)] == '\0';
 }
 
 static bool is_word(const char *word, const char *expected)
@@ -164,14 +166,6 @@ static bool parse_sampler(Arg *arg, char *const *words, GError **error)
     }
     return arg->sampler.edge < EDGE_REPEAT || arg->sampler.normalized ||
            fail(error, ERROR_INPUT, "repeat and mirror need normalized coordinates");
-}
-
-/* People separate values with ", " too. A comma inside a word might be a decimal comma. */
-static GStrv value_words(const char *text)
-{
-    g_autoptr(GString) spaced = g_string_new(text);
-    g_string_replace(spaced, ", ", " ", 0);
-    return text_words(spaced->str, " ");
 }
 
 static bool parse_line(Arg *arg, const char *text, GError **error)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "probe/lexer.h"
 
 enum { HEADER_LIMIT = 64 << 10 };
@@ -51,16 +52,19 @@ GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(con
     int line = 1;
     for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {
         end = MAX(skip_comment_or_literal(at), at + 1);
-        if (strncmp(at, "/*!", 3) != 0)
-            continue;
         const size_t length = (size_t)(end - at);
-        const bool closed = length >= 6 && strncmp(end - 3, "!*/", 3) == 0;
+        const bool opened = strncmp(at, "/*!", 3) == 0;
+        const bool closed = length >= 6 && at[1] == '*' && strncmp(end - 3, "!*/", 3) == 0;
+        if (!opened && !closed)
+            continue;
         g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
-        split_entries(at + 3, MIN(length - (closed ? 6 : 3), HEADER_LIMIT), line, entries);
-        if (!closed && !holds_a_key(entries, is_key))
+        const char *body = at + (opened ? 3 : 2), *body_end = end - (closed ? 3 : 0);
+        split_entries(body, MIN((size_t)(body_end - body), HEADER_LIMIT), line, entries);
+        if (opened != closed && !holds_a_key(entries, is_key))
             continue;
 
-        const char *problem = !closed                 ? "the header must end with !*/"
+        const char *problem = !opened                 ? "the header must begin with /*!"
+                              : !closed                 ? "the header must end with !*/"
                               : header                ? "a file has one header; this is a second"
                               : length > HEADER_LIMIT ? "the header is past the limit of 64 KiB"
                                                       : NULL;
@@ -71,4 +75,13 @@ GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(con
         header = g_steal_pointer(&entries);
     }
     return header ? g_steal_pointer(&header) : g_ptr_array_new();
+}
+
+GStrv value_words(const char *value)
+{
+    g_autofree char *spaced = g_strdup(value);
+    for (char *at = spaced; *at; at++)
+        if (at[0] == ',' && at[1] == ' ')
+            *at = ' ';
+    return text_words(spaced, " ");
 }

@@ -70,6 +70,23 @@ static bool include_at(Expansion *expansion, const char *path, const char *line,
     return true;
 }
 
+/* The compiler passes over the #line directives in a branch that it skips, so after an include in
+ * a branch the count is set again wherever a branch ends. */
+typedef struct {
+    int depth;
+    bool included, ended;
+} Branches;
+
+/* Notes the line that starts here, and returns whether it needs its number given. */
+static bool needs_renumbering(Branches *branches, const char *line)
+{
+    const bool needed = branches->ended;
+    const bool is_endif = after_directive(line, "endif");
+    branches->depth += (after_directive(line, "if") != NULL) - is_endif;
+    branches->ended = branches->included && (is_endif || after_directive(line, "el"));
+    return needed;
+}
+
 static bool expand(Expansion *expansion, const char *path, const char *text, GError **error)
 {
     GString *source = expansion->source;
@@ -78,11 +95,14 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
     g_ptr_array_add(expansion->open, g_canonicalize_filename(path, NULL));
     mark_line(source, 1, path);
 
+    Branches branches = {0};
     bool guarded = false;
     int line = 1;
     for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {
         end = at;
-        const bool line_start = at == text || at[-1] == '\n';
+        const bool line_start = at == text || (at[-1] == '\n' && (at == text + 1 || at[-2] != '\\'));
+        if (line_start && needs_renumbering(&branches, at))
+            mark_line(source, line, path);
         if (line_start && !include_at(expansion, path, at, &end, error))
             return false;
         if (line_start && !guarded && is_pragma_once(at)) {
@@ -92,6 +112,7 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
             end = at + strcspn(at, "/\n");
         }
         if (end > at) {
+            branches.included |= branches.depth > 0;
             mark_line(source, line, path);
         } else {
             end = MAX(skip_comment_or_literal(at), at + 1);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "probe/header.h"
 
 enum { UNIT_LIMIT = 16 };
 
@@ -63,9 +64,8 @@ static bool add_arg(const Setting *setting, GError **error)
 
 static bool set_sizes(size_t sizes[3], const char *value, GError **error)
 {
-    g_autoptr(GString) spaced = g_string_new(value);
-    g_string_replace(spaced, ", ", " ", 0);
-    g_auto(GStrv) words = text_words(spaced->str, " x");
+    g_autofree char *spaced = g_strdelimit(g_strdup(value), "xX", ' ');
+    g_auto(GStrv) words = value_words(spaced);
     if (!words[0] || g_strv_length(words) > 3)
         return fail(error, ERROR_INPUT, "a launch has one to three sizes");
     size_t items = 1;
@@ -76,6 +76,17 @@ static bool set_sizes(size_t sizes[3], const char *value, GError **error)
             return fail(error, ERROR_INPUT, "a launch has at most %d work-items", ITEMS_LIMIT);
         items *= sizes[i];
     }
+    return true;
+}
+
+/* Any other word would get the probe skipped on every device. */
+static bool set_requirements(Probe *probe, const char *value, GError **error)
+{
+    g_strfreev(probe->requires);
+    probe->requires = text_words(value, " ,");
+    for (char **name = probe->requires; *name; name++)
+        if (!is_identifier(*name))
+            return fail(error, ERROR_INPUT, "'%s' is not an extension's name", *name);
     return true;
 }
 
@@ -148,9 +159,7 @@ bool key_apply(Probe *probe, const char *key, const char *value, int line, GErro
     case KEY_OPTIONS:
         return set_text(&probe->options, &setting);
     case KEY_REQUIRES:
-        g_strfreev(probe->requires);
-        probe->requires = text_words(value, " ,");
-        return true;
+        return set_requirements(probe, value, error);
     case KEY_ARG:
         return add_arg(&setting, error);
     case KEY_GLOBAL:

@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "probe/header.h"
 #include "probe/keys.h"
+#include "probe/lexer.h"
 #include "probe/probe.h"
 
-enum { SWEEP_WORD_LIMIT = 64 };
-#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+enum { SWEEP_WORD_LIMIT = 64, EXPANSION_LIMIT = 4 << 20 };
 
 typedef struct {
     ProbeFile *file;
@@ -17,6 +17,7 @@ typedef struct {
     GHashTable *lines; /* key -> the line that first gave it */
     GPtrArray *sweeps; /* GStrv: the name, then the values */
     unsigned points;
+    size_t expanded; /* bytes of values, over all the points so far */
 } Header;
 
 static void header_clear(Header *header)
@@ -35,9 +36,7 @@ static bool fail_at(const Header *header, int line, GError **error)
 
 static bool add_sweep(Header *header, const char *value, GError **error)
 {
-    g_autoptr(GString) spaced = g_string_new(value);
-    g_string_replace(spaced, ", ", " ", 0);
-    GStrv words = text_words(spaced->str, " ");
+    GStrv words = value_words(value);
     g_ptr_array_add(header->sweeps, words);
     if (!words[0] || !words[1] || !is_identifier(words[0]))
         return fail(error, ERROR_INPUT, "expected sweep: NAME VALUE...");
@@ -78,7 +77,7 @@ static bool header_read(Header *header, ProbeFile *file, GError **error)
 {
     *header = (Header){file, header_entries(file->path, file->text, key_is_known, error),
                        g_hash_table_new(g_str_hash, g_str_equal),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), 1};
+                       g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), 1, 0};
     for (guint i = 0; header->entries && i < header->entries->len; i++) {
         const Entry *entry = header->entries->pdata[i];
         if (!note_entry(header, entry, error))
@@ -145,15 +144,25 @@ static Probe *probe_with_defaults(ProbeFile *file, unsigned index)
     return probe;
 }
 
-static Probe *probe_at(const Header *header, unsigned index, GError **error)
+static bool count_expansion(Header *header, const char *value, GError **error)
+{
+    header->expanded += strlen(value);
+    return header->expanded <= EXPANSION_LIMIT ||
+           fail(error, ERROR_INPUT, "over all its sweeps the header is past the limit of %d MiB",
+                EXPANSION_LIMIT >> 20);
+}
+
+static Probe *probe_at(Header *header, unsigned index, GError **error)
 {
     g_autoptr(Probe) probe = probe_with_defaults(header->file, index);
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
     take_point(header, probe, values);
     for (guint i = 0; i < header->entries->len; i++) {
         const Entry *entry = header->entries->pdata[i];
+        if (g_str_equal(entry->key, "sweep"))
+            continue;
         g_autofree char *value = replace_swept_names(entry->value, values);
-        if (!key_apply(probe, entry->key, value, entry->line, error)) {
+        if (!count_expansion(header, value, error) || !key_apply(probe, entry->key, value, entry->line, error)) {
             fail_at(header, entry->line, error);
             return NULL;
         }

@@ -1,7 +1,5 @@
 #include "run/file.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "run/fields.h"
@@ -10,12 +8,24 @@ static const char FORMAT_NAME[] = "clprobe-run";
 
 char *run_to_text(const Run *run)
 {
-    g_autoptr(json_t) json = json_pack("{s:s,s:i}", "format", FORMAT_NAME, "version", RUN_FORMAT);
-    json_object_update_new(json, schema_write(&run_schema, run));
-    char *dumped = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    char *text = g_strconcat(dumped, "\n", NULL);
-    free(dumped);
-    return text;
+    g_autoptr(json_t) head = json_pack("{s:s,s:i}", "format", FORMAT_NAME, "version", RUN_FORMAT);
+    json_object_update_new(head, schema_write(&run_schema, run));
+
+    g_autoptr(GString) lists = g_string_new(NULL);
+    for (const Field *field = run_schema.fields; field->key; field++) {
+        const json_t *list = json_object_get(head, field->key);
+        if (field->kind != FIELD_RECORDS || !list)
+            continue;
+        g_string_append_printf(lists, ",\n\"%s\":[", field->key);
+        for (size_t i = 0; i < json_array_size(list); i++)
+            append_json(g_string_append(lists, i ? ",\n" : "\n"), json_array_get(list, i));
+        g_string_append(lists, "\n]");
+        json_object_del(head, field->key);
+    }
+    GString *text = g_string_new(NULL);
+    append_json(text, head);
+    g_string_insert(text, (gssize)text->len - 1, lists->str); /* before the closing brace */
+    return g_string_free(g_string_append_c(text, '\n'), FALSE);
 }
 
 static bool check_format(const json_t *json, GError **error)
@@ -41,12 +51,18 @@ static bool rounds_are_whole(const Cell *cell)
 static bool check_cells(const Run *run, GError **error)
 {
     g_autoptr(GHashTable) probes = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < run->probes->len; i++)
-        g_hash_table_add(probes, ((ProbeInfo *)run->probes->pdata[i])->name);
+    g_autoptr(GHashTable) cells = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < run->probes->len; i++) {
+        const ProbeInfo *probe = run->probes->pdata[i];
+        if (!g_hash_table_add(probes, probe->name))
+            return fail(error, ERROR_INPUT, "\"probes\" has %s twice", probe->name);
+    }
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
         if (!g_hash_table_contains(probes, cell->probe))
             return fail(error, ERROR_INPUT, "cell %u: \"probes\" lacks %s", i + 1, cell->probe);
+        if (!g_hash_table_add(cells, cell_key(cell)))
+            return fail(error, ERROR_INPUT, "cell %u repeats a cell of %s", i + 1, cell->probe);
         if (!rounds_are_whole(cell))
             return fail(error, ERROR_INPUT, "cell %u: its variants' samples differ in number",
                         i + 1);
@@ -70,10 +86,27 @@ Run *run_from_text(const char *name, const char *text, GError **error)
     return NULL;
 }
 
+Run *run_part_from_text(const char *name, const char *text, const RunFilter *filter, GError **error)
+{
+    g_autofree char *part = filter ? filter_text(filter, text) : NULL;
+    Run *run = part ? run_from_text(name, part, NULL) : NULL;
+    /* An error's line and item numbers come from the whole text. */
+    if (!run)
+        run = run_from_text(name, text, error);
+    if (run && filter)
+        filter_run(filter, run);
+    return run;
+}
+
 Run *run_read(const char *path, GError **error)
 {
+    return run_read_part(path, NULL, error);
+}
+
+Run *run_read_part(const char *path, const RunFilter *filter, GError **error)
+{
     g_autofree char *text = text_read(path, RUN_FILE_LIMIT, error);
-    Run *run = text ? run_from_text(path, text, error) : NULL;
+    Run *run = text ? run_part_from_text(path, text, filter, error) : NULL;
     if (run)
         run->path = g_strdup(path);
     return run;

@@ -41,12 +41,28 @@ static void record_host(Host *host)
     }
 }
 
+/* STAMP-INVOCATION-N: the middle tells which devices were present together. */
+static char *next_id(GDateTime *now)
+{
+    static guint64 invocation;
+    static unsigned count;
+    if (count == 0)
+        invocation = (guint64)g_random_int() << 16 ^ g_random_int();
+    g_autofree char *stamp = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
+    return g_strdup_printf("%s-%012" G_GINT64_MODIFIER "x-%u", stamp, invocation, ++count);
+}
+
+char *run_invocation(const Run *run)
+{
+    const char *first = strchr(run->id, '-'), *last = strrchr(run->id, '-');
+    return first == last ? g_strdup(run->id) : g_strndup(first, (size_t)(last - first));
+}
+
 Run *run_begin(const Device *device, guint32 seed)
 {
     Run *run = run_new();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *stamp = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
-    text_take(&run->id, g_strdup_printf("%s-%08x", stamp, g_random_int()));
+    text_take(&run->id, next_id(now));
     text_take(&run->started, g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ"));
     text_take(&run->clprobe, g_strdup(CLPROBE_VERSION));
     run->seed = seed;
@@ -81,6 +97,39 @@ char *run_lineage(const Run *run)
     g_autofree char *slug = text_slug(model);
     return g_strdup_printf("%s/%s/%s/%" G_GINT64_FORMAT, device->vendor,
                            device_type_names[device->type], slug, device->slot);
+}
+
+bool run_same_machine(const Run *a, const Run *b)
+{
+    /* Containers made from one image share an id, or have none. */
+    return g_str_equal(a->host.id, b->host.id) && g_str_equal(a->host.cpu, b->host.cpu);
+}
+
+bool run_same_driver(const Run *a, const Run *b)
+{
+    const Device *one = &a->device, *other = &b->device;
+    return g_str_equal(one->name, other->name) && g_str_equal(one->driver, other->driver) &&
+           g_str_equal(one->platform, other->platform) &&
+           g_str_equal(one->platform_version, other->platform_version);
+}
+
+bool run_marks_absence(const Run *run)
+{
+    return run->probes->len == 0;
+}
+
+static bool holds(const char *text, const char *part)
+{
+    g_autofree char *valid = g_utf8_make_valid(part, -1);
+    g_autofree char *folded_text = g_utf8_casefold(text, -1);
+    g_autofree char *folded_part = g_utf8_casefold(valid, -1);
+    return *part && strstr(folded_text, folded_part);
+}
+
+bool device_answers_to(const Device *device, const char *name)
+{
+    return holds(device->name, name) || holds(device->platform, name) ||
+           g_ascii_strcasecmp(device->vendor, name) == 0;
 }
 
 int run_compare_age(gconstpointer a, gconstpointer b)

@@ -6,9 +6,23 @@
 /* A new run of `device` on this host, starting now. */
 Run *run_begin(const Device *device, guint32 seed);
 
+/* Equal for the runs that one invocation of clprobe made. */
+char *run_invocation(const Run *run);
+
 /* Equal for one device before and after a driver update that renames it; different for two
  * identical cards in one machine. Like machines share it: host.id tells those apart. */
 char *run_lineage(const Run *run);
+
+bool run_same_machine(const Run *a, const Run *b);
+
+/* Whether both name the same device under the same version of its driver. */
+bool run_same_driver(const Run *a, const Run *b);
+
+/* A run without probes records that the gate looked for its device, and did not find it. */
+bool run_marks_absence(const Run *run);
+
+/* Whether `name` is the device's vendor, or part of its or its platform's name, in any case. */
+bool device_answers_to(const Device *device, const char *name);
 
 /* Orders Run ** from oldest to newest. */
 int run_compare_age(gconstpointer a, gconstpointer b);

@@ -121,6 +121,7 @@ typedef struct {
     GPtrArray *sources;     /* Source * */
     GPtrArray *cells;       /* Cell * */
     char *path;             /* where it is stored, or NULL; not part of the file */
+    bool filtered;          /* only part of it was read, so it cannot be stored again */
 } Run;
 
 Cell *cell_new(const char *probe, const char *options, Shape shape, Evidence evidence);

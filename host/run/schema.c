@@ -1,6 +1,7 @@
 #include "run/schema.h"
 
 #include "base/error.h"
+#include "base/private.h"
 #include "base/text.h"
 
 #define AT(type, place) (*(type *)(place))
@@ -55,9 +56,10 @@ void schema_free(const Schema *schema, void *record)
     g_free(record);
 }
 
-static json_t *write_text(const char *text)
+static json_t *write_text(const Field *field, const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *anonymous = field->anonymous && *text ? without_private_names(text) : NULL;
+    g_autofree char *valid = g_utf8_make_valid(anonymous ? anonymous : text, -1);
     return json_string_nocheck(valid);
 }
 
@@ -73,7 +75,7 @@ static json_t *write_list(const Field *field, const void *place)
     const GPtrArray *items = AT(GPtrArray *const, place);
     for (guint i = 0; i < items->len; i++)
         json_array_append_new(list, field->schema ? schema_write(field->schema, items->pdata[i])
-                                                  : write_text(items->pdata[i]));
+                                                  : write_text(field, items->pdata[i]));
     return list;
 }
 
@@ -82,7 +84,7 @@ static json_t *write_field(const Field *field, const void *place)
     switch (field->kind) {
     case FIELD_TEXT:
     case FIELD_OPTIONAL_TEXT:
-        return write_text(AT(char *const, place) ? AT(char *const, place) : "");
+        return write_text(field, AT(char *const, place) ? AT(char *const, place) : "");
     case FIELD_INTEGER:
         return json_integer(AT(const gint64, place));
     case FIELD_REAL:
@@ -211,4 +213,15 @@ bool schema_read(const Schema *schema, const json_t *json, void *record, GError 
         }
     }
     return true;
+}
+
+static int append_piece(const char *piece, size_t size, void *text)
+{
+    g_string_append_len(text, piece, (gssize)size);
+    return 0;
+}
+
+void append_json(GString *text, const json_t *json)
+{
+    json_dump_callback(json, append_piece, text, JSON_COMPACT | JSON_REAL_PRECISION(12));
 }

@@ -27,6 +27,7 @@ typedef struct {
     FieldKind kind;
     size_t offset;
     bool required; /* any other field is left out while it has its default */
+    bool anonymous; /* text that is written without the user's and the machine's names */
     int fallback;  /* a number's default */
     const char *const *names;
     const Schema *schema;
@@ -43,3 +44,6 @@ void schema_free(const Schema *schema, void *record);
 json_t *schema_write(const Schema *schema, const void *record);
 /* Fills a record that schema_new() made. Unknown keys are passed over. */
 bool schema_read(const Schema *schema, const json_t *json, void *record, GError **error);
+
+/* Appends it on one line, without spaces. */
+void append_json(GString *text, const json_t *json);

@@ -4,7 +4,6 @@
 #include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/os.h"
@@ -14,9 +13,11 @@
 
 /* Files read at once; it bounds memory however many runs there are. */
 enum { READ_BATCH = 16 };
+/* VENDOR, DEVICE and DRIVER. */
+enum { STORE_LEVELS = 3 };
 
 typedef struct {
-    GPtrArray *files, *folders;
+    GPtrArray *files;
     GHashTable *seen; /* "device:inode", so that links neither loop nor repeat */
 } Walk;
 
@@ -44,7 +45,6 @@ static bool walk_into(Walk *walk, const char *path, bool named, GError **error)
         return fail(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
     if (!entries)
         say("cannot read %s: %s", path, g_strerror(errno));
-    g_ptr_array_add(walk->folders, g_strdup(path));
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *child = g_build_filename(path, name, NULL);
         if (name[0] != '.')
@@ -53,52 +53,69 @@ static bool walk_into(Walk *walk, const char *path, bool named, GError **error)
     return true;
 }
 
-static GPtrArray *list_entries(const char *const *paths, bool want_folders, GError **error)
+GPtrArray *store_list(const char *const *paths, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {files, folders, seen};
+    Walk walk = {files, seen};
     for (const char *const *path = paths; *path; path++)
         if (!walk_into(&walk, *path, true, error))
             return NULL;
     g_ptr_array_sort(files, compare_paths);
-    return g_ptr_array_ref(want_folders ? folders : files);
+    return g_steal_pointer(&files);
 }
 
-GPtrArray *store_list(const char *const *paths, GError **error)
+static bool refuse_folder(const char *path, GError **error)
 {
-    return list_entries(paths, false, error);
-}
-
-static bool make_writable_folder(const char *path, GError **error)
-{
-    return (g_mkdir_with_parents(path, 0777) == 0 && g_access(path, W_OK | X_OK) == 0) ||
-           fail(error, ERROR_INPUT,
+    return fail(error, ERROR_INPUT,
                 "cannot write to the results folder %s: %s; choose another with --results, or "
                 "use --no-store",
                 path, g_strerror(errno));
 }
 
+static void sweep(const char *folder, int levels_below)
+{
+    remove_abandoned(folder);
+    g_autoptr(GDir) entries = levels_below > 0 ? g_dir_open(folder, 0, NULL) : NULL;
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *child = g_build_filename(folder, name, NULL);
+        if (name[0] != '.')
+            sweep(child, levels_below - 1);
+    }
+}
+
 bool store_prepare(const char *root, GError **error)
 {
-    if (!make_writable_folder(root, error))
-        return false;
-    g_autoptr(GPtrArray) folders = list_entries((const char *const[]){root, NULL}, true, error);
-    for (guint i = 0; folders && i < folders->len; i++)
-        remove_abandoned(folders->pdata[i]);
-    return folders != NULL;
+    sweep(root, STORE_LEVELS);
+    return (g_mkdir_with_parents(root, 0777) == 0 && folder_takes_files(root)) ||
+           refuse_folder(root, error);
+}
+
+static char *device_folder(const char *root, const Device *device)
+{
+    g_autofree char *vendor = text_slug(device->vendor);
+    g_autofree char *name = text_slug(device->name);
+    g_autofree char *driver = text_slug(device->driver);
+    return g_build_filename(root, vendor, name, driver, NULL);
+}
+
+bool store_check(const char *root, const Device *device, GError **error)
+{
+    /* It makes no folder, since the run may yet store nothing. */
+    g_autofree char *folder = device_folder(root, device);
+    GStatBuf status;
+    for (int level = 0; level < STORE_LEVELS && g_lstat(folder, &status) != 0; level++)
+        text_take(&folder, g_path_get_dirname(folder));
+    return folder_takes_files(folder) || refuse_folder(folder, error);
 }
 
 bool store_save(const char *root, Run *run, GError **error)
 {
+    g_assert(!run->filtered);
     if (!run->path) {
-        g_autofree char *vendor = text_slug(run->device.vendor);
-        g_autofree char *device = text_slug(run->device.name);
-        g_autofree char *driver = text_slug(run->device.driver);
-        g_autofree char *folder = g_build_filename(root, vendor, device, driver, NULL);
-        if (!make_writable_folder(folder, error))
-            return false;
+        g_autofree char *folder = device_folder(root, &run->device);
+        if (g_mkdir_with_parents(folder, 0777) != 0)
+            return refuse_folder(folder, error);
         run->path = g_strdup_printf("%s/%s.json", folder, run->id);
     }
     g_autofree char *text = run_to_text(run);
@@ -111,6 +128,7 @@ bool store_save(const char *root, Run *run, GError **error)
 
 typedef struct {
     const char *path;
+    const RunFilter *filter;
     Run *run;
     GError *error;
 } Reading;
@@ -119,7 +137,7 @@ static void read_one(void *task, void *unused)
 {
     (void)unused;
     Reading *reading = task;
-    reading->run = run_read(reading->path, &reading->error);
+    reading->run = run_read_part(reading->path, reading->filter, &reading->error);
 }
 
 static void read_batch(Reading *readings, guint count)
@@ -141,6 +159,12 @@ static char *copy_key(const Run *run)
 bool store_visit(const char *const *paths, RunVisitor visit, void *data, int *damaged,
                  GError **error)
 {
+    return store_visit_parts(paths, NULL, visit, data, damaged, error);
+}
+
+bool store_visit_parts(const char *const *paths, const RunFilter *filter, RunVisitor visit,
+                       void *data, int *damaged, GError **error)
+{
     g_autoptr(GPtrArray) files = store_list(paths, error);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bool readable = files != NULL;
@@ -149,7 +173,7 @@ bool store_visit(const char *const *paths, RunVisitor visit, void *data, int *da
         Reading readings[READ_BATCH] = {0};
         const guint count = MIN(READ_BATCH, files->len - first);
         for (guint i = 0; i < count; i++)
-            readings[i].path = files->pdata[first + i];
+            readings[i] = (Reading){.path = files->pdata[first + i], .filter = filter};
         read_batch(readings, count);
 
         for (guint i = 0; i < count; i++) {

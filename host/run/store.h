@@ -1,10 +1,13 @@
 /* The results folder: ROOT/VENDOR/DEVICE/DRIVER/RUN.json. */
 #pragma once
 
-#include "run/record.h"
+#include "run/filter.h"
 
 /* Makes `root`, proves that it can be written, and deletes what killed runs left in it. */
 bool store_prepare(const char *root, GError **error);
+
+/* Proves that a run of `device` can be stored: its folder may be someone else's. */
+bool store_check(const char *root, const Device *device, GError **error);
 
 /* Writes the run, whole or not at all. The first call chooses run->path; later ones replace it. */
 bool store_save(const char *root, Run *run, GError **error);
@@ -22,3 +25,7 @@ typedef void (*RunVisitor)(Run *run, void *data);
  * cannot be read. */
 bool store_visit(const char *const *paths, RunVisitor visit, void *data, int *damaged,
                  GError **error);
+
+/* The same for the part of each run that `filter` wants, which is many times faster. */
+bool store_visit_parts(const char *const *paths, const RunFilter *filter, RunVisitor visit,
+                       void *data, int *damaged, GError **error);

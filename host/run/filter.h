@@ -1,0 +1,18 @@
+/* Reading only the part of a run that a command needs. */
+#pragma once
+
+#include "run/record.h"
+
+typedef struct {
+    /* Keeps a probe with its source and its cells. NULL for all. Several threads call it. */
+    bool (*wants_probe)(const char *name, const void *data);
+    const void *data;
+    bool without_sources;
+} RunFilter;
+
+/* A run file's text less the lines of unwanted records, which then need no parsing. Of a file
+ * that another program has laid out, nothing may go. */
+char *filter_text(const RunFilter *filter, const char *text);
+
+/* Drops the unwanted records, and marks the run as filtered. */
+void filter_run(const RunFilter *filter, Run *run);
