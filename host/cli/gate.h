@@ -1,0 +1,29 @@
+/* --baseline: holds the runs that are being made to the stored ones. */
+#pragma once
+
+#include "cli/options.h"
+#include "verdict/diff.h"
+#include "worker/discover.h"
+#include "worker/pool.h"
+
+typedef struct Gatekeeper Gatekeeper;
+
+/* Reads the baseline. */
+Gatekeeper *gate_new(const Options *options, GError **error);
+void gate_free(Gatekeeper *gate);
+
+/* Pairs the baseline's devices with those that are here: the chosen `subjects` (Subject *), and
+ * the others in `inventory`, which may be NULL. Borrows the jobs. */
+void gate_begin(Gatekeeper *gate, const GPtrArray *subjects, const Inventory *inventory,
+                const GArray *jobs, bool on_targets);
+
+/* Compares a complete run of `subject`. What seems to have changed is measured again, and the run
+ * keeps the last measurement. */
+void gate_check(Gatekeeper *gate, Subject *subject, const PoolSettings *settings, Run *run);
+
+/* Marks each checked run as passed or failed, and appends to `runs` one without probes for each
+ * lost device. The gate owns the diff. */
+const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed);
+
+/* Tells the user how to accept a failure; `results` is where the runs went, or NULL. */
+void gate_advise(const Gatekeeper *gate, const char *results);
