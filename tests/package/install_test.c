@@ -1,4 +1,5 @@
 #include "support/cli.h"
+#include "support/manual.h"
 #include "support/scripted.h"
 #include "support/suite.h"
 
@@ -30,23 +31,12 @@ START_TEST(the_installed_binary_runs_its_catalogue_and_stores_the_run)
 }
 END_TEST
 
-/* Each match's first group, in `text`. */
-static GPtrArray *matches(const char *pattern, const char *text)
-{
-    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL))
-        g_ptr_array_add(found, g_match_info_fetch(match, 1));
-    ck_assert_msg(found->len > 0, "no %s in:\n%.2000s", pattern, text);
-    return found;
-}
-
 static void assert_holds_options(const char *page, const char *help)
 {
-    g_autoptr(GPtrArray) forms = matches("^  (-.*?) (?!-)", help);
-    g_autoptr(GPtrArray) descriptions = matches("^  (?:-., )?--\\S+ +(.*)", help);
+    g_autoptr(GPtrArray) forms = captures("^  ((?:-., )?--\\S+)", help);
+    g_autoptr(GPtrArray) descriptions = captures("^  (?:-., )?--\\S+ +(.*)", help);
+    ck_assert_uint_gt(forms->len, 0);
+    ck_assert_uint_eq(forms->len, descriptions->len);
     for (guint i = 0; i < forms->len; i++) {
         assert_holds(page, (const char *)forms->pdata[i]);
         assert_holds(page, (const char *)descriptions->pdata[i]);
@@ -68,11 +58,13 @@ START_TEST(the_man_page_holds_every_command_and_option)
 
     g_autoptr(Outcome) overview = CLPROBE("--help");
     assert_holds_options(page->out, overview->out);
-    g_autoptr(GPtrArray) commands = matches("^  clprobe ([a-z]+) ", overview->out);
+    g_autoptr(GPtrArray) commands = captures("^  clprobe ([a-z]+) ", overview->out);
+    ck_assert_uint_gt(commands->len, 0);
     for (guint i = 0; i < commands->len; i++) {
         const char *command = commands->pdata[i];
         g_autoptr(Outcome) help = CLPROBE(command, "--help");
-        g_autoptr(GPtrArray) summary = matches("\n\n([A-Z].*\\.)\n", help->out);
+        g_autoptr(GPtrArray) summary = captures("\n\n([A-Z].*\\.)\n", help->out);
+        ck_assert_uint_gt(summary->len, 0);
         g_autofree char *usage = g_strdup_printf("clprobe %s [OPTION...]", command);
         assert_holds(page->out, usage);
         assert_holds(page->out, (const char *)summary->pdata[0]);
