@@ -14,9 +14,9 @@ static bool accept_run(const char *path, GError **error)
     if (!run)
         return false;
     run->gate = GATE_ACCEPTED;
-    g_autofree char *words = g_strdup_printf(
-        "accepted %s%s, driver %s: %s", run_marks_absence(run) ? "the loss of " : "",
-        run->device.name, run->device.driver, path);
+    g_autofree char *words = g_strdup_printf("accepted %s%s, driver %s: %s",
+                                             run_marks_absence(run) ? "the loss of " : "",
+                                             run->device.name, run->device.driver, path);
     g_autofree char *printable = text_one_line(words);
     g_autofree char *line = g_strconcat(printable, "\n", NULL);
     return store_save(NULL, run, error) && output_write(NULL, line, error);
@@ -36,7 +36,7 @@ static bool accept_history(const History *history, guint *accepted, GError **err
 
 ExitStatus command_accept(const Options *options, GError **error)
 {
-    static const char *const usual[] = {"results", NULL};
+    static const char *const usual[] = {DEFAULT_RESULTS, NULL};
     g_autoptr(GPtrArray) histories = g_ptr_array_new_with_free_func((GDestroyNotify)history_free);
     for (const char *const *path = options->operands[0] ? READ_ONLY(options->operands) : usual;
          *path; path++) {

@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/output.h"
+#include "cli/probe_choice.h"
 #include "cli/progress.h"
-#include "probe/catalogue.h"
+#include "report/data.h"
+#include "report/diff_report.h"
+#include "report/readme.h"
 #include "report/report.h"
 #include "run/identity.h"
 #include "run/store.h"
@@ -13,21 +16,11 @@
 /* Saving after every cell would take quadratic time; this keeps it to a share of the run. */
 enum { REST_FOR_EACH_SAVE = 20 };
 
-GPtrArray *probes_asked_for(const Options *options, GError **error)
-{
-    g_autoptr(GPtrArray) probes = options->operands[0]
-                                      ? catalogue_from_files(READ_ONLY(options->operands), error)
-                                      : catalogue_builtin(error);
-    return probes && catalogue_select(probes, READ_ONLY(options->probes), error)
-               ? g_steal_pointer(&probes)
-               : NULL;
-}
-
 static const char *results_folder(const Options *options)
 {
     if (options->no_store || options->check_only)
         return NULL;
-    return options->results || options->operands[0] ? options->results : "results";
+    return options->results || options->operands[0] ? options->results : DEFAULT_RESULTS;
 }
 
 Campaign *campaign_new(const Options *options, GError **error)
@@ -42,6 +35,7 @@ Campaign *campaign_new(const Options *options, GError **error)
                            .probes = probes_asked_for(options, error),
                            .results = results_folder(options)};
     if (!campaign->probes || !output_check(options, error) ||
+        (options->baseline && !(campaign->gate = gate_new(options, error))) ||
         (campaign->results && !store_prepare(campaign->results, error)) ||
         !(campaign->scratch = scratch_new(error)))
         return NULL;
@@ -55,6 +49,7 @@ Campaign *campaign_new(const Options *options, GError **error)
 
 void campaign_free(Campaign *campaign)
 {
+    g_clear_pointer(&campaign->gate, gate_free);
     g_clear_pointer(&campaign->probes, g_ptr_array_unref);
     g_clear_pointer(&campaign->scratch, scratch_free);
     g_free(campaign);
@@ -100,12 +95,15 @@ static Run *run_on(Campaign *campaign, Subject *subject, const GArray *jobs)
 {
     Run *run = run_begin(subject->device, campaign->options->seed);
     plan_record(jobs, run);
+    run->gate = campaign->gate ? GATE_PENDING : GATE_NONE;
     Checkpoint checkpoint = {.results = campaign->results};
     PoolSettings settings = campaign->pool;
     settings.progress = on_progress;
     settings.data = &checkpoint;
     pool_run(subject, jobs, &settings, run);
     progress_clear();
+    if (campaign->gate && run->complete)
+        gate_check(campaign->gate, subject, &campaign->pool, run);
     return run;
 }
 
@@ -118,46 +116,71 @@ static bool told_success(bool success, GError **error)
     return success;
 }
 
-static bool publish(const Campaign *campaign, const GPtrArray *runs)
+static bool save(const Campaign *campaign, Run *run)
+{
+    g_autoptr(GError) error = NULL;
+    return !campaign->results || told_success(store_save(campaign->results, run, &error), &error);
+}
+
+/* With a comparison, that is the result, and the cells are in its CSV and JSON. */
+static bool publish(const Campaign *campaign, const GPtrArray *runs, const Diff *diff)
 {
     const Options *options = campaign->options;
     g_autoptr(GError) error = NULL;
-    const Style style = {options->format, options->all_rows, output_has_colour(options)};
-    g_autofree char *text = report_runs(runs, &style);
+    const Style style = output_style(options);
+    g_autoptr(Survey) survey = diff ? NULL : survey_of_runs(runs);
+    g_autofree char *text = diff ? diff_report(diff, &style) : report_devices(survey, &style);
     bool written = told_success(output_write(options->output, text, &error), &error);
     if (options->junit) {
-        g_autofree char *xml = report_runs_junit(runs);
+        g_autofree char *xml = diff ? diff_junit(diff) : data_junit(survey);
         written &= told_success(output_write(options->junit, xml, &error), &error);
     }
     if (campaign->results)
-        written &= told_success(report_store_tables(campaign->results, &error), &error);
+        written &= told_success(readmes_write(campaign->results, &error), &error);
     return written;
 }
 
-ExitStatus campaign_run(Campaign *campaign, const GPtrArray *subjects, Wanted wanted,
-                        GError **error)
+static ExitStatus finish_gate(const Campaign *campaign, GPtrArray *runs)
 {
+    const Diff *diff = gate_finish(campaign->gate, runs, campaign->driver_failed);
+    bool written = true;
+    for (guint i = 0; i < runs->len; i++)
+        written &= save(campaign, runs->pdata[i]);
+    written &= publish(campaign, runs, diff);
+    gate_advise(campaign->gate, campaign->results);
+    return diff_fails(diff) ? EXIT_FINDING : written ? EXIT_OK : EXIT_USAGE;
+}
+
+ExitStatus campaign_run(Campaign *campaign, const GPtrArray *subjects, const Inventory *inventory,
+                        Wanted wanted, GError **error)
+{
+    for (guint i = 0; campaign->results && i < subjects->len; i++)
+        if (!store_check(campaign->results, ((const Subject *)subjects->pdata[i])->device, error))
+            return EXIT_USAGE;
     g_autoptr(GArray) jobs =
         plan_jobs(campaign->probes, READ_ONLY(campaign->options->option_sets), wanted);
+    if (campaign->gate)
+        gate_begin(campaign->gate, subjects, inventory, jobs);
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
-    bool failed = campaign->driver_failed, stored = true;
+    bool failed = campaign->driver_failed, written = true;
     for (guint i = 0; i < subjects->len && !interrupted(); i++) {
         g_autoptr(Run) run = run_on(campaign, subjects->pdata[i], jobs);
         failed |= tell_failures(run);
         if (run->cells->len == 0)
             continue;
-        if (campaign->results)
-            stored &= told_success(store_save(campaign->results, run, error), error);
+        written &= save(campaign, run);
         g_ptr_array_add(runs, g_steal_pointer(&run));
     }
-    if (interrupted())
+    if (interrupted()) {
         say("interrupted; the run is incomplete, and its finished cells are kept");
-    if (runs->len == 0 && !interrupted() && !failed) {
+    } else if (campaign->gate) {
+        return finish_gate(campaign, runs);
+    } else if (runs->len == 0 && !failed) {
         fail(error, ERROR_MISSING,
              "no chosen driver hands out its generated code; `clprobe inspect` reads AMD's and "
              "Intel's");
         return EXIT_MISSING;
     }
-    stored &= runs->len == 0 || publish(campaign, runs);
-    return !stored ? EXIT_USAGE : failed ? EXIT_FINDING : EXIT_OK;
+    written &= runs->len == 0 || publish(campaign, runs, NULL);
+    return !written ? EXIT_USAGE : failed ? EXIT_FINDING : EXIT_OK;
 }

@@ -4,12 +4,14 @@
 
 #include "base/temporary.h"
 #include "cli/commands.h"
+#include "cli/gate.h"
 #include "worker/pool.h"
 
 typedef struct {
     const Options *options;
     GPtrArray *probes;
     const char *results; /* NULL when nothing is stored */
+    Gatekeeper *gate;    /* NULL without --baseline */
     Scratch *scratch;
     PoolSettings pool;
     bool driver_failed;
@@ -19,11 +21,8 @@ typedef struct {
 Campaign *campaign_new(const Options *options, GError **error);
 void campaign_free(Campaign *campaign);
 
-/* `subjects` holds Subject *. */
-ExitStatus campaign_run(Campaign *campaign, const GPtrArray *subjects, Wanted wanted,
-                        GError **error);
-
-/* The user's files when there are operands, else the catalogue; less what --probe leaves out. */
-GPtrArray *probes_asked_for(const Options *options, GError **error);
+/* `subjects` holds Subject *: devices of `inventory`, or compilers' targets when that is NULL. */
+ExitStatus campaign_run(Campaign *campaign, const GPtrArray *subjects, const Inventory *inventory,
+                        Wanted wanted, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Campaign, campaign_free)

@@ -1,8 +1,8 @@
 /* `clprobe diff OLD NEW`: what changed between stored runs. */
 #include "base/error.h"
+#include "base/glob.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "probe/catalogue.h"
 #include "report/diff_report.h"
 
 /* Drops the cells that no glob names, and adds each glob that named one to `used`. */
@@ -13,7 +13,7 @@ static void narrow(const History *history, char *const *globs, GHashTable *used)
         for (guint i = cells->len; i-- > 0;) {
             bool wanted = false;
             for (char *const *glob = globs; *glob; glob++) {
-                if (probe_name_matches(*glob, ((Cell *)cells->pdata[i])->probe)) {
+                if (glob_names(*glob, ((Cell *)cells->pdata[i])->probe)) {
                     g_hash_table_add(used, *glob);
                     wanted = true;
                 }
@@ -40,7 +40,7 @@ static bool narrow_both(const History *before, const History *after, char *const
 
 static bool publish(const Diff *diff, const Options *options, GError **error)
 {
-    const Style style = {options->format, options->all_rows, output_has_colour(options)};
+    const Style style = output_style(options);
     g_autofree char *text = diff_report(diff, &style);
     g_autofree char *xml = options->junit ? diff_junit(diff) : NULL;
     return output_write(options->output, text, error) &&

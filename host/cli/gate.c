@@ -29,9 +29,10 @@ Gatekeeper *gate_new(const Options *options, GError **error)
     History *baseline = history_read_baseline(options->baseline, error);
     if (!baseline) {
         if (error)
-            text_take(&(*error)->message,
-                      g_strdup_printf("--baseline: %s; a run without --baseline makes the first one",
-                                      (*error)->message));
+            text_take(
+                &(*error)->message,
+                g_strdup_printf("--baseline: %s; a run without --baseline makes the first one",
+                                (*error)->message));
         return NULL;
     }
     Gatekeeper *gate = g_new(Gatekeeper, 1);
@@ -68,10 +69,10 @@ static void add_subjects(Gatekeeper *gate, const GPtrArray *subjects)
 }
 
 void gate_begin(Gatekeeper *gate, const GPtrArray *subjects, const Inventory *inventory,
-                const GArray *jobs, bool on_targets)
+                const GArray *jobs)
 {
     gate->jobs = jobs;
-    gate->on_targets = on_targets;
+    gate->on_targets = !inventory;
     gate->chosen = subjects->len;
     add_subjects(gate, subjects);
     for (guint i = 0; inventory && i < inventory->platforms->len; i++)
@@ -157,7 +158,8 @@ static void measure_again(const Gatekeeper *gate, Subject *subject, PoolSettings
                           GHashTable *suspects)
 {
     const guint count = g_hash_table_size(suspects);
-    say("%s: measuring %u changed cell%s again", subject->device->name, count, count > 1 ? "s" : "");
+    say("%s: measuring %u changed cell%s again", subject->device->name, count,
+        count > 1 ? "s" : "");
     g_autoptr(GArray) jobs = jobs_for(gate->jobs, suspects);
     g_autoptr(Run) again = run_begin(subject->device, settings.seed);
     settings.progress = draw_progress;
@@ -236,6 +238,15 @@ static bool was_asked_for(const Gatekeeper *gate, const Device *device)
             return true;
     return options->all_platforms ||
            (!options->devices[0] && (device->type == DEVICE_GPU || gate->chosen == 0));
+}
+
+bool gate_expects_a_device(const Gatekeeper *gate)
+{
+    for (guint i = 0; i < gate->tracks->len; i++)
+        if (track_is_expected(gate->tracks->pdata[i]) &&
+            was_asked_for(gate, &track_newest(gate->tracks->pdata[i])->device))
+            return true;
+    return false;
 }
 
 static void add_lost_devices(Gatekeeper *gate, GPtrArray *runs)

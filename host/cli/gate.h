@@ -12,10 +12,13 @@ typedef struct Gatekeeper Gatekeeper;
 Gatekeeper *gate_new(const Options *options, GError **error);
 void gate_free(Gatekeeper *gate);
 
+/* Whether the baseline has a device that the command line asks for. */
+bool gate_expects_a_device(const Gatekeeper *gate);
+
 /* Pairs the baseline's devices with those that are here: the chosen `subjects` (Subject *), and
- * the others in `inventory`, which may be NULL. Borrows the jobs. */
+ * the others in `inventory`, which is NULL for targets. Borrows the jobs. */
 void gate_begin(Gatekeeper *gate, const GPtrArray *subjects, const Inventory *inventory,
-                const GArray *jobs, bool on_targets);
+                const GArray *jobs);
 
 /* Compares a complete run of `subject`. What seems to have changed is measured again, and the run
  * keeps the last measurement. */

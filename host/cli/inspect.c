@@ -47,5 +47,5 @@ ExitStatus command_inspect(const Options *options, GError **error)
         fail(error, ERROR_MISSING, "no usable compiler was found");
         return EXIT_MISSING;
     }
-    return campaign_run(campaign, subjects, (Wanted){.code = true}, error);
+    return campaign_run(campaign, subjects, NULL, (Wanted){.code = true}, error);
 }

@@ -11,7 +11,8 @@
 
 enum {
     PRINTS = TAKES_FORMAT | TAKES_OUTPUT,
-    MAKES_RUNS = PRINTS | TAKES_PROBE | TAKES_CELLS | TAKES_WORKERS | TAKES_STORE | TAKES_ROWS,
+    MAKES_RUNS =
+        PRINTS | TAKES_PROBE | TAKES_CELLS | TAKES_WORKERS | TAKES_STORE | TAKES_ROWS | TAKES_JUNIT,
     ANY_NUMBER = G_MAXINT,
 };
 
@@ -29,13 +30,13 @@ static const CommandRow commands[] = {
     {"probes", "[FILE.cl...]", "List the catalogue", command_probes, PRINTS | TAKES_PROBE, 0,
      ANY_NUMBER},
     {"explain", "PROBE [PATH...]", "Show a probe's kernels, evidence and advice", command_explain,
-     TAKES_OUTPUT, 1, ANY_NUMBER},
+     TAKES_OUTPUT | TAKES_ROWS, 1, ANY_NUMBER},
     {"inspect", "[FILE.cl...]", "Judge generated code; needs no device", command_inspect,
      MAKES_RUNS | TAKES_TARGET, 0, ANY_NUMBER},
     {"report", "[PATH...]", "Compare the vendors in stored runs", command_report,
-     PRINTS | TAKES_PROBE | TAKES_ROWS, 0, ANY_NUMBER},
+     PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT, 0, ANY_NUMBER},
     {"diff", "OLD NEW", "Show what changed between two runs", command_diff,
-     PRINTS | TAKES_PROBE | TAKES_ROWS, 2, 2},
+     PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT, 2, 2},
     {"accept", "[PATH...]", "Make runs that failed the gate the baseline", command_accept, 0, 0,
      ANY_NUMBER},
     {"repro", "PROBE --output DIR", "Write a standalone reproducer for a vendor", command_repro,

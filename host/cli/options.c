@@ -71,12 +71,13 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
          WORD("output", 'o', &options->output, "Write there in place of standard output", "PATH")},
         {TAKES_ROWS,
          FLAG("all-rows", 'a', &options->all_rows, "Show every row in place of a summary")},
-        {TAKES_ROWS, WORD("junit", 0, &options->junit, "Write JUnit XML as well", "FILE")},
+        {TAKES_JUNIT, WORD("junit", 0, &options->junit, "Write JUnit XML as well", "FILE")},
         {TAKES_WORKERS,
          WORD("timeout", 0, &words->timeout, "Limit for one probe (default: 60)", "SECONDS")},
         {TAKES_WORKERS,
          WORD("jobs", 'j', &words->jobs, "Compiling processes (default: by the cores)", "N")},
-        {TAKES_WORKERS, FLAG("verbose", 'v', &options->verbose, "Show what drivers print, and steps' times")},
+        {TAKES_WORKERS,
+         FLAG("verbose", 'v', &options->verbose, "Show what drivers print, and steps' times")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i].set & sets)

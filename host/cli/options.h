@@ -6,6 +6,8 @@
 
 #include "report/format.h"
 
+#define DEFAULT_RESULTS "results"
+
 /* Each option belongs to a set; a command says which sets it takes and refuses the others. */
 typedef enum {
     TAKES_DEVICE = 1 << 0,  /* --device, --all-platforms */
@@ -17,7 +19,8 @@ typedef enum {
     TAKES_STORE = 1 << 6,   /* --results, --no-store, --baseline */
     TAKES_FORMAT = 1 << 7,  /* --format */
     TAKES_OUTPUT = 1 << 8,  /* --output */
-    TAKES_ROWS = 1 << 9,    /* --all-rows, --junit */
+    TAKES_ROWS = 1 << 9,    /* --all-rows */
+    TAKES_JUNIT = 1 << 10,  /* --junit */
 } OptionSets;
 
 typedef struct {

@@ -54,3 +54,8 @@ bool output_has_colour(const Options *options)
     return is_standard_output(options->output) && isatty(STDOUT_FILENO) &&
            !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
+
+Style output_style(const Options *options)
+{
+    return (Style){options->format, options->all_rows, output_has_colour(options)};
+}

@@ -3,8 +3,9 @@
 
 #include "base/os.h"
 #include "base/text.h"
-#include "cli/campaign.h"
+#include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/probe_choice.h"
 #include "report/page.h"
 
 enum { WIDEST_NAME = 40 };

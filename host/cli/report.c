@@ -1,9 +1,32 @@
+/* `clprobe report [PATH...]`: the stored runs side by side. */
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/output.h"
+#include "report/data.h"
 
 ExitStatus command_report(const Options *options, GError **error)
 {
-    (void)options;
-    fail(error, ERROR_INPUT, "this command is not written yet");
+    static const char *const usual[] = {DEFAULT_RESULTS, NULL};
+    const char *const *paths = options->operands[0] ? READ_ONLY(options->operands) : usual;
+    const SurveyScope scope = {READ_ONLY(options->probes), options->format == FORMAT_HTML};
+    g_autoptr(Survey) survey =
+        output_check(options, error) ? survey_read(paths, scope, error) : NULL;
+    if (!survey)
+        return EXIT_USAGE;
+    if (survey->sheets->len == 0) {
+        fail(error, ERROR_INPUT, "%s holds no clprobe run%s", paths[0],
+             options->probes[0] ? " with such a probe" : " that can be read");
+        return EXIT_USAGE;
+    }
+    const Style style = output_style(options);
+    g_autofree char *text = report_comparison(survey, &style);
+    g_autofree char *xml = options->junit ? data_junit(survey) : NULL;
+    if (!output_write(options->output, text, error) ||
+        (xml && !output_write(options->junit, xml, error)))
+        return EXIT_USAGE;
+    if (survey->damaged == 0)
+        return EXIT_OK;
+    fail(error, ERROR_INPUT, "the report leaves out %d file%s that cannot be read", survey->damaged,
+         survey->damaged == 1 ? "" : "s");
     return EXIT_USAGE;
 }

@@ -20,8 +20,14 @@ ExitStatus command_run(const Options *options, GError **error)
     campaign->driver_failed = failures->len > 0 && !options->devices[0];
 
     g_autoptr(GPtrArray) subjects = select_devices(inventory, options, error);
+    /* To the gate, a device that is not found is one that the update has lost. */
+    if (!subjects && campaign->gate && gate_expects_a_device(campaign->gate)) {
+        say("%s", (*error)->message);
+        g_clear_error(error);
+        subjects = g_ptr_array_new();
+    }
     if (!subjects)
         return EXIT_USAGE;
     const Wanted wanted = {options->single, options->parallel, options->timing, options->code};
-    return campaign_run(campaign, subjects, wanted, error);
+    return campaign_run(campaign, subjects, inventory, wanted, error);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "run/identity.h"
 #include "worker/registry.h"
 
 static GPtrArray *distinct_devices(const Inventory *inventory)
@@ -48,14 +49,6 @@ GPtrArray *driver_failures(const Inventory *inventory)
     return lines;
 }
 
-static bool holds(const char *text, const char *part)
-{
-    g_autofree char *valid = g_utf8_make_valid(part, -1);
-    g_autofree char *folded_text = g_utf8_casefold(text, -1);
-    g_autofree char *folded_part = g_utf8_casefold(valid, -1);
-    return *part && strstr(folded_text, folded_part);
-}
-
 /* Adds the device that "P:D" stands for; false when `spec` has another form. */
 static bool add_numbered(const Inventory *inventory, const char *spec, GPtrArray *found)
 {
@@ -83,8 +76,7 @@ static bool add_matching(const Inventory *inventory, const GPtrArray *all, const
     for (guint i = 0; i < all->len; i++) {
         const Subject *subject = all->pdata[i];
         const Device *device = subject->device;
-        if (!numbered && (holds(device->name, spec) || holds(device->platform, spec) ||
-                          g_ascii_strcasecmp(device->vendor, spec) == 0))
+        if (!numbered && device_answers_to(device, spec))
             g_ptr_array_add(found, all->pdata[i]);
         g_string_append_printf(known, "\n  %s  %s (%s)", subject->label, device->name,
                                device->platform);

@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "probe/include.h"
 
@@ -74,14 +75,6 @@ GPtrArray *catalogue_from_files(const char *const *paths, GError **error)
     return g_steal_pointer(&probes);
 }
 
-bool probe_name_matches(const char *glob, const char *name)
-{
-    g_autofree char *whole = g_ascii_strdown(glob, -1);
-    g_autofree char *below = g_strconcat(whole, g_str_has_suffix(whole, "/") ? "*" : "/*", NULL);
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return g_pattern_match_simple(whole, lower) || g_pattern_match_simple(below, lower);
-}
-
 bool catalogue_select(GPtrArray *probes, const char *const *globs, GError **error)
 {
     if (!globs || !globs[0])
@@ -90,7 +83,7 @@ bool catalogue_select(GPtrArray *probes, const char *const *globs, GError **erro
     for (const char *const *glob = globs; *glob; glob++) {
         bool matched = false;
         for (guint i = 0; i < probes->len; i++)
-            if (probe_name_matches(*glob, ((Probe *)probes->pdata[i])->name))
+            if (glob_names(*glob, ((Probe *)probes->pdata[i])->name))
                 matched = wanted[i] = true;
         if (!matched)
             return fail(error, ERROR_INPUT, "no probe matches '%s'; `clprobe probes` lists them",

@@ -10,9 +10,6 @@ GPtrArray *catalogue_builtin(GError **error);
 /* `paths` ends with NULL. */
 GPtrArray *catalogue_from_files(const char *const *paths, GError **error);
 
-/* Whether `glob` names the probe, or the sweep or family that it belongs to, in any letter case. */
-bool probe_name_matches(const char *glob, const char *name);
-
 /* Keeps the probes that match one of the NULL-ended `globs`. A glob that matches none is an error.
  */
 bool catalogue_select(GPtrArray *probes, const char *const *globs, GError **error);

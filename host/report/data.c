@@ -28,14 +28,6 @@ static Grid *cells_begin(void)
     return grid;
 }
 
-static void add_resources(Grid *grid, const Figures *figures)
-{
-    grid_add_count(grid, figures->registers);
-    grid_add_count(grid, figures->spill_bytes);
-    grid_add_count(grid, figures->private_bytes);
-    grid_add_count(grid, figures->code_bytes);
-}
-
 static void add_cell(Grid *grid, const Sheet *sheet, const Row *row, const Entry *entry)
 {
     const Device *device = sheet->device;
@@ -63,7 +55,7 @@ static void add_cell(Grid *grid, const Sheet *sheet, const Row *row, const Entry
                                   entry->isa, row->question->illegal};
     grid_add_texts(grid, method, G_N_ELEMENTS(method));
     for (Role role = 0; role < ROLE_COUNT; role++)
-        add_resources(grid, &entry->variants[role]);
+        grid_add_resources(grid, &entry->variants[role]);
     grid_add_count(grid, device->slot);
     grid_add_count(grid, entry->machines);
     const char *const origin[] = {sheet->environment, entry->origin->host, entry->origin->id};
@@ -88,14 +80,6 @@ char *data_csv(const Survey *survey)
     GString *text = g_string_new(NULL);
     grid_to_csv(grid, text);
     return g_string_free(text, FALSE);
-}
-
-static json_t *json_of_texts(const GPtrArray *texts)
-{
-    json_t *list = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(list, json_string(texts->pdata[i]));
-    return list;
 }
 
 static json_t *describe_sheet(const Sheet *sheet)

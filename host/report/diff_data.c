@@ -3,13 +3,6 @@
 #include "report/diff_report.h"
 #include "report/page.h"
 
-static void add_columns(Grid *grid, const char *titles, ColumnKind kind)
-{
-    g_auto(GStrv) list = g_strsplit(titles, ",", -1);
-    for (char **title = list; *title; title++)
-        grid_add_column(grid, *title, kind);
-}
-
 static void add_texts(Grid *grid, const char *const *texts)
 {
     for (; *texts; texts++)
@@ -34,10 +27,10 @@ static void add_row(Grid *grid, const DeviceDiff *device, const DiffRow *row)
     const Device *was = row->before.cell ? &row->before.run->device : NULL;
     g_autofree char *note =
         after->cell ? judgement_note(&after->judgement, cell, after->probe) : g_strdup("");
-    add_texts(grid, (const char *const[]){named->vendor, named->name,
-                                          device->after ? named->driver : "", cell->probe,
-                                          shape_names[cell->shape], cell->options,
-                                          evidence_names[cell->evidence], NULL});
+    add_texts(grid,
+              (const char *const[]){named->vendor, named->name, device->after ? named->driver : "",
+                                    cell->probe, shape_names[cell->shape], cell->options,
+                                    evidence_names[cell->evidence], NULL});
     add_outcome(grid, after);
     add_texts(grid, (const char *const[]){note, change_names[row->change], row->reason,
                                           was ? was->name : "", was ? was->driver : "", NULL});
@@ -48,12 +41,12 @@ static void add_row(Grid *grid, const DeviceDiff *device, const DiffRow *row)
 char *diff_data(const Diff *diff, Format format)
 {
     g_autoptr(Grid) grid = grid_new();
-    add_columns(grid, "vendor,device,driver,probe,shape,options,evidence,status,verdict",
-                COLUMN_TEXT);
-    add_columns(grid, "speedup,speedup_low,speedup_high", COLUMN_NUMBER);
-    add_columns(grid, "note,change,reason,old_device,old_driver,old_status,old_verdict",
-                COLUMN_TEXT);
-    add_columns(grid, "old_speedup,old_speedup_low,old_speedup_high,slot", COLUMN_NUMBER);
+    grid_add_columns(grid, "vendor device driver probe shape options evidence status verdict",
+                     COLUMN_TEXT);
+    grid_add_columns(grid, "speedup speedup_low speedup_high", COLUMN_NUMBER);
+    grid_add_columns(grid, "note change reason old_device old_driver old_status old_verdict",
+                     COLUMN_TEXT);
+    grid_add_columns(grid, "old_speedup old_speedup_low old_speedup_high slot", COLUMN_NUMBER);
     for (guint d = 0; d < diff->devices->len; d++) {
         const DeviceDiff *device = diff->devices->pdata[d];
         for (guint i = 0; i < device->rows->len; i++)

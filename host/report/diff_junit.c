@@ -1,6 +1,7 @@
 #include "report/diff_report.h"
 #include "report/diff_words.h"
 #include "report/junit.h"
+#include "run/identity.h"
 
 static void add_case(Junit *junit, const Diff *diff, const DiffRow *row)
 {
@@ -22,7 +23,7 @@ static void add_case(Junit *junit, const Diff *diff, const DiffRow *row)
 static void add_suite(Junit *junit, const Diff *diff, const DeviceDiff *device)
 {
     const Run *run = device_diff_run(device);
-    g_autofree char *name = diff_device_name(&run->device);
+    g_autofree char *name = device_title(&run->device);
     g_autofree char *suite = g_strjoin(" ", run->device.vendor, name, run->device.driver, NULL);
     junit_suite(junit, suite);
     for (guint i = 0; i < device->rows->len; i++)

@@ -21,10 +21,9 @@ static Grid *changes_of(const Diff *diff, const DeviceDiff *device, bool all_row
 {
     static const Tone tones[CHANGE_COUNT] = {TONE_BAD,   TONE_BAD,   TONE_GOOD,
                                              TONE_MIXED, TONE_PLAIN, TONE_FAINT};
-    static const char *const titles[] = {"probe", "change", "verdict", "why"};
+
     Grid *grid = grid_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-        grid_add_column(grid, titles[i], COLUMN_TEXT);
+    grid_add_columns(grid, "probe change verdict why", COLUMN_TEXT);
     for (Change change = 0; change < CHANGE_COUNT; change++) {
         for (guint i = 0; i < device->rows->len; i++) {
             const DiffRow *row = &g_array_index(device->rows, DiffRow, i);
@@ -46,14 +45,6 @@ static void add_count(GString *text, guint count, const char *what)
         g_string_append_printf(text, "%s%u %s", text->len ? ", " : "", count, what);
 }
 
-static char *environment_of(const Run *run)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < run->environment->len; i++)
-        g_string_append_printf(text, "%s%s", i ? " " : "", (const char *)run->environment->pdata[i]);
-    return g_string_free(text, FALSE);
-}
-
 static void add_circumstances(Page *page, const Run *before, const Run *after)
 {
     GString *text = g_string_new(NULL);
@@ -63,7 +54,7 @@ static void add_circumstances(Page *page, const Run *before, const Run *after)
         g_string_append_printf(text, " The device was called %s.", before->device.name);
     if (!run_same_machine(before, after) && after->device.type != DEVICE_TARGET)
         g_string_append(text, " The baseline is another machine's, so only ratios are compared.");
-    g_autofree char *was = environment_of(before), *is = environment_of(after);
+    g_autofree char *was = run_environment(before), *is = run_environment(after);
     if (!g_str_equal(was, is))
         g_string_append_printf(text, " The environment changed: %s -> %s.", *was ? was : "nothing",
                                *is ? is : "nothing");
@@ -74,7 +65,7 @@ static void add_circumstances(Page *page, const Run *before, const Run *after)
 static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, bool all_rows)
 {
     const Device *named = &device_diff_run(device)->device;
-    g_autofree char *name = diff_device_name(named);
+    g_autofree char *name = device_title(named);
     g_autofree char *heading = g_strconcat(named->vendor, ": ", name, NULL);
     page_heading(page, heading);
     if (!device->after)
@@ -87,13 +78,13 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
         page_paragraph(page, TONE_BAD, "%s", (const char *)device->after->faults->pdata[i]);
 
     g_autoptr(Grid) grid = changes_of(diff, device, all_rows);
-    if (grid_rows(grid) > 0)
-        page_grid(page, grid);
+    page_grid(page, grid);
     g_autoptr(GString) counts = g_string_new(NULL);
     for (Change change = 0; change < CHANGE_COUNT; change++)
         add_count(counts, device->counts[change], change_names[change]);
     add_count(counts, device->unasked, "not asked for");
-    const bool hides_changes = grid_rows(grid) + device->counts[CHANGE_UNCHANGED] < device->rows->len;
+    const bool hides_changes =
+        grid_rows(grid) + device->counts[CHANGE_UNCHANGED] < device->rows->len;
     page_paragraph(page, TONE_FAINT, "Cells: %s.%s", counts->str,
                    hides_changes ? " --all-rows lists them all." : "");
 }

@@ -3,13 +3,6 @@
 const char DIFF_NOTHING_IN_COMMON[] =
     "nothing in common: no probe ran from the same source on the same device on both sides";
 
-char *diff_device_name(const Device *device)
-{
-    return device->slot == 0
-               ? g_strdup(device->name)
-               : g_strdup_printf("%s #%" G_GUINT64_FORMAT, device->name, (guint64)device->slot + 1);
-}
-
 char *diff_row_name(const DiffRow *row)
 {
     const Cell *cell = diff_row_answer(row)->cell;

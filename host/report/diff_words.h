@@ -5,9 +5,6 @@
 
 extern const char DIFF_NOTHING_IN_COMMON[];
 
-/* The device's name, and its number among identical cards. */
-char *diff_device_name(const Device *device);
-
 /* The probe's name, its shape or "code", and its options. */
 char *diff_row_name(const DiffRow *row);
 

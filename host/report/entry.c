@@ -44,14 +44,6 @@ Question *question_new(const ProbeInfo *probe, const char *source, GStringChunk 
     return question;
 }
 
-static float *sample_costs(const Variant *variant)
-{
-    float *costs = g_new(float, variant->samples->len);
-    for (guint i = 0; i < variant->samples->len; i++)
-        costs[i] = (float)timing_sample_cost(variant, i);
-    return costs;
-}
-
 Entry *entry_new(const Cell *cell, const ProbeInfo *probe, bool details, GStringChunk *texts)
 {
     Entry *entry = g_new(Entry, 1);
@@ -79,7 +71,7 @@ Entry *entry_new(const Cell *cell, const ProbeInfo *probe, bool details, GString
                       .private_bytes = variant->private_bytes,
                       .code_bytes = variant->code_bytes,
                       .listing = listed ? intern_text(texts, variant->listing) : NULL,
-                      .samples = plotted ? sample_costs(variant) : NULL};
+                      .samples = plotted ? timing_sample_costs(variant) : NULL};
     }
     return entry;
 }

@@ -28,7 +28,7 @@ typedef struct {
     const char *kernel;                                       /* or NULL */
     gint64 registers, spill_bytes, private_bytes, code_bytes; /* or UNKNOWN */
     const char *listing;                                      /* a detail, or NULL */
-    float *samples;                                           /* a detail: each round's cost */
+    double *samples;                                          /* a detail: each round's cost */
 } Figures;
 
 typedef struct {

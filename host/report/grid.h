@@ -54,6 +54,7 @@ void grid_to_markdown(const Grid *grid, GString *out);
 void grid_to_html(const Grid *grid, GString *out);
 /* An array with an object for each row, keyed by the titles. */
 json_t *grid_to_json(const Grid *grid);
+json_t *json_of_texts(const GPtrArray *texts);
 
 /* Appends any JSON value, indented, and a line end. Takes the reference. */
 void json_append(GString *out, json_t *json);

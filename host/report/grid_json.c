@@ -52,3 +52,11 @@ void json_append_item(GString *out, json_t *json)
     g_string_append(out, out->str[out->len - 1] == '[' ? "\n" : ",\n");
     dump(out, json, JSON_COMPACT);
 }
+
+json_t *json_of_texts(const GPtrArray *texts)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(list, json_string(texts->pdata[i]));
+    return list;
+}

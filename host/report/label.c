@@ -1,5 +1,6 @@
 #include "report/label.h"
 
+#include "run/identity.h"
 #include <string.h>
 
 /* Each level says more than the one before. */
@@ -19,7 +20,7 @@ static char *short_version(const char *driver)
 static char *label_at(const Sheet *sheet, int level, guint number)
 {
     const Device *device = sheet->device;
-    g_autofree char *name = sheet_device_name(sheet);
+    g_autofree char *name = device_title(sheet->device);
     g_autofree char *version =
         level < BY_EVERYTHING ? short_version(device->driver) : g_strdup(device->driver);
     const char *shown = device->type == DEVICE_CPU && level == BY_VERSION ? "CPU" : name;
@@ -63,7 +64,7 @@ void label_sheets(const GPtrArray *sheets, GStringChunk *texts)
 
 char *label_heading(const Sheet *sheet)
 {
-    g_autofree char *name = sheet_device_name(sheet);
+    g_autofree char *name = device_title(sheet->device);
     return g_strdup_printf("%s (%s %s)%s%s", name, sheet->device->vendor, sheet->device->driver,
                            *sheet->environment ? " with " : "", sheet->environment);
 }

@@ -66,6 +66,8 @@ void page_paragraph(Page *page, Tone tone, const char *format, ...)
 
 void page_grid(Page *page, const Grid *grid)
 {
+    if (grid_rows(grid) == 0)
+        return;
     leave_a_gap(page);
     if (page->format == FORMAT_HTML)
         grid_to_html(grid, page->text);

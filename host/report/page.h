@@ -14,7 +14,7 @@ typedef struct {
 Page page_begin(Format format, bool colour, const char *title);
 void page_heading(Page *page, const char *text);
 void page_paragraph(Page *page, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
-void page_grid(Page *page, const Grid *grid);
+void page_grid(Page *page, const Grid *grid); /* one without rows is left out */
 char *page_end(Page *page);
 
 /* A page that is one grid, in any of the five formats. */

@@ -1,21 +1,37 @@
 #include "report/report.h"
 
+#include "report/comparison.h"
 #include "report/data.h"
+#include "report/digest.h"
+#include "report/html.h"
 
-char *report_runs(const GPtrArray *runs, const Style *style)
+static const char TITLE[] = "What each OpenCL compiler optimises";
+
+char *report_devices(const Survey *survey, const Style *style)
 {
-    g_autoptr(Survey) survey = survey_of_runs(runs);
-    return style->format == FORMAT_JSON ? data_json(survey) : data_csv(survey);
+    if (style->format == FORMAT_CSV)
+        return data_csv(survey);
+    if (style->format == FORMAT_JSON)
+        return data_json(survey);
+    const bool all_rows = style->all_rows || style->format == FORMAT_MD;
+    Page page = page_begin(style->format, style->colour, TITLE);
+    for (guint i = 0; i < survey->sheets->len; i++)
+        digest_sheet(&page, survey->sheets->pdata[i], all_rows ? DIGEST_ROWS : DIGEST_SUMMARY);
+    if (style->format == FORMAT_MD)
+        comparison_key(&page);
+    return page_end(&page);
 }
 
-char *report_runs_junit(const GPtrArray *runs)
+char *report_comparison(const Survey *survey, const Style *style)
 {
-    g_autoptr(Survey) survey = survey_of_runs(runs);
-    return data_junit(survey);
-}
-
-bool report_store_tables(const char *root, GError **error)
-{
-    (void)root, (void)error;
-    return true;
+    const Format format = style->format;
+    if (format == FORMAT_CSV || format == FORMAT_JSON ||
+        (format == FORMAT_TABLE && survey->sheets->len == 1))
+        return report_devices(survey, style);
+    Page page = page_begin(format, style->colour, TITLE);
+    if (format == FORMAT_HTML)
+        html_report(&page, survey);
+    else
+        comparison_page(&page, survey, style->all_rows || format == FORMAT_MD);
+    return page_end(&page);
 }

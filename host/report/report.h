@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/format.h"
-#include "run/record.h"
+#include "report/survey.h"
 
 typedef struct {
     Format format;
@@ -10,11 +10,8 @@ typedef struct {
     bool colour;
 } Style;
 
-/* The result of the runs (Run *) that this invocation has just made. */
-char *report_runs(const GPtrArray *runs, const Style *style);
+/* Each device by itself, as after a run. */
+char *report_devices(const Survey *survey, const Style *style);
 
-/* The same as JUnit XML, a test case for each cell. */
-char *report_runs_junit(const GPtrArray *runs);
-
-/* Regenerates ROOT/README.md and each ROOT/VENDOR/README.md from all the runs stored there. */
-bool report_store_tables(const char *root, GError **error);
+/* The devices side by side. HTML needs a survey with details. */
+char *report_comparison(const Survey *survey, const Style *style);

@@ -83,14 +83,6 @@ Row *sheet_add_row(Sheet *sheet, const Question *question, const char *options)
     return row;
 }
 
-char *sheet_device_name(const Sheet *sheet)
-{
-    const Device *device = sheet->device;
-    return device->slot == 0
-               ? g_strdup(device->name)
-               : g_strdup_printf("%s #%" G_GUINT64_FORMAT, device->name, (guint64)device->slot + 1);
-}
-
 const char *lane_name(int lane)
 {
     return lane == LANE_CODE ? evidence_names[EVIDENCE_CODE] : shape_names[lane];

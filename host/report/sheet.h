@@ -37,9 +37,6 @@ guint sheet_note_run(Sheet *sheet, const Run *run, const Origin *origin, GString
 Row *sheet_find(const Sheet *sheet, const char *probe, const char *options);
 Row *sheet_add_row(Sheet *sheet, const Question *question, const char *options);
 
-/* The device's name, with " #2" for the second of identical cards. */
-char *sheet_device_name(const Sheet *sheet);
-
 /* "single", "parallel", "fixed" or "code". */
 const char *lane_name(int lane);
 Evidence lane_evidence(int lane);

@@ -142,3 +142,25 @@ const char *row_probe(const Row *row)
 {
     return row->question->name;
 }
+
+const Row *first_row(const GPtrArray *rows)
+{
+    return rows->pdata[0];
+}
+
+bool rows_differ(const GPtrArray *rows)
+{
+    Standing seen = STANDING_NONE;
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = rows->pdata[i];
+        Standing standing = row ? row_standing(row, EVIDENCE_TIMING) : STANDING_NONE;
+        if (row && standing == STANDING_NONE)
+            standing = row_standing(row, EVIDENCE_CODE);
+        if (!standing_is_decided(standing) && standing != STANDING_FAILED)
+            continue;
+        if (seen != STANDING_NONE && seen != standing)
+            return true;
+        seen = standing;
+    }
+    return false;
+}

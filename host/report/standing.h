@@ -58,3 +58,8 @@ Evidence leading_evidence(const GPtrArray *rows);
 typedef const char *RowKey(const Row *row);
 GPtrArray *group_rows(const GPtrArray *rows, RowKey *key);
 RowKey row_options, row_family, row_probe;
+
+const Row *first_row(const GPtrArray *rows);
+
+/* Whether two of the rows (Row *, or NULL) are decided, and differently. */
+bool rows_differ(const GPtrArray *rows);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "probe/catalogue.h"
 #include "report/arrange.h"
 #include "report/fleet.h"
 #include "run/identity.h"
@@ -13,7 +12,7 @@ typedef struct {
     SurveyScope scope;
     bool merging;          /* runs of one device and driver share a sheet */
     GHashTable *sheets;    /* by sheet_key() */
-    GHashTable *questions; /* by name and hash; NULL for a probe outside the scope */
+    GHashTable *questions; /* by name and hash */
 } Builder;
 
 static Builder builder_begin(SurveyScope scope, bool merging)
@@ -38,41 +37,28 @@ static char *sheet_key(const Run *run, const char *environment)
 
 static Sheet *sheet_for(Builder *builder, const Run *run)
 {
-    g_autoptr(GString) environment = g_string_new(NULL);
-    for (guint i = 0; i < run->environment->len; i++)
-        g_string_append_printf(environment, "%s%s", i ? " " : "",
-                               (const char *)run->environment->pdata[i]);
-    g_autofree char *key = sheet_key(run, environment->str);
+    g_autofree char *environment = run_environment(run);
+    g_autofree char *key = sheet_key(run, environment);
     Sheet *sheet = builder->merging ? g_hash_table_lookup(builder->sheets, key) : NULL;
     if (!sheet) {
         sheet = sheet_new(run, builder->survey->texts);
-        sheet->environment = intern_text(builder->survey->texts, environment->str);
+        sheet->environment = intern_text(builder->survey->texts, environment);
         g_ptr_array_add(builder->survey->sheets, sheet);
         g_hash_table_insert(builder->sheets, g_steal_pointer(&key), sheet);
     }
     return sheet;
 }
 
-static bool is_in_scope(const SurveyScope *scope, const char *probe)
-{
-    for (const char *const *glob = scope->probes; glob && *glob; glob++)
-        if (probe_name_matches(*glob, probe))
-            return true;
-    return !scope->probes || !scope->probes[0];
-}
-
 static Question *question_for(Builder *builder, const Run *run, const ProbeInfo *probe)
 {
     g_autofree char *key = g_strconcat(probe->name, "\n", probe->hash, NULL);
-    void *question = NULL;
-    if (g_hash_table_lookup_extended(builder->questions, key, NULL, &question))
-        return question;
-    if (is_in_scope(&builder->scope, probe->name)) {
+    Question *question = g_hash_table_lookup(builder->questions, key);
+    if (!question) {
         const char *source = builder->scope.details ? run_source(run, probe->file) : NULL;
         question = question_new(probe, source, builder->survey->texts);
         g_ptr_array_add(builder->survey->owned, question);
+        g_hash_table_insert(builder->questions, g_steal_pointer(&key), question);
     }
-    g_hash_table_insert(builder->questions, g_steal_pointer(&key), question);
     return question;
 }
 
@@ -108,23 +94,20 @@ static void add_cell(Builder *builder, const Place *place, const Cell *cell, con
 
 static void add_run(Builder *builder, const Run *run)
 {
+    if (run->cells->len == 0)
+        return;
     Survey *survey = builder->survey;
     g_autoptr(GHashTable) probes = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->probes->len; i++)
         g_hash_table_insert(probes, ((ProbeInfo *)run->probes->pdata[i])->name,
                             run->probes->pdata[i]);
-    Place place = {0};
+    Place place = {sheet_for(builder, run), origin_new(run, survey->texts), 0};
+    place.machine = sheet_note_run(place.sheet, run, place.origin, survey->texts);
+    g_ptr_array_add(survey->owned, place.origin);
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
         const ProbeInfo *probe = g_hash_table_lookup(probes, cell->probe);
-        const Question *question = question_for(builder, run, probe);
-        if (question && !place.sheet) {
-            place = (Place){sheet_for(builder, run), origin_new(run, survey->texts), 0};
-            place.machine = sheet_note_run(place.sheet, run, place.origin, survey->texts);
-            g_ptr_array_add(survey->owned, place.origin);
-        }
-        if (question)
-            add_cell(builder, &place, cell, probe, question);
+        add_cell(builder, &place, cell, probe, question_for(builder, run, probe));
     }
 }
 
@@ -153,7 +136,9 @@ static void take_run(Run *run, void *builder)
 Survey *survey_read(const char *const *paths, SurveyScope scope, GError **error)
 {
     Builder builder = builder_begin(scope, true);
-    const bool read = store_visit(paths, take_run, &builder, &builder.survey->damaged, error);
+    const RunFilter filter = {scope.probes, !scope.details};
+    const bool read =
+        store_visit(paths, &filter, take_run, &builder, &builder.survey->damaged, error);
     g_autoptr(Survey) survey = builder_end(&builder);
     return read ? g_steal_pointer(&survey) : NULL;
 }

@@ -111,3 +111,18 @@ const char *plural(guint count)
 {
     return count == 1 ? "" : "s";
 }
+
+void grid_add_resources(Grid *grid, const Figures *figures)
+{
+    grid_add_count(grid, figures->registers);
+    grid_add_count(grid, figures->spill_bytes);
+    grid_add_count(grid, figures->private_bytes);
+    grid_add_count(grid, figures->code_bytes);
+}
+
+Figure interval_text(Interval ratio)
+{
+    const int decimals = ratio.middle >= 100 ? 0 : ratio.middle >= 10 ? 1 : 2;
+    return figure("%.*fx (%.*f-%.*f)", decimals, ratio.middle, decimals, ratio.low, decimals,
+                  ratio.high);
+}

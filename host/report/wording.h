@@ -10,6 +10,7 @@ typedef struct {
 } Figure;
 
 Figure ratio_text(double ratio);
+Figure interval_text(Interval ratio);
 
 /* "12.5 ns" or "3.1 ms" for a timing, "169 ins" for code; "" where there is none. */
 Figure cost_text(const Entry *entry, Role role);
@@ -31,6 +32,8 @@ const char *standing_meaning(Standing standing);
 
 /* Adds the entry's text as the grid's next field; NULL is an empty one. */
 void grid_add_entry(Grid *grid, const Entry *entry);
+/* Adds four fields: registers, and the bytes of spills, of private memory and of code. */
+void grid_add_resources(Grid *grid, const Figures *figures);
 
 /* The options, or "no options". */
 const char *options_text(const char *options);

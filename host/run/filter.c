@@ -1,16 +1,12 @@
 #include "run/filter.h"
 
+#include "base/glob.h"
 #include <string.h>
 
 typedef struct {
     const RunFilter *filter;
     GHashTable *files; /* of the probes kept so far; probes come before their sources */
 } Sieve;
-
-static bool wants_probe(const RunFilter *filter, const char *name)
-{
-    return !filter->wants_probe || filter->wants_probe(name, filter->data);
-}
 
 /* The text that follows `lead` at `at`, as it is written; NULL when `lead` is not there. */
 static char *text_after(const char *at, const char *lead)
@@ -26,7 +22,7 @@ static char *text_after(const char *at, const char *lead)
 /* A name with an escape is left for filter_run() to judge. */
 static bool may_want(const RunFilter *filter, const char *written)
 {
-    return strchr(written, '\\') || wants_probe(filter, written);
+    return strchr(written, '\\') || globs_name(filter->probes, written);
 }
 
 static bool keeps_line(const Sieve *sieve, const char *line)
@@ -82,7 +78,7 @@ void filter_run(const RunFilter *filter, Run *run)
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->probes->len; i++) {
         const ProbeInfo *probe = run->probes->pdata[i];
-        if (!wants_probe(filter, probe->name))
+        if (!globs_name(filter->probes, probe->name))
             continue;
         g_hash_table_add(names, probe->name);
         if (!filter->without_sources)

@@ -4,9 +4,7 @@
 #include "run/record.h"
 
 typedef struct {
-    /* Keeps a probe with its source and its cells. NULL for all. Several threads call it. */
-    bool (*wants_probe)(const char *name, const void *data);
-    const void *data;
+    const char *const *probes; /* globs of those to keep, with their sources and cells; or NULL */
     bool without_sources;
 } RunFilter;
 

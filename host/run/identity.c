@@ -139,3 +139,19 @@ int run_compare_age(gconstpointer a, gconstpointer b)
     const int order = strcmp(first->started, second->started);
     return order ? order : strcmp(first->id, second->id);
 }
+
+char *device_title(const Device *device)
+{
+    return device->slot == 0
+               ? g_strdup(device->name)
+               : g_strdup_printf("%s #%" G_GUINT64_FORMAT, device->name, (guint64)device->slot + 1);
+}
+
+char *run_environment(const Run *run)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < run->environment->len; i++)
+        g_string_append_printf(text, "%s%s", i ? " " : "",
+                               (const char *)run->environment->pdata[i]);
+    return g_string_free(text, FALSE);
+}

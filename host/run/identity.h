@@ -26,3 +26,9 @@ bool device_answers_to(const Device *device, const char *name);
 
 /* Orders Run ** from oldest to newest. */
 int run_compare_age(gconstpointer a, gconstpointer b);
+
+/* The device's name, with " #2" for the second of identical cards. */
+char *device_title(const Device *device);
+
+/* The recorded variables on one line; may be "". */
+char *run_environment(const Run *run);

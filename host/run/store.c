@@ -156,14 +156,8 @@ static char *copy_key(const Run *run)
                            run->cells->len, run->complete, run->gate);
 }
 
-bool store_visit(const char *const *paths, RunVisitor visit, void *data, int *damaged,
-                 GError **error)
-{
-    return store_visit_parts(paths, NULL, visit, data, damaged, error);
-}
-
-bool store_visit_parts(const char *const *paths, const RunFilter *filter, RunVisitor visit,
-                       void *data, int *damaged, GError **error)
+bool store_visit(const char *const *paths, const RunFilter *filter, RunVisitor visit, void *data,
+                 int *damaged, GError **error)
 {
     g_autoptr(GPtrArray) files = store_list(paths, error);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -19,13 +19,9 @@ GPtrArray *store_list(const char *const *paths, GError **error);
 /* Takes ownership of the run. */
 typedef void (*RunVisitor)(Run *run, void *data);
 
-/* Reads each run under `paths`, on all cores, and hands them to `visit` one at a time in the order
- * of store_list(); copies of one run count once. A file in a folder that cannot be read is named
- * on standard error and counted in *damaged, and hides no other. Fails when a path given by name
- * cannot be read. */
-bool store_visit(const char *const *paths, RunVisitor visit, void *data, int *damaged,
-                 GError **error);
-
-/* The same for the part of each run that `filter` wants, which is many times faster. */
-bool store_visit_parts(const char *const *paths, const RunFilter *filter, RunVisitor visit,
-                       void *data, int *damaged, GError **error);
+/* Reads what `filter` wants of each run under `paths`, on all cores, and hands the runs to `visit`
+ * one at a time in the order of store_list(); copies of one run count once. A file in a folder that
+ * cannot be read is named on standard error and counted in *damaged, and hides no other. Fails when
+ * a path given by name cannot be read. */
+bool store_visit(const char *const *paths, const RunFilter *filter, RunVisitor visit, void *data,
+                 int *damaged, GError **error);

@@ -57,7 +57,8 @@ static Pace pace_of(const Answer *answer, Role role)
         if (g_array_index(samples, gint64, i) < g_array_index(samples, gint64, fastest))
             fastest = i;
     const double time = MAX((double)g_array_index(samples, gint64, fastest), 1);
-    return (Pace){timing_sample_cost(variant, fastest), time / (double)MAX(variant->trips, 1),
+    g_autofree double *costs = timing_sample_costs(variant);
+    return (Pace){costs[fastest], time / (double)MAX(variant->trips, 1),
                   shares_cores(answer) && time > TIME_SLICE};
 }
 
@@ -273,7 +274,8 @@ Change diff_figures(const Answer *earlier, const Answer *later, GString *reason)
     if (tell_grounds(&before, &after, true, illegal, reason))
         return CHANGE_REGRESSED;
     if (illegal && (plain_fell_behind(&before, &after) || plain_fell_behind(&after, &before))) {
-        g_string_append_printf(reason, "neither better nor worse, as optimising this is illegal: %s",
+        g_string_append_printf(reason,
+                               "neither better nor worse, as optimising this is illegal: %s",
                                later->probe->illegal);
         return CHANGE_INCOMPARABLE;
     }

@@ -7,7 +7,7 @@
 
 static void keep_run(Run *run, void *runs)
 {
-    g_ptr_array_set_size(run->sources, 0);
+
     for (guint i = 0; i < run->cells->len; i++)
         for (Role role = 0; role < ROLE_COUNT; role++)
             g_clear_pointer(&((Cell *)run->cells->pdata[i])->variants[role].listing, g_free);
@@ -19,8 +19,8 @@ History *history_read(const char *path, GError **error)
     g_autoptr(History) history = g_new(History, 1);
     *history = (History){.runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                          .is_file = !g_file_test(path, G_FILE_TEST_IS_DIR)};
-    if (!store_visit((const char *const[]){path, NULL}, keep_run, history->runs, &history->damaged,
-                     error))
+    if (!store_visit((const char *const[]){path, NULL}, &(RunFilter){.without_sources = true},
+                     keep_run, history->runs, &history->damaged, error))
         return NULL;
     if (history->runs->len > 0)
         return g_steal_pointer(&history);

@@ -36,9 +36,13 @@ static double cost_of(const Variant *variant, double baseline, guint round)
     return MAX(time - baseline, 1) / (double)(variant->trips - 1);
 }
 
-double timing_sample_cost(const Variant *variant, guint round)
+double *timing_sample_costs(const Variant *variant)
 {
-    return cost_of(variant, summarise(variant->baseline).middle, round);
+    const double baseline = summarise(variant->baseline).middle;
+    double *costs = g_new(double, variant->samples->len);
+    for (guint i = 0; i < variant->samples->len; i++)
+        costs[i] = cost_of(variant, baseline, i);
+    return costs;
 }
 
 /* The relative error that every round shares, which more rounds cannot average away. */

@@ -5,5 +5,5 @@
 
 void judge_timing(const Cell *cell, Judgement *judgement);
 
-/* What one round's launch of the variant cost, in the unit of Judgement.cost. */
-double timing_sample_cost(const Variant *variant, guint round);
+/* What each round's launch of the variant cost, in the unit of Judgement.cost. */
+double *timing_sample_costs(const Variant *variant);

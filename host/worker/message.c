@@ -2,15 +2,9 @@
 
 #include "base/error.h"
 
-static int append_piece(const char *piece, size_t size, void *bytes)
-{
-    g_string_append_len(bytes, piece, (gssize)size);
-    return 0;
-}
-
 void message_append(GString *bytes, const json_t *message)
 {
-    json_dump_callback(message, append_piece, bytes, JSON_COMPACT);
+    append_json(bytes, message);
     g_string_append_c(bytes, '\n');
 }
 

@@ -1,0 +1,14 @@
+/* A numeric sweep as a curve: how the cost grows along it. */
+#pragma once
+
+#include "report/sheet.h"
+
+/* The rows (Row *) that lie on a numeric sweep, in groups (GPtrArray *) of two or more that differ
+ * only in their position on it. */
+GPtrArray *curves_of(const GPtrArray *rows);
+
+/* The probes' name less the position. */
+char *curve_name(const GPtrArray *curve);
+
+/* The fitted growth of plain's time against the expected; NULL where none is expected or timed. */
+char *curve_growth(const GPtrArray *curve);

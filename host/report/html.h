@@ -1,0 +1,8 @@
+/* The interactive report: the survey as data, and the script in web/ that draws it. */
+#pragma once
+
+#include "report/page.h"
+#include "report/survey.h"
+
+/* The survey has details. */
+void html_report(Page *page, const Survey *survey);
