@@ -27,6 +27,7 @@
 #define REPEAT64(F, k)                                                                             \
     REPEAT16(F, k) REPEAT16(F, (k) + 16) REPEAT16(F, (k) + 32) REPEAT16(F, (k) + 48)
 
-/* Joins two words after expanding them, to choose a macro by a sweep's value. */
+/* Joins two words after expanding them, to choose a macro by a sweep's value. That value must
+ * not be the name of a built-in, which some drivers define as a macro. */
 #define JOIN_WORDS(a, b) a##b
 #define JOIN(a, b) JOIN_WORDS(a, b)

@@ -1,10 +1,10 @@
 /*!
-about:  Is the same call of $FN, written twice, made once?
-advice: Call $FN once and keep the result in a variable.
-sweep:  FN sin pow
+about:  Is the same call of the $CALL, written twice, made once?
+advice: Call it once and keep the result in a variable.
+sweep:  CALL sine power
 !*/
-#define sin_of(v) sin(v)
-#define pow_of(v) pow(v, x)
-#define TERM JOIN(FN, _of)
+#define sine(v) sin(v)
+#define power(v) pow(v, x)
+#define TERM CALL
 #define USES(F) F(0) F(1)
 #include "repeat.h"

@@ -1,7 +1,7 @@
 /*!
-about:  Is a call of $FN removed when nothing uses its result?
+about:  Is a call of the $CALL removed when nothing uses its result?
 advice: Delete the call, or put it under #if.
-sweep:  FN sin pow helper
+sweep:  CALL sine power helper
 !*/
 #include "../polynomial.h"
 
@@ -10,8 +10,7 @@ __attribute__((noinline)) float helper(float v)
     return POLYNOMIAL(v);
 }
 
-#define sin_of(v) sin(v)
-#define pow_of(v) pow(v + 1.0f, x)
-#define helper_of(v) helper(v)
-#define WORK(result, v) result = JOIN(FN, _of)(v)
+#define sine(v) sin(v)
+#define power(v) pow(v + 1.0f, x)
+#define WORK(result, v) result = CALL(v)
 #include "dead.h"

@@ -5,10 +5,10 @@ sweep:  COUNT 32 128 224 320
 !*/
 #include "../common.h"
 
-/* Groups of 16 values; each value takes in another of its group, so groups are independent. */
+/* Groups of 16 independent values. */
 #define GROUPS (COUNT / 16)
-#define START(k) v[g][k] = x + (g * 16 + (k)) * 0x1p-8f;
-#define MIX(k) v[g][k] = v[g][((k) + 7) & 15] * 0.5f + v[g][k] * 0.25f + x;
+#define START(k) v[g][k] = x + (group * 16 + (k)) * 0x1p-8f;
+#define MIX(k) v[g][k] = STEP(v[g][k], x);
 #define ADD(k) total += v[g][k];
 
 kernel void plain(DEFAULT_ARGS)
@@ -17,6 +17,7 @@ kernel void plain(DEFAULT_ARGS)
     float v[GROUPS][16], total = 0;
 #pragma unroll
     for (int g = 0; g < GROUPS; g++) {
+        const int group = g;
         REPEAT16(START, 0)
     }
     for (uint i = 0; i < trips; i++) {
@@ -35,9 +36,11 @@ kernel void plain(DEFAULT_ARGS)
 kernel void hand(DEFAULT_ARGS)
 {
     const float x = INPUT(0);
-    float v[GROUPS][16], total = 0;
-#pragma unroll
-    for (int g = 0; g < GROUPS; g++) {
+    float total = 0;
+    /* Unrolled, this would be a row of loops, which takes PoCL 7 minutes to compile. */
+    for (int group = 0; group < GROUPS + zero; group++) {
+        const int g = 0;
+        float v[1][16];
         REPEAT16(START, 0)
         for (uint i = 0; i < trips; i++) {
             REPEAT16(MIX, 0)

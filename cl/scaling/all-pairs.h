@@ -11,7 +11,7 @@
 #define FIX_mask 1
 #define FIX_hoist 2
 #define FIX_buffer 4
-#define FIX_all 7
+#define FIX_together 7
 
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE |
                              CLK_FILTER_NEAREST;

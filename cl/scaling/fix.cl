@@ -1,7 +1,7 @@
 /*!
 about:  What does the all-pairs kernel on a 128 x 128 grid gain from this fix: $FIX?
 advice: Wrap with a mask, hoist the row and theta[i], and try a buffer in place of the image.
-sweep:  FIX mask hoist buffer all
+sweep:  FIX mask hoist buffer together
 arg: theta        float[128*128] random 0 6.28
 arg: texture      float[128,128] image values 0.5 1 0.25 0.75
 arg: coefficients float[128*128] values 0.5 1 0.25 0.75

@@ -37,5 +37,5 @@ kernel void plain(ARGS)
 
 kernel void hand(ARGS)
 {
-    LOOP(FIX_all)
+    LOOP(FIX_together)
 }

@@ -19,3 +19,6 @@ GQuark clprobe_error_quark(void);
 
 /* Sets *error and returns false, so that a check can end with `return fail(...)`. */
 bool fail(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The same with a compiler's log, below its first line that names an error, or else `otherwise`. */
+bool fail_with_log(GError **error, ErrorCode code, const char *otherwise, const char *log);

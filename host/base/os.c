@@ -1,6 +1,7 @@
 #define _GNU_SOURCE /* NOLINT: the C library's own switch */
 #include "base/os.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
 #include <sched.h>
@@ -47,6 +48,12 @@ int os_usable_cores(void)
 const char *os_own_executable(void)
 {
     return "/proc/self/exe";
+}
+
+char *os_library_of(const void *symbol)
+{
+    Dl_info place;
+    return g_strdup(dladdr(symbol, &place) && place.dli_fname ? place.dli_fname : "");
 }
 
 void os_die_with_parent(void)

@@ -1,29 +1,166 @@
 #include "code/code.h"
 
-#include "base/error.h"
+#include <string.h>
 
-const char *const code_default_targets[] = {NULL};
+#include "base/error.h"
+#include "base/text.h"
+#include "code/backend.h"
+#include "code/nvidia.h"
+#include "code/reader.h"
+#include "code/work.h"
+
+#define LACKS "the target lacks "
+
+const char *const code_default_targets[] = {"amd:gfx1030", "intel:tgllp", NULL};
+
+struct CodeCompiler {
+    const Backend *backend;
+    void *state;
+};
 
 CodeCompiler *code_compiler_open(const char *target, Device *device, GError **error)
 {
-    (void)device;
-    fail(error, ERROR_INPUT, "no compiler knows the target '%s'", target);
+    static const Backend *const backends[] = {&amd_backend, &intel_backend};
+    g_autofree char *lower = g_strstrip(g_ascii_strdown(target, -1));
+    g_auto(GStrv) parts = g_strsplit(lower, ":", 2);
+    for (size_t i = 0; parts[0] && parts[1] && *parts[1] && i < G_N_ELEMENTS(backends); i++) {
+        if (!g_str_equal(backends[i]->vendor, parts[0]))
+            continue;
+        const CodeCompiler compiler = {backends[i], backends[i]->open(parts[1], device, error)};
+        text_take(&device->vendor, g_strdup(parts[0]));
+        text_take(&device->name, g_strdup(parts[1]));
+        device->type = DEVICE_TARGET;
+        return compiler.state ? g_memdup2(&compiler, sizeof compiler) : NULL;
+    }
+    fail(error, ERROR_INPUT,
+         "a target is amd:CHIP or intel:CHIP, such as %s or %s; NVIDIA's code comes from a run on "
+         "its device",
+         code_default_targets[0], code_default_targets[1]);
     return NULL;
 }
 
 void code_compiler_close(CodeCompiler *compiler)
 {
-    (void)compiler;
+    compiler->backend->close(compiler->state);
+    g_free(compiler);
 }
 
-void code_inspect(CodeCompiler *compiler, const Probe *probe, Cell *cell)
+/* Variants with the same options share one. */
+typedef struct {
+    Listing *of[ROLE_COUNT];
+    GPtrArray *owned;
+} Listings;
+
+static void listings_clear(Listings *listings)
 {
-    (void)compiler, (void)probe;
-    cell->status = STATUS_SKIPPED;
+    g_clear_pointer(&listings->owned, g_ptr_array_unref);
 }
 
-void code_inspect_binaries(GBytes *const binaries[ROLE_COUNT], const Probe *probe, Cell *cell)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listings, listings_clear)
+
+typedef Listing *Maker(const void *from, const Probe *probe, Role role, const char *options,
+                       GError **error);
+
+static bool make_listings(Listings *listings, Maker *make, const void *from, const Probe *probe,
+                          const char *run_options, GError **error)
 {
-    (void)binaries, (void)probe;
-    cell->status = STATUS_SKIPPED;
+    listings_clear(listings);
+    *listings = (Listings){.owned = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free)};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Recipe *recipe = &probe->recipes[role];
+        if (recipe->mode != BUILD_SOURCE)
+            return fail(error, ERROR_UNSUPPORTED,
+                        "how a driver links, loads or launches a program shows only in timing");
+        Listing **listing = &listings->of[role];
+        for (Role other = 0; other < role; other++)
+            if (g_str_equal(recipe->options, probe->recipes[other].options))
+                *listing = listings->of[other];
+        if (*listing)
+            continue;
+        g_autofree char *options = probe_build_options(probe, role, run_options);
+        if (!(*listing = make(from, probe, role, options, error)))
+            return false;
+        g_ptr_array_add(listings->owned, *listing);
+    }
+    return true;
+}
+
+static bool record(const Listings *listings, const Probe *probe, const char *isa, Cell *cell,
+                   GError **error)
+{
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Recipe *recipe = &probe->recipes[role];
+        if (listing_kernel(listings->of[role], recipe->kernel))
+            cell->variants[role].kernel = g_strdup(recipe->kernel);
+        else if (recipe->required)
+            return probe_lacks_kernel(probe, role, NULL, error);
+    }
+    const bool has_trips = probe_trips_arg(probe) >= 0;
+    cell->isa = g_strdup(isa);
+    work_record(listings->of, has_trips, cell);
+    if (!has_trips)
+        cell->note = g_strdup("without trips the whole kernel is counted, each loop as 16 passes");
+    return true;
+}
+
+/* The compiler itself says whether its target has the extensions. */
+static Listing *compile_probe(const void *from, const Probe *probe, Role role, const char *options,
+                              GError **error)
+{
+    (void)role;
+    const CodeCompiler *compiler = from;
+    g_autofree char *own = probe_source(probe);
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (char **name = probe->requires; *name; name++)
+        g_string_append_printf(source, "#ifndef %s\n#error " LACKS "%s\n#endif\n", *name, *name);
+    g_autoptr(GError) problem = NULL;
+    Listing *listing = compiler->backend->compile(
+        compiler->state, g_string_append(source, own)->str, options, &problem);
+    const char *lack = problem ? strstr(problem->message, LACKS) : NULL;
+    if (lack)
+        fail(error, ERROR_UNSUPPORTED, "%.*s", (int)strcspn(lack, "\n"), lack);
+    else if (g_error_matches(problem, CLPROBE_ERROR, ERROR_BUILD))
+        fail_with_log(error, ERROR_BUILD, "the compiler failed", problem->message);
+    else if (problem)
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return listing;
+}
+
+bool code_inspect(const CodeCompiler *compiler, const Probe *probe, Cell *cell, GError **error)
+{
+    g_auto(Listings) listings = {0};
+    return make_listings(&listings, compile_probe, compiler, probe, cell->options, error) &&
+           record(&listings, probe, compiler->backend->isa, cell, error);
+}
+
+static Listing *as_ptx(const void *from, const Probe *probe, Role role, const char *options,
+                       GError **error)
+{
+    (void)probe, (void)options;
+    const char *ptx = ((char *const *)from)[role];
+    if (strstr(ptx, ".target "))
+        return read_ptx(ptx);
+    fail(error, ERROR_UNSUPPORTED, "the driver's program binary is not PTX");
+    return NULL;
+}
+
+static Listing *as_sass(const void *from, const Probe *probe, Role role, const char *options,
+                        GError **error)
+{
+    (void)probe, (void)error;
+    return nvidia_assemble(((char *const *)from)[role], options);
+}
+
+bool code_inspect_ptx(char *const ptx[ROLE_COUNT], const Probe *probe, Cell *cell, GError **error)
+{
+    g_auto(Listings) listings = {0};
+    if (make_listings(&listings, as_sass, ptx, probe, cell->options, NULL))
+        return record(&listings, probe, "sass", cell, error);
+    if (!make_listings(&listings, as_ptx, ptx, probe, cell->options, error) ||
+        !record(&listings, probe, "ptx", cell, error))
+        return false;
+    text_take(&cell->note,
+              g_strdup("read from PTX, which comes before the last optimiser; ptxas and "
+                       "nvdisasm of the driver's CUDA version would give SASS"));
+    return true;
 }

@@ -17,9 +17,8 @@ extern const char *const code_default_targets[];
 CodeCompiler *code_compiler_open(const char *target, Device *device, GError **error);
 void code_compiler_close(CodeCompiler *compiler);
 
-/* Compiles the probe with cell->options and fills in the cell, whatever comes of it. */
-void code_inspect(CodeCompiler *compiler, const Probe *probe, Cell *cell);
+/* Compiles the probe with cell->options, and fills in the cell. */
+bool code_inspect(const CodeCompiler *compiler, const Probe *probe, Cell *cell, GError **error);
 
-/* Fills in the cell from each variant's program binary, which is PTX; variants that share a program
- * share a pointer, and an absent control has NULL. */
-void code_inspect_binaries(GBytes *const binaries[ROLE_COUNT], const Probe *probe, Cell *cell);
+/* Fills in the cell from each variant's program binary, as text. */
+bool code_inspect_ptx(char *const ptx[ROLE_COUNT], const Probe *probe, Cell *cell, GError **error);

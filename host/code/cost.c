@@ -43,15 +43,21 @@ Cost cost_times(Cost cost, double factor)
                   cost.accesses * factor};
 }
 
+Cost cost_either(Cost others, guint count, Cost way)
+{
+    if (count == 0)
+        return way;
+    const double share = 1.0 / (count + 1);
+    Cost cost = cost_add(cost_times(others, 1 - share), cost_times(way, share));
+    cost.least = MIN(others.least, way.least);
+    cost.most = MAX(others.most, way.most);
+    return cost;
+}
+
 static void offer(Choice *choice, Cost way)
 {
-    if (isinf(way.least))
-        return;
-    const Cost before = choice->ways > 0 ? choice->cost : way;
-    const double share = 1.0 / ++choice->ways;
-    choice->cost = cost_add(cost_times(before, 1 - share), cost_times(way, share));
-    choice->cost.least = MIN(before.least, way.least);
-    choice->cost.most = MAX(before.most, way.most);
+    if (!isinf(way.least))
+        choice->cost = cost_either(choice->cost, choice->ways++, way);
 }
 
 static Cost whole_loop(const Function *function, const Loop *loop)
@@ -165,7 +171,7 @@ static bool count_block(Analysis *analysis, Function *function, const Block *blo
         /* AMD loads data that all work-items share just as it loads arguments. */
         const bool access =
             operation == OP_MEMORY || (operation == OP_ARGUMENT && instruction->read_count > 0);
-        if (operation != OP_FREE)
+        if (operation != OP_FREE && !instruction->repeats)
             *cost = cost_add(*cost, (Cost){1, 1, 1, access});
         if (instruction->flow != FLOW_CALL)
             continue;
@@ -173,8 +179,6 @@ static bool count_block(Analysis *analysis, Function *function, const Block *blo
         if (!callee)
             return false;
         *cost = cost_add(*cost, callee->whole);
-        function->open_ended |= callee->open_ended;
-        function->calls = true;
     }
     return true;
 }
@@ -190,7 +194,6 @@ static bool count_paths(Analysis *analysis, Function *function, GError **error)
     for (guint i = function->loops->len; i-- > 0;) {
         function->bounds[i] = bound_of(&tracer, function->loops->pdata[i]);
         function->passes[i] = cost_through(function, blocks, function->loops->pdata[i]);
-        function->open_ended |= function->bounds[i].kind != BOUND_CONSTANT;
     }
     function->whole = cost_through(function, blocks, NULL);
     if ((analysis->budget -= (gint64)graph->blocks->len * graph->blocks->len) <= 0)

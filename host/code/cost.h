@@ -12,6 +12,8 @@ typedef struct {
 
 Cost cost_add(Cost a, Cost b);
 Cost cost_times(Cost cost, double factor);
+/* The cost of a choice between `count` ways that cost `others`, and one more. */
+Cost cost_either(Cost others, guint count, Cost way);
 
 typedef struct {
     Graph *graph;
@@ -19,8 +21,7 @@ typedef struct {
     Bound *bounds;    /* by a loop's number */
     Cost *passes;     /* by a loop's number: one pass, with inner loops and calls */
     Cost whole;
-    bool open_ended; /* it, or a function that it calls, has a loop of no constant count */
-    bool calls;
+
 } Function;
 
 /* Analyses the function at `label`, and those that it calls. Errors say why it cannot. */

@@ -1,6 +1,7 @@
 /* Generated code in the form that the analysis needs, whatever its instruction set. */
 #pragma once
 
+#include "run/record.h"
 #include <glib.h>
 #include <stdbool.h>
 
@@ -25,7 +26,7 @@ typedef enum {
     OP_SCALE,    /* a multiplication or a shift */
     OP_ARGUMENT, /* reads the kernel's arguments, unless its address came from one */
     OP_MEMORY,   /* any other load, and stores, atomics and barriers */
-    OP_FREE,     /* padding, a hint, or work for other work-items: it is not counted */
+    OP_FREE,     /* padding or a hint: it is not counted */
 } Operation;
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
     Operation operation;
     Register guard;     /* it takes effect only if this says so; or NO_REGISTER */
     bool uses_argument; /* one operand is an argument of the kernel */
+    bool repeats;       /* an earlier instruction, for other work-items: it is not counted */
     bool has_constant;
     gint64 constant;
     guint read_count, write_count;
@@ -51,7 +53,7 @@ typedef struct {
 /* A kernel, with the figures that its listing gives; the others are UNKNOWN. */
 typedef struct {
     const char *name; /* also the label of its first instruction */
-    gint64 registers, spill_bytes, private_bytes, code_bytes;
+    Resources resources;
 } ListedKernel;
 
 typedef struct {

@@ -3,5 +3,5 @@
 
 #include "run/record.h"
 
-/* Fills in what the log says of variant->kernel, and leaves the rest alone. */
-void ptxas_log_read(const char *log, Variant *variant);
+/* Fills in what the log says of the kernel, and leaves the rest alone. */
+void ptxas_log_read(const char *log, const char *kernel, Resources *resources);

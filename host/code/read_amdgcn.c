@@ -117,10 +117,10 @@ static void read_metadata(Listing *listing, char *const *lines)
             kernel = listing_kernel(listing, *line + strlen(".name: "));
         if (!kernel)
             continue;
-        reader_figure(*line, ".private_segment_fixed_size:", &kernel->private_bytes);
-        reader_figure(*line, ".vgpr_count:", &kernel->registers);
+        reader_figure(*line, ".private_segment_fixed_size:", &kernel->resources.private_bytes);
+        reader_figure(*line, ".vgpr_count:", &kernel->resources.registers);
         if (reader_figure(*line, ".vgpr_spill_count:", &spilled))
-            kernel->spill_bytes = spilled * REGISTER_BYTES;
+            kernel->resources.spill_bytes = spilled * REGISTER_BYTES;
     }
 }
 
@@ -131,7 +131,7 @@ Listing *read_amdgcn(const char *text)
     ListedKernel *kernel = NULL;
     char **at = lines;
     for (; *at && !g_str_equal(*at, ".amdgpu_metadata"); at++) {
-        if (kernel && reader_figure(*at, "; codeLenInByte =", &kernel->code_bytes))
+        if (kernel && reader_figure(*at, "; codeLenInByte =", &kernel->resources.code_bytes))
             kernel = NULL;
         char *line = reader_cut(*at, ";");
         if (g_str_has_prefix(line, ".amdhsa_kernel ")) {

@@ -125,7 +125,8 @@ Listing *read_sass(const char *text)
         if (g_str_has_prefix(line, ".section .text.")) {
             kernel = listing_add_kernel(listing, reader_cut(line + strlen(".section .text."), ","));
         } else if (g_str_has_prefix(line, "/*") && past_address && kernel) {
-            kernel->code_bytes = (guint32)g_ascii_strtoull(line + 2, NULL, 16) + INSTRUCTION_BYTES;
+            kernel->resources.code_bytes =
+                (guint32)g_ascii_strtoull(line + 2, NULL, 16) + INSTRUCTION_BYTES;
             read_instruction(listing, reader_cut(past_address + 2, ";"));
         } else if (g_str_has_suffix(line, ":")) {
             listing_add_label(listing, reader_cut(line, ":"));

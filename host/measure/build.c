@@ -88,11 +88,7 @@ static bool build_variant(Build *build, Role role, const char *run_options, cons
 
     if (!build->kernels[role]) {
         g_autofree char *names = program_kernel_names(*program);
-        return !recipe->required ||
-               fail(error, ERROR_BUILD,
-                    "%s: there is no kernel named '%s' (it has: %s); rename one, or add the header "
-                    "line '%s: NAME'",
-                    probe->file->path, recipe->kernel, *names ? names : "none", role_names[role]);
+        return !recipe->required || probe_lacks_kernel(probe, role, names, error);
     }
     build->roles = role + 1;
     return signature_check(probe, recipe->kernel, build->kernels[role], error) &&

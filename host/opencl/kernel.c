@@ -73,8 +73,8 @@ void kernel_record_resources(const Runtime *runtime, cl_kernel kernel, Variant *
         return;
     cl_ulong bytes = 0;
     if (group_info(runtime, kernel, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes))
-        variant->private_bytes = (gint64)MIN(bytes, G_MAXUINT32);
+        variant->resources.private_bytes = (gint64)MIN(bytes, G_MAXUINT32);
     if (runtime_has_extension(runtime, "cl_intel_required_subgroup_size") &&
         group_info(runtime, kernel, CL_KERNEL_SPILL_MEM_SIZE_INTEL, sizeof bytes, &bytes))
-        variant->spill_bytes = (gint64)MIN(bytes, G_MAXUINT32);
+        variant->resources.spill_bytes = (gint64)MIN(bytes, G_MAXUINT32);
 }

@@ -18,17 +18,6 @@ char *program_log(const Runtime *runtime, cl_program program)
     return g_strstrip(g_utf8_make_valid(log, -1));
 }
 
-static char *first_error_line(const char *log)
-{
-    g_auto(GStrv) lines = text_words(log, "\n");
-    for (char **line = lines; *line; line++) {
-        g_autofree char *lower = g_ascii_strdown(*line, -1);
-        if (strstr(lower, "error"))
-            return g_strdup(*line);
-    }
-    return NULL;
-}
-
 /* Returns the program, or releases it and explains. */
 static cl_program outcome(const Runtime *runtime, cl_program program, cl_int status,
                           const char *call, GError **error)
@@ -37,8 +26,7 @@ static cl_program outcome(const Runtime *runtime, cl_program program, cl_int sta
     if (cl_succeeded(status, call, &problem))
         return program;
     g_autofree char *log = program_log(runtime, program);
-    g_autofree char *headline = first_error_line(log);
-    fail(error, (ErrorCode)problem->code, "%s\n%s", headline ? headline : problem->message, log);
+    fail_with_log(error, (ErrorCode)problem->code, problem->message, log);
     program_release(program);
     return NULL;
 }

@@ -55,6 +55,16 @@ char *probe_build_options(const Probe *probe, Role role, const char *run_options
     return g_strstrip(g_strjoin(" ", g_strstrip(own), run_options, NULL));
 }
 
+bool probe_lacks_kernel(const Probe *probe, Role role, const char *present, GError **error)
+{
+    g_autofree char *others =
+        present && *present ? g_strdup_printf(" (it has: %s)", present) : g_strdup("");
+    return fail(
+        error, ERROR_BUILD,
+        "%s: there is no kernel named '%s'%s; rename one, or add the header line '%s: NAME'",
+        probe->file->path, probe->recipes[role].kernel, others, role_names[role]);
+}
+
 int probe_trips_arg(const Probe *probe)
 {
     for (guint i = 0; i < probe->args->len; i++)

@@ -70,6 +70,9 @@ char *probe_source(const Probe *probe);
 /* A variant's build options: the probe's, the variant's own, then the run's. */
 char *probe_build_options(const Probe *probe, Role role, const char *run_options);
 
+/* Fails with ERROR_BUILD. `present` lists the kernels that there are; it may be NULL. */
+bool probe_lacks_kernel(const Probe *probe, Role role, const char *present, GError **error);
+
 /* The position of the first argument whose value is `trips`, or -1. */
 int probe_trips_arg(const Probe *probe);
 

@@ -66,10 +66,7 @@ Entry *entry_new(const Cell *cell, const ProbeInfo *probe, bool details, GString
         const bool listed = details && role != ROLE_CONTROL;
         entry->variants[role] =
             (Figures){.kernel = intern_text(texts, variant->kernel),
-                      .registers = variant->registers,
-                      .spill_bytes = variant->spill_bytes,
-                      .private_bytes = variant->private_bytes,
-                      .code_bytes = variant->code_bytes,
+                      .resources = variant->resources,
                       .listing = listed ? intern_text(texts, variant->listing) : NULL,
                       .samples = plotted ? timing_sample_costs(variant) : NULL};
     }

@@ -25,10 +25,10 @@ typedef struct {
 } Question;
 
 typedef struct {
-    const char *kernel;                                       /* or NULL */
-    gint64 registers, spill_bytes, private_bytes, code_bytes; /* or UNKNOWN */
-    const char *listing;                                      /* a detail, or NULL */
-    double *samples;                                          /* a detail: each round's cost */
+    const char *kernel; /* or NULL */
+    Resources resources;
+    const char *listing; /* a detail, or NULL */
+    double *samples;     /* a detail: each round's cost */
 } Figures;
 
 typedef struct {

@@ -58,11 +58,12 @@ static json_t *variant_json(Pool *pool, const Entry *entry, Role role)
 {
     const Figures *figures = &entry->variants[role];
     g_autofree char *samples = samples_of(entry, role);
-    return json_pack("{s:o*,s:s,s:s,s:o*,s:o*,s:o*,s:o*,s:o*}", "cost",
-                     json_real(entry->judgement.cost[role]), "text", cost_text(entry, role).text,
-                     "samples", samples, "listing", pooled(pool, figures->listing), "registers",
-                     known(figures->registers), "spill", known(figures->spill_bytes), "private",
-                     known(figures->private_bytes), "code", known(figures->code_bytes));
+    return json_pack(
+        "{s:o*,s:s,s:s,s:o*,s:o*,s:o*,s:o*,s:o*}", "cost", json_real(entry->judgement.cost[role]),
+        "text", cost_text(entry, role).text, "samples", samples, "listing",
+        pooled(pool, figures->listing), "registers", known(figures->resources.registers), "spill",
+        known(figures->resources.spill_bytes), "private", known(figures->resources.private_bytes),
+        "code", known(figures->resources.code_bytes));
 }
 
 static json_t *cell_json(Pool *pool, const Entry *entry, int lane)

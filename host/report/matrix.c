@@ -126,7 +126,8 @@ static const Entry *entry_with_resources(const Row *row)
 {
     for (int lane = LANE_CODE; lane >= 0; lane--) {
         const Figures *plain = row->lanes[lane] ? &row->lanes[lane]->variants[ROLE_PLAIN] : NULL;
-        if (plain && (plain->registers != UNKNOWN || plain->private_bytes != UNKNOWN))
+        if (plain &&
+            (plain->resources.registers != UNKNOWN || plain->resources.private_bytes != UNKNOWN))
             return row->lanes[lane];
     }
     return NULL;

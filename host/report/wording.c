@@ -114,10 +114,10 @@ const char *plural(guint count)
 
 void grid_add_resources(Grid *grid, const Figures *figures)
 {
-    grid_add_count(grid, figures->registers);
-    grid_add_count(grid, figures->spill_bytes);
-    grid_add_count(grid, figures->private_bytes);
-    grid_add_count(grid, figures->code_bytes);
+    grid_add_count(grid, figures->resources.registers);
+    grid_add_count(grid, figures->resources.spill_bytes);
+    grid_add_count(grid, figures->resources.private_bytes);
+    grid_add_count(grid, figures->resources.code_bytes);
 }
 
 Figure interval_text(Interval ratio)

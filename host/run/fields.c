@@ -7,6 +7,9 @@
 /* The start of a row whose key is the member's name. */
 #define FIELD(Type, member, how)                                                                   \
     .key = #member, .kind = FIELD_##how, .offset = offsetof(Type, member)
+#define RESOURCE(member)                                                                           \
+    .key = #member, .kind = FIELD_INTEGER, .offset = offsetof(Variant, resources.member),          \
+    .fallback = UNKNOWN
 #define VARIANT(name, role)                                                                        \
     .key = (name), .kind = FIELD_RECORD, .offset = offsetof(Cell, variants[role]),                 \
     .schema = &variant_schema
@@ -32,10 +35,10 @@ static const Field variant_fields[] = {
     {FIELD(Variant, samples, INTEGERS)},
     {FIELD(Variant, baseline, INTEGERS)},
     {FIELD(Variant, flat, FLAG)},
-    {FIELD(Variant, registers, INTEGER), .fallback = UNKNOWN},
-    {FIELD(Variant, spill_bytes, INTEGER), .fallback = UNKNOWN},
-    {FIELD(Variant, private_bytes, INTEGER), .fallback = UNKNOWN},
-    {FIELD(Variant, code_bytes, INTEGER), .fallback = UNKNOWN},
+    {RESOURCE(registers)},
+    {RESOURCE(spill_bytes)},
+    {RESOURCE(private_bytes)},
+    {RESOURCE(code_bytes)},
     {FIELD(Variant, loop_work, REAL), .fallback = UNKNOWN},
     {FIELD(Variant, loop_least, REAL), .fallback = UNKNOWN},
     {FIELD(Variant, loop_most, REAL), .fallback = UNKNOWN},

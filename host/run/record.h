@@ -34,6 +34,11 @@ extern const char *const gate_names[];
 /* A figure that the driver or compiler does not report. */
 enum { UNKNOWN = -1 };
 
+/* What a kernel takes; each may be UNKNOWN. */
+typedef struct {
+    gint64 registers, spill_bytes, private_bytes, code_bytes;
+} Resources;
+
 /* One of a cell's kernels. Arrays hold gint64 and are never NULL. */
 typedef struct {
     char *kernel;     /* NULL when the probe has no such variant, or it was never built */
@@ -42,7 +47,7 @@ typedef struct {
     GArray *baseline; /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
     bool flat;        /* its time did not grow with the trip count */
 
-    gint64 registers, spill_bytes, private_bytes, code_bytes; /* or UNKNOWN */
+    Resources resources;
     double loop_work;             /* code evidence: instructions a trip, or UNKNOWN */
     double loop_least, loop_most; /* the same on the cheapest and on the dearest path */
     double loop_accesses;         /* code evidence: memory accesses a trip, or UNKNOWN */

@@ -168,11 +168,13 @@ static bool all_slowed(const Figures *from, const Figures *to)
 static gint64 spilled(const Figures *figures, const Figures *other, Role role)
 {
     const Variant *own = &figures->cell->variants[role], *twin = &other->cell->variants[role];
-    const bool spills_known = own->spill_bytes != UNKNOWN && twin->spill_bytes != UNKNOWN;
+    const bool spills_known =
+        own->resources.spill_bytes != UNKNOWN && twin->resources.spill_bytes != UNKNOWN;
     const bool private_known = figures->cell->evidence == EVIDENCE_CODE &&
-                               own->private_bytes != UNKNOWN && twin->private_bytes != UNKNOWN;
-    const gint64 spills = spills_known ? own->spill_bytes : 0;
-    return private_known ? MAX(spills, own->private_bytes) : spills;
+                               own->resources.private_bytes != UNKNOWN &&
+                               twin->resources.private_bytes != UNKNOWN;
+    const gint64 spills = spills_known ? own->resources.spill_bytes : 0;
+    return private_known ? MAX(spills, own->resources.private_bytes) : spills;
 }
 
 /* ROLE_CONTROL when neither plain's nor hand's spills began or more than doubled. A control is

@@ -176,7 +176,7 @@ static Cell *begin_timing_cell(const Held *held, const Rig *rig, const json_t *r
     measure_describe(rig, cell);
     for (Role role = 0; role < held->build->roles; role++) {
         g_autofree char *log = program_log(held->build->runtime, held->build->programs[role]);
-        ptxas_log_read(log, &cell->variants[role]);
+        ptxas_log_read(log, cell->variants[role].kernel, &cell->variants[role].resources);
     }
     return cell;
 }
@@ -220,31 +220,24 @@ static json_t *do_time(Child *child, const json_t *request, GError **error)
 static bool read_binaries(const Held *held, Cell *cell, GError **error)
 {
     const Build *build = held->build;
-    g_autoptr(GHashTable) fetched =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
-    GBytes *binaries[ROLE_COUNT] = {0};
-    for (Role role = 0; role < build->roles; role++) {
-        cl_program program = build->programs[role];
-        binaries[role] = g_hash_table_lookup(fetched, program);
-        if (binaries[role])
-            continue;
-        if (!(binaries[role] = program_binary(program, error)))
+    g_auto(GStrv) texts = g_new0(char *, ROLE_COUNT + 1);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        g_autoptr(GBytes) binary = program_binary(build->programs[role], error);
+        if (!binary)
             return false;
-        g_hash_table_insert(fetched, program, binaries[role]);
+        /* PTX ends in NULs, which ptxas rejects. */
+        texts[role] = g_strndup(g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
     }
-    code_inspect_binaries(binaries, held->probe, cell);
-    return true;
+    return code_inspect_ptx(texts, held->probe, cell, error);
 }
 
 static json_t *do_read(Child *child, const json_t *request, GError **error)
 {
     const Held *held = g_hash_table_lookup(child->held, job_of(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
-    if (child->compiler)
-        code_inspect(child->compiler, held->probe, cell);
-    else if (!read_binaries(held, cell, error))
-        return NULL;
-    return reply_with(cell);
+    const bool read = child->compiler ? code_inspect(child->compiler, held->probe, cell, error)
+                                      : read_binaries(held, cell, error);
+    return read ? reply_with(cell) : NULL;
 }
 
 static json_t *do_release(Child *child, const json_t *request, GError **error)
