@@ -38,7 +38,8 @@ kernel void hand(DEFAULT_ARGS)
     const float x = INPUT(0);
     float total = 0;
     /* Unrolled, this would be a row of loops, which takes PoCL 7 minutes to compile. */
-    for (int group = 0; group < GROUPS + zero; group++) {
+#pragma unroll 1
+    for (int group = 0; group < GROUPS; group++) {
         const int g = 0;
         float v[1][16];
         REPEAT16(START, 0)

@@ -74,6 +74,10 @@ static ExitStatus run_command(int argc, char **argv, GError **error)
     g_autofree char *summary = named ? g_strconcat(command->summary, ".", NULL) : overview();
     g_set_prgname(program);
     g_auto(GStrv) arguments = g_strdupv(argv + (named && argc > 1));
+    for (char **argument = arguments; *argument; argument++)
+        if (g_regex_match_simple("^-j[0-9]+$", *argument, 0,
+                                 0)) /* as in make; GLib wants a space */
+            text_take(argument, g_strconcat("--jobs=", *argument + strlen("-j"), NULL));
     g_autoptr(Options) options =
         options_parse(&arguments, command->sets, command->operands, summary, error);
     if (!options) {

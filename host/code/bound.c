@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Copies and sums in a row; an unrolled loop may add to its counter once for each trip. */
-enum { CHAIN_LIMIT = 512 };
+enum { CHAIN_LIMIT = 512, SHIFT_LIMIT = 7 };
 
 /* `offset` more than what `root` computes, or than 0 when that is NULL. */
 typedef struct {
@@ -143,7 +143,14 @@ static Bound classify(const Tracer *tracer, const Loop *loop, const Slice *slice
     for (guint i = 0; i < slice->sites->len; i++) {
         const Site site = g_array_index(slice->sites, Site, i);
         handed_over |= site.block->loop && !is_related(loop, site.block->loop);
-        bound.scaled |= site_instruction(tracer, site)->operation == OP_SCALE;
+        const Instruction *instruction = site_instruction(tracer, site);
+        /* An unrolled loop may count its passes, up to the argument divided by the unrolling. */
+        if (instruction->operation == OP_SHIFT_DOWN && instruction->constant > 0 &&
+            instruction->constant <= SHIFT_LIMIT && bound.step == step)
+            bound.step = step << instruction->constant;
+        else
+            bound.scaled |=
+                instruction->operation == OP_SCALE || instruction->operation == OP_SHIFT_DOWN;
     }
     if (slice->data)
         bound.kind = BOUND_UNKNOWN;
@@ -154,29 +161,43 @@ static Bound classify(const Tracer *tracer, const Loop *loop, const Slice *slice
     return bound;
 }
 
+/* The bound, if the instruction at `site` reads the loop's counter. */
+static bool bound_at(const Tracer *tracer, const Loop *loop, Site site, Site test, Bound *bound)
+{
+    const Instruction *instruction = site_instruction(tracer, site);
+    for (guint k = 0; site.block->loop == loop && k < instruction->read_count; k++) {
+        Counter counter = {0};
+        if (!find_counter(tracer, loop, site, instruction->reads[k], &counter))
+            continue;
+        const gint64 passes = count_passes(counter, find_limit(tracer, loop, site, k));
+        g_auto(Slice) slice = trace_slice(tracer, test);
+        *bound = passes > 0 ? (Bound){BOUND_CONSTANT, llabs(counter.step), passes, false}
+                            : classify(tracer, loop, &slice, llabs(counter.step));
+        return true;
+    }
+    return false;
+}
+
+/* A comparison of the counter bounds the loop, whatever else may end it sooner. */
 static Bound bound_at_exit(const Tracer *tracer, const Loop *loop, const Block *exit)
 {
-    g_auto(Slice) slice = trace_slice(tracer, (Site){exit, exit->end - 1});
+    const Site branch = {exit, exit->end - 1};
+    g_auto(Slice) slice = trace_slice(tracer, branch);
+    Bound bound = {.step = 1};
     for (guint i = 0; i < slice.sites->len; i++) {
         const Site site = g_array_index(slice.sites, Site, i);
-        const Instruction *instruction = site_instruction(tracer, site);
-        for (guint k = 0; site.block->loop == loop && k < instruction->read_count; k++) {
-            Counter counter = {0};
-            if (!find_counter(tracer, loop, site, instruction->reads[k], &counter))
-                continue;
-            const gint64 passes = count_passes(counter, find_limit(tracer, loop, site, k));
-            return passes > 0 ? (Bound){BOUND_CONSTANT, llabs(counter.step), passes, false}
-                              : classify(tracer, loop, &slice, llabs(counter.step));
-        }
+        const bool compares = site_instruction(tracer, site)->operation == OP_COMPARE;
+        if (bound_at(tracer, loop, site, compares ? site : branch, &bound))
+            break;
     }
-    return (Bound){.step = 1};
+    return bound;
 }
 
 Bound bound_of(const Tracer *tracer, const Loop *loop)
 {
     const Graph *graph = tracer->graph;
     Bound best = {.step = 1};
-    for (guint i = 0; i < graph->blocks->len && *tracer->budget > 0; i++) {
+    for (guint i = 0; i<graph->blocks->len && * tracer->budget> 0; i++) {
         const Block *block = graph->blocks->pdata[i];
         if (!loop_exits_at(loop, block))
             continue;

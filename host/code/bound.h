@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     BoundKind kind;
-    gint64 step;   /* the counter's change in a pass, which is the unrolling; 1 without a counter */
+    gint64 step;   /* the trips in a pass, which is the unrolling; 1 without a counter */
     gint64 passes; /* BOUND_CONSTANT only */
     bool scaled;   /* the argument is multiplied or shifted, so a step need not be a trip */
 } Bound;

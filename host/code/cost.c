@@ -7,7 +7,7 @@
 enum { CALL_DEPTH_LIMIT = 16, TRACE_BUDGET = 50 * 1000 * 1000 };
 
 /* The trips that are assumed for an inner loop whose count is not in the code. */
-static const double USUAL_TRIPS = 16, MOST_TRIPS = 256;
+static const double ASSUMED_TRIPS = 16;
 
 /* What the functions of one kernel share. */
 typedef struct {
@@ -26,38 +26,25 @@ typedef struct {
     bool *known;
 } Paths;
 
-/* Several ways to go on, while they are gathered. */
-typedef struct {
-    Cost cost;
-    guint ways;
-} Choice;
+const Cost NO_WAY = {.least = INFINITY};
 
 Cost cost_add(Cost a, Cost b)
 {
-    return (Cost){a.least + b.least, a.usual + b.usual, a.most + b.most, a.accesses + b.accesses};
+    return (Cost){a.least + b.least, a.most + b.most, a.accesses + b.accesses,
+                  a.guessed || b.guessed};
 }
 
 Cost cost_times(Cost cost, double factor)
 {
-    return (Cost){cost.least * factor, cost.usual * factor, cost.most * factor,
-                  cost.accesses * factor};
+    return (Cost){cost.least * factor, cost.most * factor, cost.accesses * factor, cost.guessed};
 }
 
-Cost cost_either(Cost others, guint count, Cost way)
+Cost cost_either(Cost a, Cost b)
 {
-    if (count == 0)
-        return way;
-    const double share = 1.0 / (count + 1);
-    Cost cost = cost_add(cost_times(others, 1 - share), cost_times(way, share));
-    cost.least = MIN(others.least, way.least);
-    cost.most = MAX(others.most, way.most);
-    return cost;
-}
-
-static void offer(Choice *choice, Cost way)
-{
-    if (!isinf(way.least))
-        choice->cost = cost_either(choice->cost, choice->ways++, way);
+    if (isinf(a.least) || isinf(b.least))
+        return isinf(a.least) ? b : a;
+    return (Cost){MIN(a.least, b.least), MAX(a.most, b.most), MAX(a.accesses, b.accesses),
+                  a.guessed || b.guessed};
 }
 
 static Cost whole_loop(const Function *function, const Loop *loop)
@@ -68,26 +55,25 @@ static Cost whole_loop(const Function *function, const Loop *loop)
         return pass;
     if (bound->kind == BOUND_CONSTANT)
         return cost_times(pass, (double)bound->passes);
-    Cost cost = cost_times(pass, MAX(1, USUAL_TRIPS / (double)bound->step));
-    cost.least = pass.least;
-    cost.most = pass.most * MAX(1, MOST_TRIPS / (double)bound->step);
+    Cost cost = cost_times(pass, MAX(1, ASSUMED_TRIPS / (double)bound->step));
+    cost.guessed = true;
     return cost;
 }
 
 static Cost cost_from(Paths *paths, const Block *block);
 
 /* Offers the edges of `block` that leave `inner`, which may be NULL. */
-static void offer_edges(Paths *paths, const Block *block, const Loop *inner, Choice *choice)
+static void offer_edges(Paths *paths, const Block *block, const Loop *inner, Cost *choice)
 {
     const Loop *loop = paths->loop;
     if (block->leaves && !loop)
-        offer(choice, (Cost){0});
+        *choice = cost_either(*choice, (Cost){0});
     for (guint i = 0; i < block->successors->len; i++) {
         const Block *next = block->successors->pdata[i];
         if (loop && next == loop->header)
-            offer(choice, (Cost){0});
+            *choice = cost_either(*choice, (Cost){0});
         else if ((!loop || loop->holds[next->number]) && !(inner && inner->holds[next->number]))
-            offer(choice, cost_from(paths, next));
+            *choice = cost_either(*choice, cost_from(paths, next));
     }
 }
 
@@ -102,7 +88,7 @@ static Cost cost_from(Paths *paths, const Block *block)
         return paths->onward[place];
 
     const GPtrArray *blocks = paths->function->graph->blocks;
-    Choice choice = {.cost.least = INFINITY};
+    Cost choice = NO_WAY;
     if (!inner)
         offer_edges(paths, block, NULL, &choice);
     for (guint i = 0; inner && i < blocks->len; i++)
@@ -110,7 +96,7 @@ static Cost cost_from(Paths *paths, const Block *block)
             offer_edges(paths, blocks->pdata[i], inner, &choice);
     paths->known[place] = true;
     paths->onward[place] =
-        cost_add(inner ? whole_loop(paths->function, inner) : paths->blocks[place], choice.cost);
+        cost_add(inner ? whole_loop(paths->function, inner) : paths->blocks[place], choice);
     return paths->onward[place];
 }
 
@@ -161,8 +147,8 @@ static const Function *find_callee(Analysis *analysis, const char *label, GError
     return callee;
 }
 
-static bool count_block(Analysis *analysis, Function *function, const Block *block, Cost *cost,
-                        GError **error)
+static bool count_block(Analysis *analysis, const Function *function, const Block *block,
+                        Cost *cost, GError **error)
 {
     const Tracer tracer = {function->graph, &analysis->budget};
     for (Site site = {block, block->first}; site.index < block->end; site.index++) {
@@ -172,7 +158,7 @@ static bool count_block(Analysis *analysis, Function *function, const Block *blo
         const bool access =
             operation == OP_MEMORY || (operation == OP_ARGUMENT && instruction->read_count > 0);
         if (operation != OP_FREE && !instruction->repeats)
-            *cost = cost_add(*cost, (Cost){1, 1, 1, access});
+            *cost = cost_add(*cost, (Cost){1, 1, access, false});
         if (instruction->flow != FLOW_CALL)
             continue;
         const Function *callee = find_callee(analysis, called_label(&tracer, site), error);

@@ -3,17 +3,19 @@
 
 #include "code/bound.h"
 
-/* Which way a branch goes and how often a loop on data runs are not in the code. `least` and
- * `most` take the extremes; `usual` takes both sides of a branch as equally likely. */
+/* Which way a branch goes is not in the code, so both extremes are kept. */
 typedef struct {
-    double least, usual, most;
-    double accesses; /* of memory, counted as `usual` is */
+    double least, most;
+    double accesses; /* of memory, on the dearest path */
+    bool guessed;    /* a path has a loop whose count is not in the code */
 } Cost;
 
 Cost cost_add(Cost a, Cost b);
 Cost cost_times(Cost cost, double factor);
-/* The cost of a choice between `count` ways that cost `others`, and one more. */
-Cost cost_either(Cost others, guint count, Cost way);
+Cost cost_either(Cost a, Cost b);
+
+/* `least` is infinite. */
+extern const Cost NO_WAY;
 
 typedef struct {
     Graph *graph;

@@ -57,13 +57,16 @@ static Listing *compile(void *compiler, const char *source, const char *options,
     /* It runs in the user's folder, which a relative -I is counted from. */
     g_autofree char *input = g_build_filename(folder, "probe.cl", NULL);
     g_autofree char *log = tool_run(
-        (const char *const[]){ocloc->program, "compile", "-q", "-file", input, "-device",
-                              ocloc->chip, "-out_dir", folder, "-output", "probe.bin",
-                              "-output_no_suffix", *options ? "-options" : NULL, options, NULL},
+        (const char *const[]){ocloc->program, "compile", "-file", input, "-device", ocloc->chip,
+                              "-out_dir", folder, "-output", "probe", "-output_no_suffix",
+                              *options ? "-options" : NULL, options, NULL},
         NULL, error);
+    g_autofree char *bare = g_build_filename(folder, "probe", NULL);
+    const char *binary =
+        g_file_test(bare, G_FILE_TEST_EXISTS) ? "probe" : "probe.bin"; /* newer versions */
     g_autofree char *remarks =
-        log ? tool_run((const char *const[]){ocloc->program, "disasm", "-file", "probe.bin",
-                                             "-device", ocloc->chip, "-dump", "dump", NULL},
+        log ? tool_run((const char *const[]){ocloc->program, "disasm", "-file", binary, "-device",
+                                             ocloc->chip, "-dump", "dump", NULL},
                        folder, error)
             : NULL;
     g_autofree char *dump = g_build_filename(folder, "dump", NULL);

@@ -23,7 +23,8 @@ typedef enum {
     OP_ADD, /* the sum of its reads and its constant, which covers copies too */
     OP_COMPARE,
     OP_AND,
-    OP_SCALE,    /* a multiplication or a shift */
+    OP_SHIFT_DOWN,
+    OP_SCALE,    /* a multiplication, or any other shift */
     OP_ARGUMENT, /* reads the kernel's arguments, unless its address came from one */
     OP_MEMORY,   /* any other load, and stores, atomics and barriers */
     OP_FREE,     /* padding or a hint: it is not counted */

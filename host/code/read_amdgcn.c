@@ -19,6 +19,7 @@ static const OpcodeRow opcodes[] = {
      OP_ADD, FLOW_NEXT},
     {"s_cmp v_cmp", OP_COMPARE, FLOW_NEXT},
     {"s_and_b v_and_b", OP_AND, FLOW_NEXT},
+    {"s_lshr v_lshr", OP_SHIFT_DOWN, FLOW_NEXT},
     {"s_mul s_lsh s_ashr v_mul_ v_mad_ v_lsh v_ashr", OP_SCALE, FLOW_NEXT},
     {NULL, OP_OTHER, FLOW_NEXT},
 };

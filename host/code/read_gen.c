@@ -17,7 +17,8 @@ static const OpcodeRow opcodes[] = {
     {"mov add", OP_ADD, FLOW_NEXT},
     {"cmp", OP_COMPARE, FLOW_NEXT},
     {"and", OP_AND, FLOW_NEXT},
-    {"mul mach mad shl shr asr", OP_SCALE, FLOW_NEXT},
+    {"shr", OP_SHIFT_DOWN, FLOW_NEXT},
+    {"mul mach mad shl asr", OP_SCALE, FLOW_NEXT},
     {NULL, OP_OTHER, FLOW_NEXT},
 };
 
@@ -50,14 +51,14 @@ static Register parse_register(const char *word)
 }
 
 /* Only a register's first lane is ever followed, so a write need not reach the next register. */
-static Span written_span(const Instruction *instruction, const char *word, guint lanes)
+static Span written_span(const char *word, guint lanes)
 {
     const Register first = parse_register(word);
     if (first < GENERAL)
         return (Span){first, 1};
     const guint room = PARTS - (first - GENERAL) % PARTS;
     const guint parts = (lanes * type_bytes(word) + PART_BYTES - 1) / PART_BYTES;
-    return (Span){first, instruction->operation == OP_MEMORY ? room : MIN(parts, room)};
+    return (Span){first, MIN(parts, room)};
 }
 
 static const char *own_label(Reading *reading, const char *label, const char *suffix)
@@ -87,7 +88,7 @@ static void read_operands(Instruction *instruction, char **operands, guint lanes
     operands += *operands && **operands == '(' && !strchr(*operands, '<');
     if (!*operands)
         return;
-    instruction_writes(instruction, written_span(instruction, *operands, lanes));
+    instruction_writes(instruction, written_span(*operands, lanes));
     for (operands++; *operands; operands++) {
         const Register source = parse_register(*operands);
         instruction_reads(instruction, source);
@@ -132,6 +133,9 @@ static void read_instruction(Reading *reading, char *line)
     Instruction *instruction = listing_add(reading->listing, text, words[prefixed]);
     reader_classify(instruction, opcodes);
     instruction->guard = prefixed ? parse_register(words[0]) : NO_REGISTER;
+    /* A scalar's guard only works around a fault of the hardware, when no lane is active. */
+    if (g_str_has_prefix(words[0], "(W&") && !strstr(text, " f"))
+        instruction->guard = NO_REGISTER;
     char **operands = words + prefixed + 1;
     const char *size = *operands && **operands == '(' ? *operands++ : "(1|M0)";
     if (ends)

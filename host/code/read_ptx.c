@@ -14,6 +14,7 @@ static const OpcodeRow opcodes[] = {
     {"mov. add.s add.u cvt.u64.u32 cvt.s64.s32 cvt.u32.u64", OP_ADD, FLOW_NEXT},
     {"setp.", OP_COMPARE, FLOW_NEXT},
     {"and.b", OP_AND, FLOW_NEXT},
+    {"shr.u", OP_SHIFT_DOWN, FLOW_NEXT},
     {"mul. mad. shl. shr.", OP_SCALE, FLOW_NEXT},
     {NULL, OP_OTHER, FLOW_NEXT},
 };

@@ -2,6 +2,8 @@
 
 /* No compiler unrolls further than this. */
 enum { MASK_LIMIT = 127 };
+/* Once data go into a slice, only its nearest instructions are still of interest. */
+enum { SITES_PAST_DATA = 48 };
 
 const Instruction *site_instruction(const Tracer *tracer, Site site)
 {
@@ -129,7 +131,8 @@ Slice trace_slice(const Tracer *tracer, Site start)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Search search = {tracer, {.sites = g_array_new(FALSE, FALSE, sizeof(Site))}, seen};
     g_array_append_val(search.slice.sites, start);
-    for (guint i = 0; i < search.slice.sites->len && !search.slice.data; i++)
+    for (guint i = 0; i < search.slice.sites->len && (!search.slice.data || i < SITES_PAST_DATA);
+         i++)
         visit(&search, g_array_index(search.slice.sites, Site, i));
     return search.slice;
 }

@@ -10,7 +10,6 @@ enum { LISTED_INSTRUCTIONS = 120 };
 typedef struct {
     const Loop *first;
     Cost trip; /* over the loops, as over the sides of a branch */
-    guint loops;
     bool scaled;
 } Stage;
 
@@ -31,14 +30,18 @@ static bool is_candidate(const Function *function, const Loop *loop)
 static Cost trip_cost(const Function *function, const Loop *loop)
 {
     double factor = 1 / (double)function->bounds[loop->number].step;
-    for (const Loop *outer = loop->parent; outer; outer = outer->parent)
-        factor *= (double)MAX(function->bounds[outer->number].passes, 1);
-    return cost_times(function->passes[loop->number], factor);
+    Cost pass = function->passes[loop->number];
+    for (const Loop *outer = loop->parent; outer; outer = outer->parent) {
+        const gint64 passes = function->bounds[outer->number].passes;
+        factor *= (double)MAX(passes, 1);
+        pass.guessed |= passes == 0;
+    }
+    return cost_times(pass, factor);
 }
 
 static void join_stage(Stage *stage, const Function *function, const Loop *loop)
 {
-    stage->trip = cost_either(stage->trip, stage->loops++, trip_cost(function, loop));
+    stage->trip = cost_either(stage->first ? stage->trip : NO_WAY, trip_cost(function, loop));
     stage->first = stage->first ? stage->first : loop;
     stage->scaled |= function->bounds[loop->number].scaled;
 }
@@ -62,7 +65,7 @@ static GArray *find_stages(const Function *function)
         join_stage(&g_array_index(stages, Stage, later), function, loop);
     }
     for (guint i = stages->len; i-- > 0;)
-        if (g_array_index(stages, Stage, i).loops == 0)
+        if (!g_array_index(stages, Stage, i).first)
             g_array_remove_index(stages, i);
     return stages;
 }
@@ -91,9 +94,9 @@ static char *list_instructions(const Graph *graph, const Loop *loop)
 
 static void record_cost(Variant *variant, Cost cost)
 {
-    variant->loop_work = cost.usual;
+    variant->loop_work = cost.most;
     variant->loop_least = cost.least;
-    variant->loop_most = cost.most;
+    variant->loop_guessed = cost.guessed;
     variant->loop_accesses = cost.accesses;
 }
 

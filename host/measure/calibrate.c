@@ -5,11 +5,11 @@
 /* Nanoseconds. Short launches mostly escape other processes' time slices; the longest is far
  * below the quickest watchdog's 640 ms. */
 static const double SHORTEST_LAUNCH = 100e3;
-static const double SHORTEST_PRECISE_LAUNCH = 170e3;
+
 static const double LONG_ENOUGH = 20e6;
 static const double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
-static const double BASELINES_A_LAUNCH = 20;
+static const double BASELINES_A_LAUNCH = 16;
 static const double FEWEST_BASELINES = 3;
 static const double LARGEST_STEP = 16;
 /* Variants within this factor of each other share one trip count. */
@@ -27,22 +27,14 @@ typedef struct {
     size_t trips;
 } Estimate;
 
-static double fastest_of(const GArray *times)
-{
-    double fastest = INFINITY;
-    for (guint i = 0; i < times->len; i++)
-        fastest = MIN(fastest, (double)g_array_index(times, gint64, i));
-    return fastest;
-}
-
 /* Raises the trips until a launch is long enough. Each step is audited, since a clock that
  * stands still would otherwise lead straight into the watchdog. */
 static void climb(Timer *timer, Role role, Estimate *estimate)
 {
     const double base = estimate->baseline;
-    const double shortest = timer->precise ? SHORTEST_PRECISE_LAUNCH : SHORTEST_LAUNCH;
-    const double target =
-        MAX(shortest, MIN(BASELINES_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_BASELINES * base)));
+
+    const double target = MAX(
+        SHORTEST_LAUNCH, MIN(BASELINES_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_BASELINES * base)));
     const double most = (double)timer->rig->build->probe->max_trips;
     double trips = 1, time = base;
     while (time < target && trips < most && !timer_stopped(timer)) {
@@ -107,11 +99,11 @@ void calibrate(Timer *timer, Variant variants[ROLE_COUNT])
 {
     const Build *build = timer->rig->build;
     Estimate estimates[ROLE_COUNT] = {0};
-    timer_take_baselines(timer, variants, BASELINE_LAUNCHES);
+
     if (build->idle)
         return;
     for (Role role = 0; role < build->roles; role++) {
-        estimates[role].baseline = fastest_of(variants[role].baseline);
+        estimates[role].baseline = (double)timer_fastest(timer, role, 1, BASELINE_LAUNCHES);
         climb(timer, role, &estimates[role]);
     }
     share_counts(build->roles, estimates);
@@ -125,6 +117,11 @@ void calibrate(Timer *timer, Variant variants[ROLE_COUNT])
         linear = linear && growth == GROWTH_LINEAR;
         fewest = MIN(fewest, estimates[role].trips);
     }
-    for (Role role = 0; role < build->roles; role++)
+    timer->longest = 0;
+    for (Role role = 0; role < build->roles; role++) {
         variants[role].trips = (gint64)(linear ? estimates[role].trips : fewest);
+        timer->longest =
+            MAX(timer->longest, (gint64)(estimates[role].baseline +
+                                         estimates[role].slope * (double)variants[role].trips));
+    }
 }

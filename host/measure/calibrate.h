@@ -3,5 +3,5 @@
 
 #include "measure/timer.h"
 
-/* Fills in each variant's baseline, trips and flat. */
+/* Fills in each variant's trips and flat. */
 void calibrate(Timer *timer, Variant variants[ROLE_COUNT]);

@@ -2,12 +2,11 @@
 
 #include "measure/calibrate.h"
 #include "measure/check.h"
+#include "measure/rounds.h"
 #include "opencl/kernel.h"
 
 /* The verdict is looked at only after these many rounds; verdict/timing.c allows for each look. */
 static const guint LOOKS[] = {FIRST_ROUNDS, 24, 60, 150, 400};
-
-enum { MOST_BASELINES = 24 };
 
 /* A settled verdict is sampled on for a narrower interval, where that is in reach and cheap. */
 static const double WANTED_SPREAD = 0.01;
@@ -37,45 +36,6 @@ static bool times_first_launches(const Build *build)
     return false;
 }
 
-static gint64 take_sample(Timer *timer, Role role, size_t trips)
-{
-    const Build *build = timer->rig->build;
-    GPtrArray *unlaunched = build->unlaunched[role];
-    if (!unlaunched)
-        return timer_launch(timer, build->kernels[role], trips);
-    cl_kernel kernel = unlaunched->pdata[unlaunched->len - 1];
-    const bool bound = !timer_stopped(timer) && rig_bind(timer->rig, kernel, &timer->error);
-    const gint64 time = bound ? timer_launch(timer, kernel, trips) : 0;
-    g_ptr_array_remove_index(unlaunched, unlaunched->len - 1);
-    return time;
-}
-
-typedef struct {
-    GRand *random;
-    bool agreed[ROLE_COUNT]; /* some event of this variant agreed with the host clock */
-    gint64 shortest;
-} Rounds;
-
-/* In a random order, no disturbance can favour one variant, however it is timed. */
-static void take_round(Timer *timer, Rounds *rounds, Variant *variants)
-{
-    const Role roles = timer->rig->build->roles;
-    Role order[ROLE_COUNT] = {0};
-    for (Role role = 0; role < roles; role++) {
-        const gint32 place = g_rand_int_range(rounds->random, 0, (gint32)role + 1);
-        order[role] = order[place];
-        order[place] = role;
-    }
-    for (Role i = 0; i < roles; i++) {
-        const Role role = order[i];
-        const gint64 time = take_sample(timer, role, (size_t)variants[role].trips);
-        g_array_append_val(variants[role].samples, time);
-        rounds->agreed[role] =
-            rounds->agreed[role] || stopwatch_agrees(&timer->watch, &timer->last);
-        rounds->shortest = MIN(rounds->shortest, time);
-    }
-}
-
 static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell *cell, double spent)
 {
     /* The next look takes two and a half times as long, and must leave time for others. */
@@ -90,22 +50,11 @@ static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell 
 
 static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
 {
-    const Build *build = timer->rig->build;
-    const GArray *taken = cell->variants[ROLE_PLAIN].samples;
     g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
     g_autoptr(GTimer) elapsed = g_timer_new();
-    Rounds rounds = {.random = random, .shortest = G_MAXINT64};
     for (size_t look = 0; look < G_N_ELEMENTS(LOOKS); look++) {
-        while (taken->len < LOOKS[look] && !timer_stopped(timer))
-            take_round(timer, &rounds, cell->variants);
-        if (look > 0)
-            timer_take_baselines(timer, cell->variants, MOST_BASELINES);
-        for (Role role = 0; look == 0 && role < build->roles; role++)
-            if (!rounds.agreed[role])
-                timer_audit(timer, role, (size_t)cell->variants[role].trips);
-        stopwatch_require_precision(&timer->watch, rounds.shortest);
+        rounds_take(timer, random, cell->variants, LOOKS[look]);
         cell->tick = timer->clock == CLOCK_EVENTS ? (gint64)timer->watch.tick : 0;
-
         if (!needs_more(timer, sampling, cell, g_timer_elapsed(elapsed, NULL)))
             return;
     }

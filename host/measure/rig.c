@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <string.h>
+
 #include "base/error.h"
 #include "measure/inputs.h"
 #include "measure/range.h"
@@ -18,6 +20,21 @@ static cl_image_format image_format(const Arg *arg)
     static const cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA};
     return (cl_image_format){orders[arg->lanes / 2],
                              channels[arg->type->kind][arg->type->size / 2]};
+}
+
+/* Without a header nobody has said how long `in` must be, and in[get_global_id(0)] is the natural
+ * thing to write. So its values repeat on the device until each work-item has one. */
+static bool make_repeated(const Runtime *runtime, Slot *slot, size_t items, GError **error)
+{
+    const size_t copies = (items + slot->arg->count.factor - 1) / slot->arg->count.factor;
+    g_autofree guint8 *bytes = g_malloc_n(copies, slot->size);
+    for (size_t i = 0; i < copies; i++)
+        memcpy(bytes + i * slot->size, slot->initial, slot->size);
+    slot->memory = (Memory){.bytes = copies * slot->size};
+    const bool made = memory_create(runtime, &slot->memory, NULL, error) &&
+                      memory_write(runtime, &slot->memory, bytes, error);
+    slot->memory.bytes = slot->size;
+    return made;
 }
 
 static bool make_memory(const Runtime *runtime, Slot *slot, GError **error)
@@ -57,6 +74,8 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
                    slot->initial);
     else
         inputs_fill(arg, position, seed, slot->initial, slot->size);
+    if (arg->line == 0 && arg->fill == FILL_RANDOM)
+        return make_repeated(runtime, slot, range_items(&rig->range), error);
     return arg->kind == ARG_SCALAR || make_memory(runtime, slot, error);
 }
 
@@ -122,7 +141,7 @@ bool rig_restore(const Rig *rig, guint64 slots, GError **error)
     return true;
 }
 
-bool rig_launch(const Rig *rig, cl_kernel kernel, size_t trips, LaunchTimes *times, GError **error)
+bool rig_begin(const Rig *rig, cl_kernel kernel, size_t trips, Pending *launch, GError **error)
 {
     for (unsigned i = 0; i < rig->count; i++) {
         const Slot *slot = &rig->slots[i];
@@ -134,5 +153,11 @@ bool rig_launch(const Rig *rig, cl_kernel kernel, size_t trips, LaunchTimes *tim
             return false;
     }
     return rig_restore(rig, rig->updated, error) &&
-           runtime_launch(rig->build->runtime, kernel, &rig->range, times, error);
+           runtime_begin(rig->build->runtime, kernel, &rig->range, launch, error);
+}
+
+bool rig_launch(const Rig *rig, cl_kernel kernel, size_t trips, LaunchTimes *times, GError **error)
+{
+    Pending launch;
+    return rig_begin(rig, kernel, trips, &launch, error) && runtime_await(launch, times, error);
 }

@@ -33,6 +33,7 @@ bool rig_bind(const Rig *rig, cl_kernel kernel, GError **error);
 bool rig_restore(const Rig *rig, guint64 slots, GError **error);
 
 /* `trips` is passed over by a probe that has no such argument. */
+bool rig_begin(const Rig *rig, cl_kernel kernel, size_t trips, Pending *launch, GError **error);
 bool rig_launch(const Rig *rig, cl_kernel kernel, size_t trips, LaunchTimes *times, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)

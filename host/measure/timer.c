@@ -3,6 +3,10 @@
 /* Enough that a busy machine, which delays single launches, does not get a sound clock blamed. */
 enum { AUDIT_LAUNCHES = 60, AUDIT_FEWEST = 2 };
 static const gint64 AUDIT_NANOSECONDS = 500000000;
+/* Waking a driver's threads can take longer than a short launch, but not than one of this length.
+ */
+static const gint64 UNMISTAKABLE_NANOSECONDS = 4000000;
+enum { AUDIT_GROWTH = 8 };
 
 bool timer_stopped(const Timer *timer)
 {
@@ -12,15 +16,6 @@ bool timer_stopped(const Timer *timer)
 gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips)
 {
     if (timer_stopped(timer) || !rig_launch(timer->rig, kernel, trips, &timer->last, &timer->error))
-        return 0;
-    return stopwatch_read(&timer->watch, &timer->last);
-}
-
-static gint64 launch_idle(Timer *timer)
-{
-    const Build *build = timer->rig->build;
-    if (timer_stopped(timer) ||
-        !idle_launch(build->idle, &timer->rig->range, &timer->last, &timer->error))
         return 0;
     return stopwatch_read(&timer->watch, &timer->last);
 }
@@ -35,27 +30,44 @@ gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches)
     return fastest;
 }
 
-void timer_take_baselines(Timer *timer, Variant variants[ROLE_COUNT], guint count)
+gint64 timer_baseline(Timer *timer, Role role)
 {
     const Build *build = timer->rig->build;
-    while (variants[ROLE_PLAIN].baseline->len < count) {
-        for (Role role = 0; role < build->roles; role++) {
-            const gint64 time = build->idle ? launch_idle(timer) : timer_fastest(timer, role, 1, 1);
-            g_array_append_val(variants[role].baseline, time);
-        }
+    if (!build->idle)
+        return timer_fastest(timer, role, 1, 1);
+    if (timer_stopped(timer) ||
+        !idle_launch(build->idle, &timer->rig->range, &timer->last, &timer->error))
+        return 0;
+    return stopwatch_read(&timer->watch, &timer->last);
+}
+
+typedef struct {
+    gint64 event, host;
+} Fastest;
+
+static bool finds_agreement(Timer *timer, Role role, size_t trips, Fastest *fastest)
+{
+    *fastest = (Fastest){G_MAXINT64, G_MAXINT64};
+    gint64 spent = 0;
+    for (int i = 0; i < AUDIT_FEWEST || (i < AUDIT_LAUNCHES && spent < AUDIT_NANOSECONDS); i++) {
+        const gint64 time = timer_fastest(timer, role, trips, 1);
+        *fastest = (Fastest){MIN(fastest->event, time), MIN(fastest->host, timer->last.host)};
+        spent += timer->last.host;
+        if (timer_stopped(timer) || stopwatch_agrees(&timer->watch, &timer->last))
+            return true;
     }
+    return false;
 }
 
 gint64 timer_audit(Timer *timer, Role role, size_t trips)
 {
-    gint64 fastest = G_MAXINT64, spent = 0;
-    for (int i = 0; i < AUDIT_FEWEST || (i < AUDIT_LAUNCHES && spent < AUDIT_NANOSECONDS); i++) {
-        const gint64 time = timer_fastest(timer, role, trips, 1);
-        fastest = MIN(fastest, time);
-        spent += timer->last.host;
-        if (timer_stopped(timer) || stopwatch_agrees(&timer->watch, &timer->last))
-            return fastest;
-    }
-    stopwatch_distrust(&timer->watch, "are far shorter than the host clock shows");
-    return fastest;
+    Fastest asked;
+    bool agreed = finds_agreement(timer, role, trips, &asked);
+    const size_t most = timer->rig->build->probe->max_trips / AUDIT_GROWTH;
+    for (Fastest longer = asked;
+         !agreed && longer.host < UNMISTAKABLE_NANOSECONDS && trips > 0 && trips <= most;)
+        agreed = finds_agreement(timer, role, trips *= AUDIT_GROWTH, &longer);
+    if (!agreed)
+        stopwatch_distrust(&timer->watch, "are far shorter than the host clock shows");
+    return asked.event;
 }

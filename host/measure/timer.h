@@ -8,8 +8,10 @@
 typedef struct {
     Rig *rig;
     Stopwatch watch;
-    Clock clock;  /* the one that this attempt began on */
-    bool precise; /* the device is steady enough to give intervals within 1% */
+    Clock clock;    /* the one that this attempt began on */
+    bool precise;   /* the device is steady enough to give intervals within 1% */
+    bool overlaps;  /* its events overlap when launches wait in the queue, so none may */
+    gint64 longest; /* launch that calibration expects, in nanoseconds */
     GError *error;
     LaunchTimes last;
 } Timer;
@@ -22,8 +24,8 @@ gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips);
 
 gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches);
 
-/* Adds to each variant's baseline until it has `count` launches. */
-void timer_take_baselines(Timer *timer, Variant variants[ROLE_COUNT], guint count);
+/* The variant at one trip, or an empty kernel for a probe without trips. */
+gint64 timer_baseline(Timer *timer, Role role);
 
 /* Repeats a launch until its event agrees with the host clock, and distrusts the events when it
  * never does. Returns the fastest time. */

@@ -7,8 +7,8 @@
 #include "opencl/platforms.h"
 #include "opencl/status.h"
 
-static bool find_device(guint platform_index, guint device_index, cl_platform_id *platform,
-                        cl_device_id *device, GError **error)
+static bool find_device(guint platform_index, guint device_index, guint device_count,
+                        cl_platform_id *platform, cl_device_id *device, GError **error)
 {
     g_autoptr(GArray) platforms = platform_ids(error);
     if (!platforms)
@@ -19,17 +19,18 @@ static bool find_device(guint platform_index, guint device_index, cl_platform_id
     g_autoptr(GArray) devices = platform_device_ids(*platform, error);
     if (!devices)
         return false;
-    if (device_index >= devices->len)
-        return fail(error, ERROR_DRIVER, "the device has gone");
+    if (device_index >= devices->len || (device_count && devices->len != device_count))
+        return fail(error, ERROR_DRIVER,
+                    "a device has gone or come, so its number may now be another's");
     *device = g_array_index(devices, cl_device_id, device_index);
     return true;
 }
 
-Runtime *runtime_open(guint platform_index, guint device_index, GError **error)
+Runtime *runtime_open(guint platform_index, guint device_index, guint device_count, GError **error)
 {
     cl_platform_id platform = NULL;
     cl_device_id id = NULL;
-    if (!find_device(platform_index, device_index, &platform, &id, error))
+    if (!find_device(platform_index, device_index, device_count, &platform, &id, error))
         return NULL;
 
     cl_int status = CL_SUCCESS;
@@ -87,18 +88,21 @@ static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp)
     return clGetEventProfilingInfo(event, which, sizeof *stamp, stamp, NULL) == CL_SUCCESS;
 }
 
-bool runtime_launch(const Runtime *runtime, cl_kernel kernel, const Range *range,
-                    LaunchTimes *times, GError **error)
+bool runtime_begin(const Runtime *runtime, cl_kernel kernel, const Range *range, Pending *launch,
+                   GError **error)
 {
-    cl_event event = NULL;
-    const gint64 began = host_nanoseconds();
-    cl_int status =
-        clEnqueueNDRangeKernel(runtime->queue, kernel, range->dimensions, NULL, range->global,
-                               range->local[0] ? range->local : NULL, 0, NULL, &event);
-    if (!cl_succeeded(status, "clEnqueueNDRangeKernel", error))
-        return false;
-    status = clWaitForEvents(1, &event);
-    *times = (LaunchTimes){.host = host_nanoseconds() - began};
+    launch->began = host_nanoseconds();
+    return cl_succeeded(clEnqueueNDRangeKernel(runtime->queue, kernel, range->dimensions, NULL,
+                                               range->global, range->local[0] ? range->local : NULL,
+                                               0, NULL, &launch->event),
+                        "clEnqueueNDRangeKernel", error);
+}
+
+bool runtime_await(Pending launch, LaunchTimes *times, GError **error)
+{
+    cl_event event = launch.event;
+    const cl_int status = clWaitForEvents(1, &event);
+    *times = (LaunchTimes){.host = host_nanoseconds() - launch.began};
 
     /* A kernel that failed says why in its event, even where the wait reports success. */
     cl_int outcome = CL_COMPLETE;
@@ -107,4 +111,12 @@ bool runtime_launch(const Runtime *runtime, cl_kernel kernel, const Range *range
                         read_stamp(event, CL_PROFILING_COMMAND_END, &times->end);
     clReleaseEvent(event);
     return cl_succeeded(outcome < 0 ? outcome : status, "the kernel", error);
+}
+
+bool runtime_launch(const Runtime *runtime, cl_kernel kernel, const Range *range,
+                    LaunchTimes *times, GError **error)
+{
+    Pending launch;
+    return runtime_begin(runtime, kernel, range, &launch, error) &&
+           runtime_await(launch, times, error);
 }

@@ -15,8 +15,9 @@ typedef struct {
     bool has_images, has_linker;
 } Runtime;
 
-/* The indices are positions in platform_ids() and platform_device_ids(). */
-Runtime *runtime_open(guint platform, guint device, GError **error);
+/* The indices are positions in platform_ids() and platform_device_ids(). Unless `device_count` is
+ * 0, the platform must still have that many devices. */
+Runtime *runtime_open(guint platform, guint device, guint device_count, GError **error);
 void runtime_close(Runtime *runtime);
 bool runtime_has_extension(const Runtime *runtime, const char *name);
 
@@ -32,6 +33,16 @@ typedef struct {
     cl_ulong start, end; /* the event's, as the driver gave them */
 } LaunchTimes;
 
-/* Launches the kernel and waits for it. */
+typedef struct {
+    cl_event event;
+    gint64 began;
+} Pending;
+
+/* Every launch that begins must be awaited. */
+bool runtime_begin(const Runtime *runtime, cl_kernel kernel, const Range *range, Pending *launch,
+                   GError **error);
+bool runtime_await(Pending launch, LaunchTimes *times, GError **error);
+
+/* Both at once. */
 bool runtime_launch(const Runtime *runtime, cl_kernel kernel, const Range *range,
                     LaunchTimes *times, GError **error);

@@ -41,7 +41,7 @@ static const Field variant_fields[] = {
     {RESOURCE(code_bytes)},
     {FIELD(Variant, loop_work, REAL), .fallback = UNKNOWN},
     {FIELD(Variant, loop_least, REAL), .fallback = UNKNOWN},
-    {FIELD(Variant, loop_most, REAL), .fallback = UNKNOWN},
+    {FIELD(Variant, loop_guessed, FLAG)},
     {FIELD(Variant, loop_accesses, REAL), .fallback = UNKNOWN},
     {FIELD(Variant, listing, OPTIONAL_TEXT)},
     {0},

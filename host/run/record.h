@@ -48,10 +48,12 @@ typedef struct {
     bool flat;        /* its time did not grow with the trip count */
 
     Resources resources;
-    double loop_work;             /* code evidence: instructions a trip, or UNKNOWN */
-    double loop_least, loop_most; /* the same on the cheapest and on the dearest path */
-    double loop_accesses;         /* code evidence: memory accesses a trip, or UNKNOWN */
-    char *listing;                /* code evidence: the loop's instructions, or NULL */
+
+    /* Code evidence. The figures are for one trip, or UNKNOWN. */
+    double loop_work, loop_least; /* instructions on the dearest and on the cheapest path */
+    double loop_accesses;         /* of memory */
+    bool loop_guessed;            /* they include a loop whose count is not in the code */
+    char *listing;                /* the loop's instructions, or NULL */
 } Variant;
 
 typedef struct {

@@ -2,29 +2,68 @@
 
 #include "verdict/rule.h"
 
+/* Register allocation and the way a loop is closed move a count by this much. */
+static const double INCIDENTAL_INSTRUCTIONS = 1;
+
+static const double CLEAR_FACTOR = 1.3;
+
 static Interval exactly(double value)
 {
     return (Interval){value, value, value};
 }
 
+static void apply_rule(double plain, double hand, double control, Judgement *judgement)
+{
+    if (ABS(plain - hand) <= INCIDENTAL_INSTRUCTIONS)
+        plain = hand;
+    const Ratios ratios = {.plain_over_hand = exactly(plain / hand),
+                           .has_control = control > 0,
+                           .control_over_hand = exactly(control / hand),
+                           .control_over_plain = exactly(control / plain),
+                           .share_left = exactly(rule_share_left(plain, hand, control))};
+    rule_apply(&ratios, judgement);
+}
+
+/* Without a control the verdict is about time, of which a count shows only a part. */
+static const char *doubt_about_pair(const Variant *plain, const Variant *hand, Verdict verdict)
+{
+    Judgement cheapest = {0};
+    apply_rule(plain->loop_least, hand->loop_least, 0, &cheapest);
+    if (plain->loop_guessed != hand->loop_guessed)
+        return "it depends on how often an inner loop runs, which the code does not show";
+    if (cheapest.verdict != verdict)
+        return "it depends on which branches are taken, which the code does not show";
+    const Variant *winner = verdict == VERDICT_SLOWER ? plain : hand;
+    const Variant *loser = winner == plain ? hand : plain;
+    const bool accesses_matter = verdict == VERDICT_SAME
+                                     ? plain->loop_accesses + hand->loop_accesses > 0
+                                     : 2 * winner->loop_accesses > loser->loop_accesses;
+    if (accesses_matter)
+        return "it depends on what the memory accesses cost, which the code does not show";
+    if (verdict != VERDICT_SAME && loser->loop_work < CLEAR_FACTOR * winner->loop_work)
+        return "the counts differ too little to tell which is faster";
+    return NULL;
+}
+
 void judge_code(const Cell *cell, Judgement *judgement)
 {
     const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
-    double *cost = judgement->cost;
+    const Variant *variants = cell->variants;
     for (Role role = 0; role < roles; role++) {
-        if (cell->variants[role].loop_work <= 0) {
+        if (variants[role].loop_work <= 0) {
             judgement->reason = "no loop was found";
             return;
         }
-        cost[role] = cell->variants[role].loop_work;
+        judgement->cost[role] = variants[role].loop_work;
     }
-    const Ratios ratios = {
-        .plain_over_hand = exactly(cost[ROLE_PLAIN] / cost[ROLE_HAND]),
-        .has_control = cell_has_control(cell),
-        .control_over_hand = exactly(cost[ROLE_CONTROL] / cost[ROLE_HAND]),
-        .control_over_plain = exactly(cost[ROLE_CONTROL] / cost[ROLE_PLAIN]),
-        .share_left =
-            exactly(rule_share_left(cost[ROLE_PLAIN], cost[ROLE_HAND], cost[ROLE_CONTROL])),
-    };
-    rule_apply(&ratios, judgement);
+    apply_rule(variants[ROLE_PLAIN].loop_work, variants[ROLE_HAND].loop_work,
+               variants[ROLE_CONTROL].loop_work, judgement);
+    const char *doubt =
+        roles == ROLE_COUNT
+            ? NULL
+            : doubt_about_pair(&variants[ROLE_PLAIN], &variants[ROLE_HAND], judgement->verdict);
+    if (doubt) {
+        judgement->verdict = VERDICT_UNCLEAR;
+        judgement->reason = doubt;
+    }
 }

@@ -32,7 +32,10 @@ static void judge_against_control(const Ratios *ratios, Judgement *judgement)
     if (ratios->control_over_hand.low <= CONTROL_DEARER) {
         if (ratios->control_over_hand.high < CONTROL_DEARER * DIFFERENT_ABOVE)
             decide(judgement, VERDICT_UNCLEAR,
-                   "control is no dearer than hand, so there is little to gain here");
+                   speedup.middle < SAME_BELOW
+                       ? "control is no dearer than hand, so there is little to gain here"
+                       : "control is no dearer than hand, so it does not show what the compiler "
+                         "saves");
     } else if (speedup.high < SAME_BELOW && ratios->control_over_plain.low > CONTROL_DEARER) {
         decide(judgement, VERDICT_YES, NULL);
     } else if (speedup.low > DIFFERENT_ABOVE && ratios->share_left.low > NO_ABOVE_SHARE) {

@@ -6,8 +6,10 @@
 
 /* Sampling looks at most five times, so the interval it stops on holds with 99% confidence. */
 static const double ALPHA_EACH_LOOK = 0.002;
-/* A launch without trips must last this many empty launches before "no difference" means much. */
+/* A launch without trips must last this many empty launches before "no difference" means much,
+ * and one with trips this many launches of one trip. */
 static const double LAUNCHES_OF_WORK = 4;
+static const double TRIPS_OF_WORK = 2;
 
 /* The median and its confidence interval; the whole range where there are too few for one. */
 static Interval summarise(const GArray *nanoseconds)
@@ -95,8 +97,9 @@ static Ratios ratios_of(const Costs *costs, bool has_control)
 
 static bool is_mostly_overhead(const Variant *variant)
 {
-    return variant->trips == 0 && summarise(variant->samples).middle <
-                                      LAUNCHES_OF_WORK * summarise(variant->baseline).middle;
+    return summarise(variant->samples).middle <
+           (variant->trips ? TRIPS_OF_WORK : LAUNCHES_OF_WORK) *
+               summarise(variant->baseline).middle;
 }
 
 /* A flat or very short hand only looks dearer than it is, so a gain over it still stands. */

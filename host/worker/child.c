@@ -87,7 +87,12 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
                                : NULL;
     }
     child->runtime = runtime_open((guint)message_number(request, "platform"),
-                                  (guint)message_number(request, "device"), error);
+                                  (guint)message_number(request, "device"),
+                                  (guint)message_number(request, "of"), error);
+    if (child->runtime && json_is_true(json_object_get(request, "prove")) &&
+        !((child->idle = idle_new(child->runtime, error)) &&
+          idle_launch(child->idle, &(Range){1, {1}, {1}}, &(LaunchTimes){0}, error)))
+        return NULL;
     /* Drivers with this extension hand out PTX. Others' binaries are not the code that runs. */
     return child->runtime
                ? json_pack("{s:b}", "reads_code",
@@ -279,7 +284,9 @@ int child_main(void)
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, input) > 0;) {
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
+        const gint64 began = g_get_monotonic_time();
         g_autoptr(json_t) reply = answer(&child, request);
+        json_object_set_new(reply, "microseconds", json_integer(g_get_monotonic_time() - began));
         g_autoptr(GString) bytes = g_string_new(NULL);
         message_append(bytes, reply);
         fputs(bytes->str, output);

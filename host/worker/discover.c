@@ -83,6 +83,7 @@ static void add_devices(Platform *platform, View *view, guint index, const json_
                              .library = g_strdup(library_of(view)),
                              .platform_index = index,
                              .device_index = (guint)i,
+                             .device_count = (guint)json_array_size(devices),
                              .spare = g_steal_pointer(&view->worker)};
         schema_read(&device_schema, json_array_get(devices, i), subject->device, NULL);
         for (guint earlier = 0; earlier < i; earlier++)

@@ -10,6 +10,9 @@ static int wake[2] = {-1, -1};
 
 static void note_signal(int number)
 {
+    /* A second Ctrl-C does not wait for the run to be stored. */
+    if (number == SIGINT)
+        signal(SIGINT, SIG_DFL);
     if (!caught && write(wake[1], "", 1) == 1)
         caught = number;
 }

@@ -11,7 +11,8 @@
  *   read      job, shape                     cell, of code evidence
  *   release   job
  *
- * Any reply may instead hold "error" and its "code". */
+ * Any reply may instead hold "error" and its "code". Each holds the "microseconds" that it took:
+ * the parent's own clock runs on while Ctrl-Z has it stopped. */
 #pragma once
 
 #include "probe/probe.h"

@@ -1,6 +1,7 @@
 /* Takes in workers' answers, and gives each failure to the probe or the driver that caused it. */
 #include "base/error.h"
 #include "base/text.h"
+#include "worker/message.h"
 #include "worker/seats.h"
 
 enum { START_ATTEMPTS = 2 };
@@ -45,6 +46,11 @@ static void handle_failure(Pool *pool, Seat *seat, GError *error)
     Task *task = seat->task;
     const StepKind kind = seat->step.kind;
     const bool fatal = error->code == ERROR_DRIVER || error->code == ERROR_TIMEOUT;
+    /* Another probe may have done the damage, so this one gets a worker, and the device, to itself.
+     */
+    const bool grave = fatal || error->code == ERROR_MISMATCH;
+    const bool retried =
+        grave && (seat->taken > 1 || (fatal && pool->shares_faults && pool->seats->len > 1));
     if (fatal)
         g_prefix_error(&error, "while %s %s: ", step_activity(seat->step), task->job.probe->name);
 
@@ -54,15 +60,16 @@ static void handle_failure(Pool *pool, Seat *seat, GError *error)
             ((Task *)link->data)->mergeable = false;
     } else if (kind == STEP_RELEASE) {
         add_fault(pool, "", error->message, "");
-    } else if (fatal && seat->taken > 1) {
-        /* Another probe may have damaged this process, so this one gets a process of its own. */
-        task->suspicion = g_strdup(error->message);
+    } else if (retried) {
+        text_take(&task->suspicion, g_strdup_printf("%s%s%s", fatal ? "" : task->job.probe->name,
+                                                    fatal ? "" : ": ", error->message));
     } else {
         task_fail(task, error->code == ERROR_TIMEOUT ? WHOLE_JOB : seat->step, error, pool->run);
-        if (fatal)
+        if (grave)
             g_clear_pointer(&task->suspicion, g_free);
     }
-    if (fatal)
+    pool->hung |= error->code == ERROR_TIMEOUT && (kind == STEP_CHECK || kind == STEP_TIME);
+    if (fatal || retried)
         lose_seat(pool, seat);
     else if (kind == STEP_BUILD)
         finish_task(pool, seat, task);
@@ -91,7 +98,7 @@ static void handle_failed_start(Pool *pool, Seat *seat, GError *error)
 
 static void handle_reply(Pool *pool, Seat *seat, const json_t *reply)
 {
-    const double seconds = (double)(g_get_monotonic_time() - seat->began) / G_USEC_PER_SEC;
+    const double seconds = (double)message_number(reply, "microseconds") / G_USEC_PER_SEC;
     if (pool->settings->worker.verbose)
         say("%8.1f ms  %-7s %s", seconds * 1e3, step_names[seat->step.kind],
             seat->task->job.probe->name);

@@ -31,6 +31,7 @@ static guint choose_seats(const Pool *pool, guint jobs)
 void schedule_begin(Pool *pool, guint jobs)
 {
     pool->shares_cores = pool->subject->device->type == DEVICE_CPU;
+    pool->shares_faults = !pool->shares_cores && !pool->subject->target;
     pool->wanted_seats = choose_seats(pool, jobs);
     pool->ahead = pool->shares_cores ? FIRST_AHEAD : GPU_AHEAD;
     pool->quota = pool->ahead * pool->wanted_seats;
@@ -45,7 +46,7 @@ static void add_seat(Pool *pool)
                                   : worker_start(&pool->settings->worker, subject->library);
     seat->state = open_already ? SEAT_IDLE : SEAT_OPENING;
     if (!open_already)
-        worker_ask(seat->worker, subject_open_request(subject),
+        worker_ask(seat->worker, subject_open_request(subject, pool->hung),
                    worker_start_limit(&pool->settings->worker));
     g_ptr_array_add(pool->seats, seat);
 }
@@ -60,7 +61,7 @@ static void set_to_work(Seat *seat, Task *task, Step step, json_t *request, doub
     seat->state = SEAT_WORKING;
     seat->task = task;
     seat->step = step;
-    seat->began = g_get_monotonic_time();
+
     worker_ask(seat->worker, request, seconds);
 }
 
@@ -128,10 +129,16 @@ static void take_companions(Pool *pool, Seat *seat, const Task *first)
     }
 }
 
+/* Where faults are shared, suspects come last, and one at a time. */
+static bool may_take_suspect(const Pool *pool, const Seat *seat)
+{
+    return seat->taken == 0 && pool->suspects.length > 0 &&
+           (!pool->shares_faults || (pool->waiting.length == 0 && pool->seats->len == 1));
+}
+
 static bool begin_new_job(Pool *pool, Seat *seat)
 {
-    GQueue *queue =
-        seat->taken == 0 && pool->suspects.length > 0 ? &pool->suspects : &pool->waiting;
+    GQueue *queue = may_take_suspect(pool, seat) ? &pool->suspects : &pool->waiting;
     const bool has_room = pool->shares_cores ? pool->quota > 0 : seat->held.length < pool->ahead;
     if (seat->retiring || !has_room || queue->length == 0)
         return false;
@@ -151,9 +158,11 @@ static bool should_leave(const Pool *pool, const Seat *seat)
 {
     if (seat->held.length > 0)
         return false;
-    return seat->retiring ||
-           (pool->waiting.length == 0 &&
-            (pool->suspects.length > 0 ? seat->taken > 0 : take_census(pool).held == 0));
+    if (seat->retiring || pool->waiting.length > 0)
+        return seat->retiring;
+    if (pool->suspects.length == 0 || pool->shares_faults)
+        return take_census(pool).held == 0;
+    return seat->taken > 0;
 }
 
 static void employ(Pool *pool, Seat *seat)
@@ -191,7 +200,9 @@ void schedule(Pool *pool)
     /* A second pass starts the other turn when this one has nothing left to do. */
     for (int pass = 0; pass < 2; pass++) {
         const bool queued = pool->waiting.length + pool->suspects.length > 0;
-        while (!pool->timing_turn && queued && pool->seats->len < pool->wanted_seats)
+        const guint wanted =
+            pool->shares_faults && pool->waiting.length == 0 ? 1 : pool->wanted_seats;
+        while (!pool->timing_turn && queued && pool->seats->len < wanted)
             add_seat(pool);
         employ_all(pool);
         const Census census = take_census(pool);

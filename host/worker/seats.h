@@ -14,7 +14,6 @@ typedef struct {
     bool retiring; /* takes no more jobs */
     Task *task;    /* while working; for a merge, the first of those that end `held` */
     Step step;
-    gint64 began;
 } Seat;
 
 typedef struct {
@@ -26,6 +25,8 @@ typedef struct {
     guint wanted_seats, failed_starts, done;
     guint ahead; /* jobs that a worker may build before they are timed */
     bool reads_code;
+    bool shares_faults; /* a fault of one worker can reset the device under the others */
+    bool hung; /* a kernel did not end, so each new worker proves that the device still works */
 
     /* When the device is the processor that compiles, the two take turns. */
     bool shares_cores, timing_turn;

@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 
-json_t *subject_open_request(const Subject *subject)
+json_t *subject_open_request(const Subject *subject, bool prove)
 {
-    return json_pack("{s:s,s:s*,s:i,s:i}", "do", "open", "target", subject->target, "platform",
-                     subject->platform_index, "device", subject->device_index);
+    return json_pack("{s:s,s:s*,s:i,s:i,s:i,s:b}", "do", "open", "target", subject->target,
+                     "platform", subject->platform_index, "device", subject->device_index, "of",
+                     subject->device_count, "prove", prove);
 }
 
 Subject *subject_for_target(const WorkerSettings *settings, const char *target, GError **error)
@@ -16,7 +17,7 @@ Subject *subject_for_target(const WorkerSettings *settings, const char *target, 
                          .target = g_utf8_make_valid(target, -1),
                          .spare = worker_start(settings, NULL)};
     const double limit = worker_start_limit(settings);
-    worker_ask(subject->spare, subject_open_request(subject), limit);
+    worker_ask(subject->spare, subject_open_request(subject, false), limit);
     g_autoptr(GPtrArray) workers = g_ptr_array_new();
     g_ptr_array_add(workers, subject->spare);
 

@@ -9,7 +9,7 @@ typedef struct {
     char *label;   /* "P:D", or the target */
     char *target;  /* NULL for a device */
     char *library; /* the driver, loaded alone; NULL for whatever the loader finds */
-    guint platform_index, device_index; /* as that worker sees them */
+    guint platform_index, device_index, device_count; /* as that worker sees them */
     /* The worker that found it, kept because some drivers take over a second to start; or NULL.
      * A target's has its compiler open already. */
     Worker *spare;
@@ -19,5 +19,5 @@ typedef struct {
 Subject *subject_for_target(const WorkerSettings *settings, const char *target, GError **error);
 void subject_free(Subject *subject);
 
-/* The request that opens it in a worker. */
-json_t *subject_open_request(const Subject *subject);
+/* The request that opens it in a worker. With `prove`, the device must also run a kernel. */
+json_t *subject_open_request(const Subject *subject, bool prove);

@@ -1,5 +1,7 @@
 #include "worker/task.h"
 
+#include "base/error.h"
+#include "base/text.h"
 #include <string.h>
 
 const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
@@ -80,8 +82,11 @@ void task_advance(Task *task, Step step, const json_t *reply, Run *run)
         return;
     Cell *cell = add_cell_of(task, step, run);
     g_autoptr(GError) error = NULL;
-    if (schema_read(&cell_schema, json, cell, &error))
+    if (schema_read(&cell_schema, json, cell, &error)) {
+        if (task->mismatched && step.kind == STEP_READ)
+            text_take(&cell->doubt, g_strdup("the variants do not compute the same thing"));
         return;
+    }
     /* Half a cell would make the whole run file unreadable. */
     g_ptr_array_remove_index(run->cells, run->cells->len - 1);
     g_prefix_error(&error, "the worker's reply was garbled: ");
@@ -90,6 +95,7 @@ void task_advance(Task *task, Step step, const json_t *reply, Run *run)
 
 void task_fail(Task *task, Step step, const GError *error, Run *run)
 {
+    task->mismatched |= error->code == ERROR_MISMATCH;
     if (step.kind != STEP_BUILD) {
         cell_fail(add_cell_of(task, step, run), error);
         return;

@@ -59,7 +59,7 @@ static const Runtime *started(Launches *launches)
 {
     GError *error = NULL;
     if (!launches->runtime)
-        launches->runtime = runtime_open(0, 0, &error);
+        launches->runtime = runtime_open(0, 0, 0, &error);
     stop_on(&error);
     return launches->runtime;
 }

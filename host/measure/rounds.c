@@ -1,0 +1,135 @@
+#include "measure/rounds.h"
+
+#include "opencl/kernel.h"
+
+enum { BASELINE_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * ROLE_COUNT * 2 };
+/* Longer launches gain nothing from waiting in the queue, and would hold the device for long. */
+static const gint64 QUEUED_NANOSECONDS = 2000000;
+
+typedef struct {
+    Role role;
+    bool baseline;
+} Turn;
+
+typedef struct {
+    Timer *timer;
+    Variant *variants;
+    guint audits, disagreements;
+    bool last_agreed;
+    gint64 shortest;
+} Batch;
+
+static guint add_round(const Batch *batch, GRand *random, guint round, Turn *turns)
+{
+    const Role roles = batch->timer->rig->build->roles;
+    const guint count = round < BASELINE_ROUNDS ? 2 * roles : roles;
+    for (guint i = 0; i < count; i++) {
+        const gint32 place = g_rand_int_range(random, 0, (gint32)i + 1);
+        turns[i] = turns[place];
+        turns[place] = (Turn){i % roles, i >= roles};
+    }
+    return count;
+}
+
+static void record(Batch *batch, Turn turn, gint64 time)
+{
+    Variant *variant = &batch->variants[turn.role];
+    g_array_append_val(turn.baseline ? variant->baseline : variant->samples, time);
+    if (!turn.baseline)
+        batch->shortest = MIN(batch->shortest, time);
+}
+
+static void compare_clocks(Batch *batch, const LaunchTimes *times)
+{
+    batch->last_agreed = stopwatch_agrees(&batch->timer->watch, times);
+    batch->audits++;
+    batch->disagreements += !batch->last_agreed;
+}
+
+static gint64 launch_sample(Timer *timer, Role role, size_t trips)
+{
+    const Build *build = timer->rig->build;
+    GPtrArray *unlaunched = build->unlaunched[role];
+    if (!unlaunched)
+        return timer_launch(timer, build->kernels[role], trips);
+    cl_kernel kernel = unlaunched->pdata[unlaunched->len - 1];
+    const bool bound = !timer_stopped(timer) && rig_bind(timer->rig, kernel, &timer->error);
+    const gint64 time = bound ? timer_launch(timer, kernel, trips) : 0;
+    g_ptr_array_remove_index(unlaunched, unlaunched->len - 1);
+    return time;
+}
+
+static size_t trips_of(const Batch *batch, Turn turn)
+{
+    return turn.baseline ? 1 : (size_t)batch->variants[turn.role].trips;
+}
+
+static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
+{
+    Timer *timer = batch->timer;
+    for (const Turn *turn = turns; turn < turns + count; turn++) {
+        record(batch, *turn,
+               turn->baseline ? timer_baseline(timer, turn->role)
+                              : launch_sample(timer, turn->role, trips_of(batch, *turn)));
+        if (!turn->baseline)
+            compare_clocks(batch, &timer->last);
+    }
+}
+
+/* A GPU that finds its next launch waiting starts it sooner, and always equally soon. Returns
+ * false, with nothing recorded, where the events then overlap. */
+static bool launch_queued(Batch *batch, const Turn *turns, guint count)
+{
+    Timer *timer = batch->timer;
+    Pending launches[MOST_TURNS];
+    LaunchTimes times[MOST_TURNS];
+    guint begun = 0;
+    while (begun < count &&
+           rig_begin(timer->rig, timer->rig->build->kernels[turns[begun].role],
+                     trips_of(batch, turns[begun]), &launches[begun], &timer->error))
+        begun++;
+    for (guint i = 0; i < begun; i++) {
+        runtime_await(launches[i], &times[i], timer->error ? NULL : &timer->error);
+        timer->overlaps |= i > 0 && times[i].start < times[i - 1].end;
+    }
+    if (timer->error || timer->overlaps)
+        return timer->error != NULL;
+    /* The host sees only how long they all took. */
+    LaunchTimes all = {0};
+    for (guint i = 0; i < count; i++) {
+        const gint64 time = stopwatch_read(&timer->watch, &times[i]);
+        record(batch, turns[i], time);
+        all.end += (cl_ulong)time;
+        all.host = launches[i].began - launches[0].began + times[i].host;
+    }
+    compare_clocks(batch, &all);
+    return true;
+}
+
+static bool may_queue(const Timer *timer)
+{
+    const Rig *rig = timer->rig;
+    return timer->precise && timer->clock == CLOCK_EVENTS && !timer->overlaps && !rig->updated &&
+           !rig->build->idle && timer->longest < QUEUED_NANOSECONDS;
+}
+
+void rounds_take(Timer *timer, GRand *random, Variant variants[ROLE_COUNT], guint count)
+{
+    Batch batch = {.timer = timer, .variants = variants, .shortest = G_MAXINT64};
+    const GArray *taken = variants[ROLE_PLAIN].samples;
+    while (taken->len < count && !timer_stopped(timer)) {
+        const bool queued = may_queue(timer);
+        const guint end = MIN(taken->len + (queued ? QUEUED_ROUNDS : 1), count);
+        Turn turns[MOST_TURNS] = {0};
+        guint planned = 0;
+        for (guint round = taken->len; round < end; round++)
+            planned += add_round(&batch, random, round, turns + planned);
+        if (!queued || !launch_queued(&batch, turns, planned))
+            launch_one_by_one(&batch, turns, planned);
+    }
+    /* Half of one variant's launches are enough to move its median. */
+    const bool suspect = !batch.last_agreed || 6 * batch.disagreements >= batch.audits;
+    for (Role role = 0; suspect && role < timer->rig->build->roles; role++)
+        timer_audit(timer, role, (size_t)variants[role].trips);
+    stopwatch_require_precision(&timer->watch, batch.shortest);
+}
