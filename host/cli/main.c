@@ -40,7 +40,7 @@ static const CommandRow commands[] = {
     {"accept", "[PATH...]", "Make runs that failed the gate the baseline", command_accept, 0, 0,
      ANY_NUMBER},
     {"repro", "PROBE --output DIR", "Write a standalone reproducer for a vendor", command_repro,
-     TAKES_OUTPUT | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS, 1, 1},
+     TAKES_OUTPUT | TAKES_PROBE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS, 1, 1},
 };
 
 static char *overview(void)

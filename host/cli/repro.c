@@ -1,9 +1,77 @@
+/* `clprobe repro PROBE --output DIR`: measures one probe, and writes a reproducer of it. */
+#include "repro/repro.h"
 #include "base/error.h"
+#include "base/temporary.h"
+#include "base/text.h"
 #include "cli/commands.h"
+#include "cli/probe_choice.h"
+#include "cli/select.h"
+#include "probe/catalogue.h"
+#include "run/identity.h"
+#include "worker/interrupt.h"
+#include "worker/pool.h"
 
+static bool check_usage(const Options *options, const GPtrArray *probes, GError **error)
+{
+    if (!options->output)
+        return fail(error, ERROR_INPUT, "usage: clprobe repro PROBE --output DIR");
+    if (probes->len > 1)
+        return fail(error, ERROR_INPUT,
+                    "'%s' is a sweep; name one of its probes, as with --probe %s",
+                    options->operands[0], ((const Probe *)probes->pdata[0])->name);
+    return (!options->option_sets[1] &&
+            g_strv_length(options->targets) + (options->devices[0] != NULL) <= 1) ||
+           fail(error, ERROR_INPUT,
+                "a reproducer is for one device or target, and one set of options");
+}
+
+static bool reproduce(const Options *options, const GPtrArray *probes, Subject *subject,
+                      const PoolSettings *settings, GError **error)
+{
+    const bool timing = !subject->target;
+    g_autoptr(GArray) jobs = plan_jobs(probes, READ_ONLY(options->option_sets),
+                                       (Wanted){options->single, options->parallel, timing, true});
+    g_autoptr(Run) run = run_begin(subject->device, options->seed);
+    plan_record(jobs, run);
+    if (!repro_check_folder(options->output, error))
+        return false;
+    pool_run(subject, jobs, settings, run);
+    if (interrupted() || !repro_write(options->output, probes->pdata[0], run, error))
+        return false;
+    say("wrote the reproducer to %s; its README.md has the figures and the build line",
+        options->output);
+    return true;
+}
+
+static bool reproduce_on_device(const Options *options, const GPtrArray *probes,
+                                const PoolSettings *settings, GError **error)
+{
+    g_autoptr(Inventory) inventory = discover(&settings->worker);
+    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, error);
+    if (subjects && subjects->len > 1)
+        return fail(error, ERROR_INPUT,
+                    "%u devices match; name one by its P:D from `clprobe devices`", subjects->len);
+    return subjects && reproduce(options, probes, subjects->pdata[0], settings, error);
+}
+
+/* A probe that fails is just what a reproducer is for, so that is no failure here. */
 ExitStatus command_repro(const Options *options, GError **error)
 {
-    (void)options;
-    fail(error, ERROR_INPUT, "this command is not written yet");
-    return EXIT_USAGE;
+    interrupt_catch();
+    g_autoptr(GPtrArray) probes = probes_of_one_file(options->operands[0], error);
+    g_autoptr(Scratch) scratch =
+        probes && catalogue_select(probes, READ_ONLY(options->probes), error) &&
+                check_usage(options, probes, error)
+            ? scratch_new(error)
+            : NULL;
+    if (!scratch)
+        return EXIT_USAGE;
+    const PoolSettings settings = {.worker = {scratch->path, options->timeout, options->verbose},
+                                   .seed = options->seed};
+    if (!options->targets[0])
+        return reproduce_on_device(options, probes, &settings, error) ? EXIT_OK : EXIT_USAGE;
+    Subject *target = subject_for_target(&settings.worker, options->targets[0], error);
+    const bool written = target && reproduce(options, probes, target, &settings, error);
+    g_clear_pointer(&target, subject_free);
+    return written ? EXIT_OK : EXIT_USAGE;
 }

@@ -184,11 +184,13 @@ static Bound bound_at_exit(const Tracer *tracer, const Loop *loop, const Block *
     const Site branch = {exit, exit->end - 1};
     g_auto(Slice) slice = trace_slice(tracer, branch);
     Bound bound = {.step = 1};
-    for (guint i = 0; i < slice.sites->len; i++) {
-        const Site site = g_array_index(slice.sites, Site, i);
-        const bool compares = site_instruction(tracer, site)->operation == OP_COMPARE;
-        if (bound_at(tracer, loop, site, compares ? site : branch, &bound))
-            break;
+    for (int compares = 1; compares >= 0; compares--) {
+        for (guint i = 0; i < slice.sites->len; i++) {
+            const Site site = g_array_index(slice.sites, Site, i);
+            if ((site_instruction(tracer, site)->operation == OP_COMPARE) == compares &&
+                bound_at(tracer, loop, site, compares ? site : branch, &bound))
+                return bound;
+        }
     }
     return bound;
 }

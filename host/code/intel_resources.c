@@ -35,13 +35,12 @@ void intel_read_tokens(Listing *listing, const char *text)
 {
     g_auto(GStrv) lines = reader_lines(text);
     ListedKernel *kernel = NULL;
-    gint64 token = 0, code_bytes = UNKNOWN;
+    gint64 token = 0;
     for (char **line = lines; *line; line++) {
-        reader_figure(*line, "4 KernelUnpaddedSize ", &code_bytes);
+
         reader_figure(*line, "4 Token ", &token);
-        if (g_str_has_prefix(*line, "KernelName ") &&
-            (kernel = begin_kernel(listing, *line + strlen("KernelName "))))
-            kernel->resources.code_bytes = code_bytes;
+        if (g_str_has_prefix(*line, "KernelName "))
+            kernel = begin_kernel(listing, *line + strlen("KernelName "));
         if (!kernel || !g_str_has_prefix(*line, "Hex "))
             continue;
         const char *bytes = *line + strlen("Hex ");

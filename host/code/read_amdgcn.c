@@ -120,8 +120,10 @@ static void read_metadata(Listing *listing, char *const *lines)
             continue;
         reader_figure(*line, ".private_segment_fixed_size:", &kernel->resources.private_bytes);
         reader_figure(*line, ".vgpr_count:", &kernel->resources.registers);
+        /* It counts spills, of which several may share a place. */
         if (reader_figure(*line, ".vgpr_spill_count:", &spilled))
-            kernel->resources.spill_bytes = spilled * REGISTER_BYTES;
+            kernel->resources.spill_bytes =
+                MIN(spilled * REGISTER_BYTES, kernel->resources.private_bytes);
     }
 }
 

@@ -134,7 +134,7 @@ static void read_instruction(Reading *reading, char *line)
     reader_classify(instruction, opcodes);
     instruction->guard = prefixed ? parse_register(words[0]) : NO_REGISTER;
     /* A scalar's guard only works around a fault of the hardware, when no lane is active. */
-    if (g_str_has_prefix(words[0], "(W&") && !strstr(text, " f"))
+    if (instruction->flow == FLOW_NEXT && g_str_has_prefix(words[0], "(W&") && !strstr(text, " f"))
         instruction->guard = NO_REGISTER;
     char **operands = words + prefixed + 1;
     const char *size = *operands && **operands == '(' ? *operands++ : "(1|M0)";
@@ -158,12 +158,15 @@ Listing *read_gen(const char *text)
     Reading reading = {listing_new(), ""};
     reading.listing->arguments_arrive = true;
     g_auto(GStrv) lines = reader_lines(text);
+    ListedKernel *kernel = NULL;
     for (char **at = lines; *at; at++) {
         char *line = reader_cut(*at, "//");
         if (g_str_has_prefix(line, ".kernel ")) {
-            reading.kernel = listing_add_kernel(reading.listing, line + strlen(".kernel "))->name;
+            kernel = listing_add_kernel(reading.listing, line + strlen(".kernel "));
+            reading.kernel = kernel->name;
             listing_add_label(reading.listing, reading.kernel);
-        } else if (g_str_has_suffix(line, ":")) {
+        } else if (kernel && g_str_has_suffix(line, ":")) {
+            reader_figure(line, "L", &kernel->resources.code_bytes); /* a label is its address */
             listing_add_label(reading.listing, own_label(&reading, reader_cut(line, ":"), ""));
         } else {
             read_instruction(&reading, line);

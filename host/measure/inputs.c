@@ -44,3 +44,28 @@ void inputs_fill(const Arg *arg, unsigned position, guint32 seed, void *bytes, s
         memset(bytes, UNWRITTEN_BYTE, size);
     }
 }
+
+cl_image_format inputs_image_format(const Arg *arg)
+{
+    /* By the kind of number, then by its size: 1, 2 or 4 bytes. */
+    static const cl_channel_type channels[3][3] = {
+        [NUMBER_SIGNED] = {CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32},
+        [NUMBER_UNSIGNED] = {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32},
+        [NUMBER_REAL] = {0, CL_HALF_FLOAT, CL_FLOAT},
+    };
+    static const cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA};
+    return (cl_image_format){orders[arg->lanes / 2],
+                             channels[arg->type->kind][arg->type->size / 2]};
+}
+
+cl_addressing_mode inputs_addressing(const Arg *arg)
+{
+    static const cl_addressing_mode edges[] = {CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
+                                               CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT};
+    return edges[arg->sampler.edge];
+}
+
+bool inputs_repeat(const Arg *arg)
+{
+    return arg->line == 0 && arg->fill == FILL_RANDOM;
+}

@@ -26,33 +26,41 @@ static size_t largest_group(const Build *build)
     return group;
 }
 
+Range range_usual(const Probe *probe, Shape shape, DeviceType type, size_t compute_units)
+{
+    if (shape == SHAPE_SINGLE)
+        return (Range){1, {1}, {1}};
+    if (shape == SHAPE_FIXED) {
+        Range range = {.dimensions = probe->dimensions};
+        memcpy(range.global, probe->global, sizeof range.global);
+        memcpy(range.local, probe->local, sizeof range.local);
+        return range;
+    }
+    /* A CPU gets one work-group: when several are spread over threads, the time shows how they
+     * were scheduled, and identical kernels differ by tens of percent. */
+    const size_t groups =
+        type == DEVICE_CPU ? 1 : CLAMP(compute_units, 1, UNITS_LIMIT) * GROUPS_EACH_UNIT;
+    return (Range){1, {groups * PARALLEL_GROUP}, {PARALLEL_GROUP}};
+}
+
 bool range_choose(const Build *build, Shape shape, Range *range, GError **error)
 {
     size_t required[3] = {0};
     const bool constrained = required_group(build, required);
+    *range = range_usual(build->probe, shape, build->runtime->type, build->runtime->compute_units);
     if (shape == SHAPE_FIXED) {
-        const Probe *probe = build->probe;
-        range->dimensions = probe->dimensions;
-        memcpy(range->global, probe->global, sizeof range->global);
-        memcpy(range->local, constrained && !probe->local[0] ? required : probe->local,
-               sizeof range->local);
+        if (constrained && !range->local[0])
+            memcpy(range->local, required, sizeof range->local);
         return true;
     }
     if (constrained &&
         (required[1] * required[2] > 1 || (shape == SHAPE_SINGLE && required[0] > 1)))
         return fail(error, ERROR_UNSUPPORTED,
                     "reqd_work_group_size rules out this shape; a global line gives a fixed one");
-
-    /* A CPU gets one work-group: when several are spread over threads, the time shows how they
-     * were scheduled, and identical kernels differ by tens of percent. */
-    const Runtime *runtime = build->runtime;
-    const bool fill = shape == SHAPE_PARALLEL && runtime->type != DEVICE_CPU;
-    const size_t groups =
-        fill ? CLAMP(runtime->compute_units, 1, UNITS_LIMIT) * GROUPS_EACH_UNIT : 1;
-    const size_t group = shape == SHAPE_SINGLE ? 1
-                         : constrained         ? required[0]
-                                               : largest_group(build);
-    *range = (Range){1, {groups * group}, {group}};
+    if (shape == SHAPE_PARALLEL) {
+        range->local[0] = constrained ? required[0] : largest_group(build);
+        range->global[0] = range->global[0] / PARALLEL_GROUP * range->local[0];
+    }
     return true;
 }
 

@@ -9,21 +9,7 @@
 #include "measure/range.h"
 #include "opencl/kernel.h"
 
-static cl_image_format image_format(const Arg *arg)
-{
-    /* By the kind of number, then by its size: 1, 2 or 4 bytes. */
-    static const cl_channel_type channels[3][3] = {
-        [NUMBER_SIGNED] = {CL_SIGNED_INT8, CL_SIGNED_INT16, CL_SIGNED_INT32},
-        [NUMBER_UNSIGNED] = {CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32},
-        [NUMBER_REAL] = {0, CL_HALF_FLOAT, CL_FLOAT},
-    };
-    static const cl_channel_order orders[] = {CL_R, CL_RG, CL_RGBA};
-    return (cl_image_format){orders[arg->lanes / 2],
-                             channels[arg->type->kind][arg->type->size / 2]};
-}
-
-/* Without a header nobody has said how long `in` must be, and in[get_global_id(0)] is the natural
- * thing to write. So its values repeat on the device until each work-item has one. */
+/* Only the first copy is restored and compared. */
 static bool make_repeated(const Runtime *runtime, Slot *slot, size_t items, GError **error)
 {
     const size_t copies = (items + slot->arg->count.factor - 1) / slot->arg->count.factor;
@@ -44,14 +30,13 @@ static bool make_memory(const Runtime *runtime, Slot *slot, GError **error)
     for (unsigned i = 0; i < 3; i++)
         slot->memory.extent[i] = MAX(arg->extent[i], 1);
     const cl_image_format format =
-        arg->kind == ARG_IMAGE ? image_format(arg) : (cl_image_format){0};
+        arg->kind == ARG_IMAGE ? inputs_image_format(arg) : (cl_image_format){0};
     return memory_create(runtime, &slot->memory, &format, error);
 }
 
 static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
 {
-    static const cl_addressing_mode edges[] = {CL_ADDRESS_CLAMP_TO_EDGE, CL_ADDRESS_CLAMP,
-                                               CL_ADDRESS_REPEAT, CL_ADDRESS_MIRRORED_REPEAT};
+
     const Runtime *runtime = rig->build->runtime;
     const Arg *arg = rig->build->probe->args->pdata[position];
     Slot *slot = &rig->slots[position];
@@ -59,7 +44,7 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
     slot->size = arg_bytes(arg, range_items(&rig->range), range_group(&rig->range));
     if (arg->kind == ARG_SAMPLER) {
         slot->sampler =
-            sampler_create(runtime, arg->sampler.normalized, edges[arg->sampler.edge],
+            sampler_create(runtime, arg->sampler.normalized, inputs_addressing(arg),
                            arg->sampler.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, error);
         return slot->sampler != NULL;
     }
@@ -74,7 +59,7 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
                    slot->initial);
     else
         inputs_fill(arg, position, seed, slot->initial, slot->size);
-    if (arg->line == 0 && arg->fill == FILL_RANDOM)
+    if (inputs_repeat(arg))
         return make_repeated(runtime, slot, range_items(&rig->range), error);
     return arg->kind == ARG_SCALAR || make_memory(runtime, slot, error);
 }

@@ -5,6 +5,7 @@
 /* Register allocation and the way a loop is closed move a count by this much. */
 static const double INCIDENTAL_INSTRUCTIONS = 1;
 
+static const double INCIDENTAL_SHARE = 0.02;
 static const double CLEAR_FACTOR = 1.3;
 
 static Interval exactly(double value)
@@ -45,6 +46,16 @@ static const char *doubt_about_pair(const Variant *plain, const Variant *hand, V
     return NULL;
 }
 
+static const char *doubt_about_share(const Judgement *judgement)
+{
+    const double *cost = judgement->cost;
+    return judgement->verdict == VERDICT_PARTIAL &&
+                   rule_share_left(cost[ROLE_PLAIN], cost[ROLE_HAND], cost[ROLE_CONTROL]) <
+                       INCIDENTAL_SHARE
+               ? "plain has so little of the control's work that its loop may only differ in form"
+               : NULL;
+}
+
 void judge_code(const Cell *cell, Judgement *judgement)
 {
     const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
@@ -60,7 +71,7 @@ void judge_code(const Cell *cell, Judgement *judgement)
                variants[ROLE_CONTROL].loop_work, judgement);
     const char *doubt =
         roles == ROLE_COUNT
-            ? NULL
+            ? doubt_about_share(judgement)
             : doubt_about_pair(&variants[ROLE_PLAIN], &variants[ROLE_HAND], judgement->verdict);
     if (doubt) {
         judgement->verdict = VERDICT_UNCLEAR;

@@ -1,0 +1,99 @@
+#include "repro/repro.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/temporary.h"
+#include "report/digest.h"
+#include "report/survey.h"
+#include "repro/program.h"
+#include "run/file.h"
+#include "run/identity.h"
+
+bool repro_check_folder(const char *folder, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    if (entries && g_dir_read_name(entries))
+        return fail(error, ERROR_INPUT, "%s is not empty; name a new folder", folder);
+    return (g_mkdir_with_parents(folder, 0777) == 0 && folder_takes_files(folder)) ||
+           fail(error, ERROR_INPUT, "cannot write to %s: %s", folder, g_strerror(errno));
+}
+
+/* Takes both. */
+static void add_text(GHashTable *files, char *name, char *text)
+{
+    g_hash_table_insert(files, name, g_bytes_new_take(text, strlen(text)));
+}
+
+static void add_identity(Page *page, const Run *run)
+{
+    const Device *device = &run->device;
+    g_autofree char *environment = run_environment(run);
+    const char *const facts[][2] = {{"device", device->name},
+                                    {"driver", device->driver},
+                                    {"device version", device->version},
+                                    {"platform", device->platform},
+                                    {"platform version", device->platform_version},
+                                    {"system", run->host.system},
+                                    {"processor", run->host.cpu},
+                                    {"environment", environment},
+                                    {"measured", run->started},
+                                    {"clprobe", run->clprobe}};
+    g_autoptr(Grid) grid = grid_new();
+    grid_add_columns(grid, "what value", COLUMN_TEXT);
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        if (*facts[i][1])
+            grid_add_texts(grid, facts[i], 2);
+    page_heading(page, "Driver and machine");
+    page_grid(page, grid);
+}
+
+static char *describe(const Probe *probe, Run *run)
+{
+    Page page = page_begin(FORMAT_MD, false, probe->name);
+    page_paragraph(
+        &page, TONE_PLAIN,
+        "%s%sIn probe.cl, the kernel %s leaves an optimisation to the compiler and %s "
+        "makes it by hand. A control, if there is one, forbids it. main.c compares their "
+        "outputs and times them; it needs only OpenCL:",
+        probe->about, *probe->about ? " " : "", probe->recipes[ROLE_PLAIN].kernel,
+        probe->recipes[ROLE_HAND].kernel);
+    g_string_append(page.text,
+                    "\n```sh\ncc -std=c11 -O2 main.c -lOpenCL -o repro && ./repro\n```\n");
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, run);
+    g_autoptr(Survey) survey = survey_of_runs(runs);
+    digest_sheet(&page, survey->sheets->pdata[0], DIGEST_COSTS);
+    add_identity(&page, run);
+    page_paragraph(
+        &page, TONE_PLAIN,
+        "run.json has every sample and any build log. The .bin files are the inputs, and "
+        "the .txt files are the loops' listings, where the driver gives its code.");
+    return page_end(&page);
+}
+
+bool repro_write(const char *folder, const Probe *probe, Run *run, GError **error)
+{
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    add_text(files, g_strdup("probe.cl"), probe_source(probe));
+    add_text(files, g_strdup("README.md"), describe(probe, run));
+    add_text(files, g_strdup("run.json"), run_to_text(run));
+    const Cell *last = run->cells->pdata[run->cells->len - 1];
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (last->variants[role].listing)
+            add_text(files, g_strconcat(role_names[role], ".txt", NULL),
+                     g_strdup(last->variants[role].listing));
+    repro_add_program(files, probe, run);
+
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, files);
+    for (void *name, *bytes; g_hash_table_iter_next(&each, &name, &bytes);) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
+                                 (gssize)g_bytes_get_size(bytes), error))
+            return false;
+    }
+    return true;
+}
