@@ -107,7 +107,7 @@ static bool loads_argument(const Tracer *tracer, Site site)
     return true;
 }
 
-static void visit(Search *search, Site site)
+static void visit(Search *search, Site site, bool is_start)
 {
     const Instruction *instruction = site_instruction(search->tracer, site);
     Slice *slice = &search->slice;
@@ -121,7 +121,8 @@ static void visit(Search *search, Site site)
         slice->argument |= instruction->uses_argument;
         for (guint i = 0; i < instruction->read_count; i++)
             add_writers(search, site, instruction->reads[i]);
-        if (instruction->guard)
+        /* What is compared does not depend on which lanes compare it. */
+        if (instruction->guard && (!is_start || instruction->operation != OP_COMPARE))
             add_writers(search, site, instruction->guard);
     }
 }
@@ -133,7 +134,7 @@ Slice trace_slice(const Tracer *tracer, Site start)
     g_array_append_val(search.slice.sites, start);
     for (guint i = 0; i < search.slice.sites->len && (!search.slice.data || i < SITES_PAST_DATA);
          i++)
-        visit(&search, g_array_index(search.slice.sites, Site, i));
+        visit(&search, g_array_index(search.slice.sites, Site, i), i == 0);
     return search.slice;
 }
 

@@ -79,10 +79,7 @@ START_TEST(a_pages_probe_files_pass_the_check_on_a_real_driver)
     g_autoptr(GPtrArray) pages = manual_pages();
     const char *path = pages->pdata[_i];
     g_autoptr(ManualPage) page = manual_read(path);
-    enter_sandbox();
-    allow_driver_leaks();
-    g_setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors/pocl.icd", TRUE);
-    g_unsetenv("OCL_ICD_FILENAMES");
+    use_pocl();
     for (guint i = 0; i < page->blocks->len; i++) {
         const ManualBlock *block = page->blocks->pdata[i];
         const char *text = block->text->str;

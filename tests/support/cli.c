@@ -46,6 +46,23 @@ Outcome *run_program(const char *const *command)
     return outcome;
 }
 
+char *shell(const char *line)
+{
+    g_setenv("CLPROBE", CLPROBE_BINARY, TRUE);
+    g_autoptr(Outcome) outcome = run_program((const char *const[]){"bash", "-c", line, NULL});
+    assert_status(outcome, 0);
+    return g_strchomp(g_steal_pointer(&outcome->out));
+}
+
+void check_outcome(Outcome *outcome, int status, const char *part, const char *file, int line)
+{
+    ck_assert_msg(outcome->status == status &&
+                      (strstr(outcome->out, part) || strstr(outcome->err, part)),
+                  "%s:%d: wanted status %d and '%s', but got %d:\n%.1500s\n%.1500s", file, line,
+                  status, part, outcome->status, outcome->out, outcome->err);
+    outcome_free(outcome);
+}
+
 static void become_a_job(void *unused)
 {
     (void)unused;

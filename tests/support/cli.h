@@ -19,6 +19,19 @@ Outcome *run_program(const char *const *command);
 void outcome_free(Outcome *outcome);
 #define CLPROBE(...) run_program((const char *const[]){CLPROBE_BINARY, __VA_ARGS__, NULL})
 
+/* Runs a line of bash, in which $CLPROBE is the binary. It must exit with 0. Returns its output. */
+char *shell(const char *line);
+#define assert_shell(line, expected)                                                               \
+    do {                                                                                           \
+        g_autofree char *printed = shell(line);                                                    \
+        ck_assert_str_eq(printed, expected);                                                       \
+    } while (0)
+
+/* Runs clprobe, and asserts its exit status and a part of its standard output or error. */
+#define expect(status, part, ...)                                                                  \
+    check_outcome(CLPROBE(__VA_ARGS__), status, part, __FILE__, __LINE__)
+void check_outcome(Outcome *outcome, int status, const char *part, const char *file, int line);
+
 /* A program in the background, in a process group of its own like a shell's job. */
 typedef struct {
     GPid pid;

@@ -58,3 +58,38 @@ void write_probe(const char *path)
         "KERNEL(hand, a)\n"
         "KERNEL(control, as_float(as_uint(a) ^ (as_uint(acc) & zero)))\n");
 }
+
+void set_scene(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *script = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    enter_sandbox();
+    script_driver("acme", script);
+    write_probe("a.cl");
+    write_probe("bad.cl");
+    write_probe("c.cl");
+}
+
+static void use_real_driver(const char *vendors)
+{
+    allow_driver_leaks();
+    g_setenv("OCL_ICD_VENDORS", vendors, TRUE);
+    g_unsetenv("OCL_ICD_FILENAMES");
+}
+
+void use_pocl(void)
+{
+    enter_sandbox();
+    use_real_driver("/etc/OpenCL/vendors/pocl.icd");
+}
+
+bool use_extra_driver(const char *name)
+{
+    g_autofree char *prefix = extra_driver(name);
+    g_autofree char *vendors = prefix ? g_build_filename(prefix, "etc/OpenCL/vendors", NULL) : NULL;
+    if (vendors)
+        use_real_driver(vendors);
+    return vendors != NULL;
+}

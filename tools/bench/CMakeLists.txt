@@ -1,6 +1,7 @@
 # The two programs that tools/bench/speed sets beside clprobe. Google Benchmark has no C interface.
 enable_language(CXX)
 find_package(benchmark REQUIRED)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_library(bench_launches STATIC launches.c)
 target_link_libraries(bench_launches PUBLIC clprobe_core PRIVATE strict_warnings)

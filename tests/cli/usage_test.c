@@ -1,0 +1,138 @@
+/* Bad input gets its cause and its exit status, and good input its table. */
+#include "support/cli.h"
+#include "support/findings.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *first, *second, *cause;
+} misuses[] = {
+    {"--nonsense", "a.cl", "Unknown option --nonsense"},
+    {"--device=9:9", "a.cl", "no device matches '9:9'"},
+    {"--device=other", "a.cl", "0:0  Scripted GPU"},
+    {"--shape=round", "a.cl", "single"},
+    {"--timeout=0", "a.cl", "--timeout takes seconds"},
+    {"--seed=-1", "a.cl", "--seed takes a whole number"},
+    {"--format=html", "a.cl", "`clprobe report`"},
+    {"--probe=nothing/*", NULL, "no probe matches"},
+    {"missing.cl", NULL, "cannot read missing.cl"},
+    {"--results=a.cl/below", "a.cl", "results folder"},
+    {"--output=no/such/file", "a.cl", "cannot write no/such/file"},
+    {"--baseline=nowhere", "a.cl", "nowhere"},
+    {"diff", "a.cl", "usage: clprobe diff OLD NEW"},
+    {"report", NULL, "cannot read results"},
+    {"explain", "licm/nothing", "no probe matches"},
+    {"explain", "licm", "name one"},
+    {"repro", "a.cl", "--output DIR"},
+    {"inspect", "--target=nvidia:sm_90", "a target is amd:CHIP"},
+};
+
+START_TEST(misuse_is_refused_before_any_launch)
+{
+    set_scene("device\njournal at=launch\n");
+    expect(2, misuses[_i].cause, misuses[_i].first, misuses[_i].second);
+    g_autofree char *journal = driver_journal("acme");
+    ck_assert_str_eq(journal, "");
+}
+END_TEST
+
+START_TEST(without_a_device_it_says_what_to_install)
+{
+    set_scene("platform\n");
+    expect(3, "pocl-opencl-icd", "a.cl");
+    expect(3, "no device", "devices");
+    assert_shell("rm drivers/*", "");
+    expect(3, "no driver is registered", "--all-platforms", "--no-store");
+}
+END_TEST
+
+START_TEST(help_version_and_probes_need_no_driver)
+{
+    set_scene("crash at=load\n");
+    expect(0, "--all-platforms", "--help");
+    expect(0, "clprobe " CLPROBE_VERSION, "--version");
+    expect(0, "\nlicm/founding ", "probes");
+    assert_shell("$CLPROBE probes --probe LICM/nested | cut -d' ' -f1 | xargs",
+                 "licm/nested/sin licm/nested/exp licm/nested/log");
+}
+END_TEST
+
+START_TEST(the_default_is_the_first_gpu_and_a_name_chooses_in_any_case)
+{
+    set_scene("device name=Host type=cpu\ndevice name=Card\n");
+    expect(0, "Card", "-j2", "a.cl");
+    assert_shell("$CLPROBE --format csv --shape single -d hOST a.cl | cut -d, -f2 | xargs",
+                 "device Host");
+    assert_shell("$CLPROBE --format csv --shape single --all-platforms a.cl | cut -d, -f2 | xargs",
+                 "device Host Card");
+}
+END_TEST
+
+START_TEST(one_file_gets_its_figures_and_a_plain_answer)
+{
+    set_scene("device\ncost kernel=plain trip=1000\n");
+    g_autoptr(Outcome) outcome = CLPROBE("a.cl");
+    assert_holds(outcome->out, "10.0x (");
+    assert_holds(outcome->out,
+                 "The compiler does not optimise this, and by hand it is up to 10x as fast.");
+    assert_lacks(outcome->out, "\033");
+    ck_assert_str_eq(outcome->err, "");
+    ck_assert(!g_file_test("results", G_FILE_TEST_EXISTS));
+}
+END_TEST
+
+START_TEST(a_long_table_is_a_summary_in_80_columns)
+{
+    set_scene("device\ncost kernel=plain source=\"FN tan\" trip=1000\n");
+    assert_shell("$CLPROBE --shape single --probe 'licm/f*-*' --probe licm/float --probe licm/loop "
+                 "--probe 'licm/d*' >out; awk 'length > 80' out",
+                 "");
+    g_autofree char *table = read_file("out");
+    assert_holds(table, "costliest misses");
+    assert_holds(table, "licm/float/tan ");
+    assert_lacks(table, "licm/float/cos");
+    expect(0, "licm/float/cos", "report", "--all-rows");
+}
+END_TEST
+
+START_TEST(an_illegal_hoist_is_not_blamed_on_the_compiler)
+{
+    set_scene("device\ncost kernel=plain trip=1000\n");
+    expect(0, "No compiler is allowed to hoist this", "--probe=licm/load-may-alias/bare");
+}
+END_TEST
+
+START_TEST(option_sets_stand_side_by_side)
+{
+    set_scene("device\ncost kernel=plain trip=1000\ncost kernel=plain options=-DFAST trip=100\n");
+    assert_shell("$CLPROBE --options= --options=-DFAST a.cl | grep -E '^(probe|a) ' | xargs",
+                 "probe no options -DFAST a no 10x yes");
+}
+END_TEST
+
+START_TEST(a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise)
+{
+    set_scene("device\n");
+    if (!have_program("script"))
+        return;
+    g_autofree char *coloured =
+        shell("TERM=xterm NO_COLOR= script -qec \"$CLPROBE a.cl\" /dev/null");
+    assert_holds(coloured, "\033[32myes");
+    assert_holds(coloured, "0/1");
+    g_autofree char *plain = shell("TERM=xterm NO_COLOR=1 script -qec \"$CLPROBE a.cl\" /dev/null");
+    assert_lacks(plain, "\033[32m");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, misuse_is_refused_before_any_launch, 0, (int)G_N_ELEMENTS(misuses));
+    tcase_add_test(tests, without_a_device_it_says_what_to_install);
+    tcase_add_test(tests, help_version_and_probes_need_no_driver);
+    tcase_add_test(tests, the_default_is_the_first_gpu_and_a_name_chooses_in_any_case);
+    tcase_add_test(tests, one_file_gets_its_figures_and_a_plain_answer);
+    tcase_add_test(tests, a_long_table_is_a_summary_in_80_columns);
+    tcase_add_test(tests, an_illegal_hoist_is_not_blamed_on_the_compiler);
+    tcase_add_test(tests, option_sets_stand_side_by_side);
+    tcase_add_test(tests, a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise);
+}

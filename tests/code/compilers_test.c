@@ -1,0 +1,111 @@
+/* The vendors' real compilers. */
+#include "code/code.h"
+#include "support/cli.h"
+#include "support/findings.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *target, *library, *sine;
+} compilers[] = {{"--target=amd:gfx1030", NULL, "^yes$"},
+                 {"--target=AMD:gfx90a", "comgr-6.3.3", "^yes$"},
+                 {"--target=intel:tgllp", NULL, "^(partial|no)$"},
+                 {"--target=intel:dg2", NULL, "^(partial|no)$"}};
+
+static bool use_compiler(int index)
+{
+    enter_sandbox();
+    allow_driver_leaks();
+    if (compilers[index].library) {
+        g_autofree char *prefix = extra_driver(compilers[index].library);
+        g_autofree char *library =
+            prefix ? g_build_filename(prefix, "lib/libamd_comgr.so", NULL) : NULL;
+        if (!library || !g_setenv("CLPROBE_COMGR", library, TRUE))
+            return false;
+    }
+    write_probe("a.cl");
+    g_autoptr(Outcome) outcome =
+        CLPROBE("inspect", compilers[index].target, "--format=csv", "--timeout=600", "a.cl");
+    if (!have(outcome->status != 3, "the offline compilers"))
+        return false;
+    assert_findings(outcome, "a", "yes");
+    return true;
+}
+
+START_TEST(known_answers_come_from_the_code)
+{
+    if (!use_compiler(_i))
+        return;
+    g_autoptr(Outcome) outcome = CLPROBE(
+        "inspect", compilers[_i].target, "--format=csv", "--timeout=600", "--probe=licm/nested/sin",
+        "--probe=licm/guarded", "--probe=registers/live/320", "--probe=build/linked");
+    assert_status(outcome, 0);
+    check_column(outcome, "licm/nested/sin", "finding", compilers[_i].sine, __FILE__, __LINE__);
+    assert_findings(outcome, "licm/guarded", "no");
+    assert_findings(outcome, "build/linked", "skipped");
+    check_column(outcome, "licm/guarded", "speedup", "^$", __FILE__, __LINE__);
+    ck_assert(probe_figure(outcome, "licm/guarded", "plain_registers") > 0);
+    ck_assert(probe_figure(outcome, "licm/guarded", "plain_code_bytes") > 0);
+    ck_assert(probe_figure(outcome, "registers/live/320", "plain_spill_bytes") > 0 ||
+              probe_figure(outcome, "registers/live/320", "plain_registers") > 320);
+    expect(0, "The loop of licm/guarded", "explain", "licm/guarded");
+    expect(0, "Passed", "inspect", compilers[_i].target, "--timeout=600", "--probe=licm/guarded",
+           "--baseline=results");
+    expect(0, "wrote", "repro", "licm/guarded", compilers[_i].target, "--timeout=600",
+           "--output=out");
+    assert_shell("test -s out/plain.txt && test -s out/hand.txt && ls -A tmp", "");
+}
+END_TEST
+
+START_TEST(a_failure_names_its_cause)
+{
+    if (!use_compiler(_i))
+        return;
+    write_file("broken.cl", "\nkernel void plain(void) { nonsense; }\n");
+    expect(1, "broken.cl:2:", "inspect", compilers[_i].target, "--timeout=600", "broken.cl");
+    write_file("needs.cl", "/*!\nrequires: cl_khr_unheard_of\n!*/\n");
+    expect(0, "lacks cl_khr_unheard_of", "inspect", compilers[_i].target, "--timeout=600",
+           "needs.cl");
+    g_autofree char *unknown = g_strconcat(compilers[_i].target, "x", NULL);
+    expect(2, "x'", "inspect", unknown, "--timeout=600", "a.cl");
+}
+END_TEST
+
+START_TEST(a_missing_compiler_names_its_package)
+{
+    set_scene("device\n");
+    expect(3, "libamd-comgr-dev", "inspect", "--target=amd:gfx1030", "--comgr=/no/such.so", "a.cl");
+    expect(3, "intel-opencl-icd", "inspect", "--comgr=/no/such.so", "--ocloc=/no/such", "a.cl");
+}
+END_TEST
+
+/* The PTX is what NVIDIA's driver made of licm/guarded, less the control. */
+START_TEST(ptx_is_taken_to_sass_where_the_tools_are)
+{
+    g_autofree char *cuda = extra_driver("cuda");
+    if (!cuda)
+        return;
+    g_autofree char *tools = g_build_filename(cuda, "bin", NULL);
+    g_setenv("PATH", tools, TRUE);
+    g_autofree char *ptx = read_file(SOURCE_DIR "/tests/code/listings/guarded.ptx");
+    g_autoptr(ProbeFile) file = probe_file_new("p", "p.cl", "", "");
+    g_autoptr(Probe) probe = probe_file_pick(file, 0, NULL);
+    /* An option that ptxas refuses stands for a toolkit that is older than the driver. */
+    static const char *const cases[][2] = {{"", "sass"}, {"-cl-nv-opt-level=x", "ptx"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Cell) cell = cell_new("p", cases[i][0], SHAPE_PARALLEL, EVIDENCE_CODE);
+        ck_assert(code_inspect_ptx((char *[]){ptx, ptx, ptx}, probe, cell, NULL));
+        ck_assert_str_eq(cell->isa, cases[i][1]);
+        ck_assert(cell->variants[ROLE_PLAIN].loop_work > 2 * cell->variants[ROLE_HAND].loop_work);
+        ck_assert((cell->variants[ROLE_PLAIN].resources.registers > 0) == (i == 0));
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, known_answers_come_from_the_code, 0, (int)G_N_ELEMENTS(compilers));
+    tcase_add_loop_test(tests, a_failure_names_its_cause, 0, (int)G_N_ELEMENTS(compilers));
+    tcase_add_test(tests, a_missing_compiler_names_its_package);
+    tcase_add_test(tests, ptx_is_taken_to_sass_where_the_tools_are);
+}

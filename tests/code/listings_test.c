@@ -1,0 +1,169 @@
+/* The readers and the loop analysis, on what real compilers made of the project's own kernels, and
+ * on small cases written for it. */
+#include <math.h>
+
+#include "code/intel_resources.h"
+#include "code/reader.h"
+#include "code/work.h"
+#include "support/cli.h"
+#include "support/mutate.h"
+#include "support/suite.h"
+#include "verdict/verdict.h"
+
+static const struct {
+    const char *file;
+    Listing *(*read)(const char *text);
+    double plain, hand;
+} guarded[] = {
+    {"guarded.ptx", read_ptx, 19.75, 5.75},
+    {"guarded.sass", read_sass, 88, 4.75},
+    {"guarded.amdgcn", read_amdgcn, 100, 8},
+    {"guarded.gen", read_gen, 51, 8},
+};
+
+static char *read_sample(const char *name)
+{
+    g_autofree char *path = g_build_filename(SOURCE_DIR, "tests/code/listings", name, NULL);
+    return read_file(path);
+}
+
+/* NULL when the listing lacks a kernel. */
+static Cell *analyse_pair(Listing *listing)
+{
+    if (!listing_kernel(listing, "plain") || !listing_kernel(listing, "hand"))
+        return NULL;
+    Cell *cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
+    cell->variants[ROLE_PLAIN].kernel = g_strdup("plain");
+    cell->variants[ROLE_HAND].kernel = g_strdup("hand");
+    work_record((Listing *[]){listing, listing, NULL}, true, cell);
+    return cell;
+}
+
+START_TEST(each_instruction_set_gives_the_work_of_a_trip)
+{
+    g_autofree char *text = read_sample(guarded[_i].file);
+    g_autoptr(Listing) listing = guarded[_i].read(text);
+    g_autoptr(Cell) cell = analyse_pair(listing);
+    ck_assert_pstr_eq(cell->doubt, NULL);
+    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, guarded[_i].plain);
+    ck_assert_double_eq(cell->variants[ROLE_HAND].loop_work, guarded[_i].hand);
+    ck_assert(cell->variants[ROLE_PLAIN].loop_accesses > 0 &&
+              cell->variants[ROLE_HAND].loop_accesses == 0);
+}
+END_TEST
+
+START_TEST(damaged_listings_give_a_count_or_a_doubt)
+{
+    g_autofree char *text = read_sample(guarded[_i].file);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 300; i++) {
+        g_autofree char *damaged = mutate(random, text);
+        g_autoptr(Listing) listing = guarded[_i].read(damaged);
+        g_autoptr(Cell) cell = analyse_pair(listing);
+        ck_assert(!cell || cell->doubt || isfinite(cell->variants[ROLE_PLAIN].loop_work));
+    }
+}
+END_TEST
+
+#define BEGIN "ld.param.u32 %n, [n];\nmov.u32 %i, 0;\n"
+#define WORK "mul.f32 %a, %a, %a;\n"
+#define CLOSE(step) "add.s32 %i, %i, " step ";\nsetp.lt.u32 %p, %i, %n;\n@%p bra top;\n"
+
+static const struct {
+    const char *body;
+    double work; /* UNKNOWN for a doubt */
+} shapes[] = {
+    {BEGIN "top:\n" WORK CLOSE("1") "ret;\n", 4},
+    /* Unrolled by four, with a loop for the rest. */
+    {BEGIN "top:\n" WORK WORK WORK WORK CLOSE(
+         "4") "and.b32 %r, %n, 3;\nrest:\n" WORK
+              "add.s32 %r, %r, -1;\nsetp.ne.s32 %q, %r, 0;\n@%q bra rest;\nret;\n",
+     1.75},
+    /* An inner loop of five passes. */
+    {BEGIN "top:\nmov.u32 %k, 0;\nin:\n" WORK
+           "add.s32 %k, %k, 1;\nsetp.lt.u32 %q, %k, 5;\n@%q bra in;\n" CLOSE("1") "ret;\n",
+     24},
+    /* A call counts with its function. */
+    {BEGIN "top:\ncall.uni helper, ();\n" CLOSE("1") "ret;\n", 7},
+    /* Work that was hoisted into a loop on data is not the probe's loop. */
+    {BEGIN
+     "early:\nld.global.u32 %d, [%x];\nsetp.ne.s32 %q, %d, 0;\n@%q bra early;\ntop:\n" WORK CLOSE(
+         "1") "ret;\n",
+     4},
+    /* A block that lies out of order makes a backward branch, and no loop. */
+    {BEGIN "bra late;\nback:\n" WORK "ret;\nlate:\nbra back;\n", UNKNOWN},
+    {BEGIN "top:\n@%q brx.idx %i, table;\n" CLOSE("1") "ret;\n", UNKNOWN},
+    {BEGIN "top:\ncall.uni elsewhere, ();\n" CLOSE("1") "ret;\n", UNKNOWN},
+};
+
+START_TEST(loops_are_told_from_what_only_looks_like_them)
+{
+    g_autofree char *text = g_strdup_printf(
+        ".func helper()\n" WORK WORK "ret;\n.entry hand()\n.entry plain()\n%s", shapes[_i].body);
+    g_autoptr(Listing) listing = read_ptx(text);
+    g_autoptr(Cell) cell = analyse_pair(listing);
+    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, shapes[_i].work);
+    ck_assert((cell->doubt != NULL) == (shapes[_i].work == UNKNOWN));
+}
+END_TEST
+
+START_TEST(a_guarded_scalar_jump_may_fall_through)
+{
+    g_autoptr(Listing) listing =
+        read_gen(".kernel hand\n.kernel plain\n(W) mov (1|M0) r9.2<1>:d 0:w\nL16:\n"
+                 "(W) add (1|M0) r9.2<1>:d r9.2<0;1,0>:d 1:w\n(W) cmp (32|M0) (lt)f0.0 null<1>:ud "
+                 "r9.2<0;1,0>:ud r3.2<0;1,0>:ud\n"
+                 "(W&f0.0) jmpi L16\n(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}\n");
+    g_autoptr(Cell) cell = analyse_pair(listing);
+    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, 3);
+}
+END_TEST
+
+START_TEST(newer_ocloc_describes_resources_as_text)
+{
+    g_autoptr(Listing) listing = read_gen(".kernel plain\n");
+    intel_read_info(listing, "  - name:  plain\n grf_count:  256\n size: 12\n usage:  "
+                             "spill_fill_space\n size: 8192\n usage: private_space\n size: 1200\n");
+    const Resources found = listing_kernel(listing, "plain")->resources;
+    ck_assert(found.registers == 256 && found.spill_bytes == 8192 && found.private_bytes == 1200);
+}
+END_TEST
+
+static const struct {
+    double work[ROLE_COUNT], accesses;
+    Verdict verdict;
+} counts[] = {
+    {{5, 4, 40}, 0, VERDICT_YES},        {{20, 4, 40}, 0, VERDICT_PARTIAL},
+    {{38, 4, 40}, 0, VERDICT_NO},        {{4, 4, 4}, 0, VERDICT_UNCLEAR},
+    {{10, 4, 4000}, 0, VERDICT_UNCLEAR}, {{20, 4, 0}, 0, VERDICT_FASTER},
+    {{20, 20, 0}, 0, VERDICT_SAME},      {{20, 20, 0}, 4, VERDICT_UNCLEAR},
+    {{20, 40, 0}, 4, VERDICT_UNCLEAR},
+};
+
+START_TEST(counts_claim_no_more_than_they_show)
+{
+    g_autoptr(Cell) cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
+    for (Role role = 0; role < ROLE_COUNT && counts[_i].work[role] > 0; role++) {
+        Variant *variant = &cell->variants[role];
+        variant->kernel = g_strdup(role_names[role]);
+        variant->loop_work = variant->loop_least = counts[_i].work[role];
+        variant->loop_accesses = counts[_i].accesses;
+    }
+    const Judgement judgement = judge_cell(cell);
+    ck_assert_int_eq(judgement.verdict, counts[_i].verdict);
+    ck_assert(!judgement.has_speedup);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_instruction_set_gives_the_work_of_a_trip, 0,
+                        (int)G_N_ELEMENTS(guarded));
+    tcase_add_loop_test(tests, damaged_listings_give_a_count_or_a_doubt, 0,
+                        (int)G_N_ELEMENTS(guarded));
+    tcase_add_loop_test(tests, loops_are_told_from_what_only_looks_like_them, 0,
+                        (int)G_N_ELEMENTS(shapes));
+    tcase_add_test(tests, a_guarded_scalar_jump_may_fall_through);
+    tcase_add_test(tests, newer_ocloc_describes_resources_as_text);
+    tcase_add_loop_test(tests, counts_claim_no_more_than_they_show, 0, (int)G_N_ELEMENTS(counts));
+}

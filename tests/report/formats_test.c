@@ -1,0 +1,109 @@
+/* Reports in each format, and text from drivers that must stay text in all of them. */
+#include "support/cli.h"
+#include "support/findings.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+
+static void store_a_hostile_run(void)
+{
+    set_scene("platform vendor=../up name=../up\n"
+              "device name='=CMD(1)|<b>\"x\"</script>\033[2J' driver=../../..\n");
+    expect(0, "yes", "--results=results", "a.cl");
+}
+
+START_TEST(names_stay_text)
+{
+    store_a_hostile_run();
+    assert_shell("find . -name '*.json' | awk -F/ '{ print $2, NF }'", "results 6");
+    expect(0, "\"'=CMD(1)|<b>\"\"x\"\"</script>?[2J\"", "report", "--format=csv");
+    expect(0, "CMD(1)\\|&lt;b&gt;", "report", "--format=md");
+    assert_shell("$CLPROBE report | grep -c $'\\033' || true", "0");
+    assert_shell("$CLPROBE report --format html | grep -o -e '<b>\\\\*\"' -e '</script>' | xargs",
+                 "</script> </script>");
+    if (have_program("xmllint") && have_program("jq"))
+        assert_shell("$CLPROBE report --junit out.xml --format json | jq -r '.cells[0].verdict'; "
+                     "xmllint --noout out.xml",
+                     "yes");
+}
+END_TEST
+
+START_TEST(csv_has_the_promised_columns)
+{
+    set_scene("device\ncost kernel=plain trip=1000\n");
+    g_autoptr(Outcome) outcome = CLPROBE("--format=csv", "a.cl");
+    ck_assert(g_str_has_prefix(outcome->out,
+                               "vendor,device,driver,probe,shape,options,evidence,status,"
+                               "verdict,speedup,speedup_low,speedup_high,note,"));
+    ck_assert(probe_figure(outcome, "a", "speedup_low") <= probe_figure(outcome, "a", "speedup"));
+    ck_assert(probe_figure(outcome, "a", "speedup") <= probe_figure(outcome, "a", "speedup_high"));
+}
+END_TEST
+
+START_TEST(a_fleet_is_merged_and_a_dissenter_is_shown)
+{
+    set_scene("device\n");
+    expect(0, "yes", "--results=one", "a.cl");
+    script_driver("acme", "device\ncost kernel=plain trip=1000\n");
+    expect(0, "no", "--results=two", "a.cl");
+    assert_shell("sed -i -E 's/,\"id\":\"[0-9a-f]{12}\"\\}/}/; "
+                 "s/\"host\":\\{/&\"id\":\"other\",/' $(find two -name '*.json')",
+                 "");
+    g_autoptr(Outcome) outcome = CLPROBE("report", "--format=csv", "one", "two");
+    assert_findings(outcome, "a", "no no");
+    assert_note(outcome, "a", "machines disagree: yes on 1 .*no on 1 \\(other\\)");
+}
+END_TEST
+
+START_TEST(a_sweep_shows_its_growth_against_the_expected)
+{
+    set_scene("device\ncost kernel=plain source='N 2' trip=200\ncost kernel=plain source='N 4' "
+              "trip=1600\n");
+    write_file("size.cl",
+               "/*!\nsweep: N 2 4\ngrowth: 2\n!*/\nkernel void plain(); kernel void hand();\n");
+    expect(0, "grows as N^3.00 (single); N^2 was expected", "--shape=single", "size.cl");
+}
+END_TEST
+
+START_TEST(explain_shows_source_evidence_listings_and_advice)
+{
+    g_autoptr(Outcome) outcome =
+        CLPROBE("explain", "licm/guarded", SOURCE_DIR "/tests/run/format-1.json");
+    assert_status(outcome, 0);
+    assert_holds(outcome->out, "kernel void control(");
+    assert_holds(outcome->out, "H100");
+    assert_holds(outcome->out, "The loop of licm/guarded, in sass:");
+    assert_holds(outcome->out, "Advice: ");
+    assert_lacks(outcome->out, "licm/float/exp");
+}
+END_TEST
+
+START_TEST(explain_finds_a_users_probe_in_stored_runs)
+{
+    set_scene("device\n");
+    expect(0, "No stored run", "explain", "a.cl");
+    expect(0, "yes", "--results=results", "a.cl");
+    expect(0, "KERNEL(plain, a)", "explain", "a");
+}
+END_TEST
+
+START_TEST(where_timing_and_code_disagree_both_are_shown)
+{
+    enter_sandbox();
+    assert_shell("sed -E "
+                 "'/licm.guarded.*\"evidence\":\"code\"/s/\"loop_work\":[0-9.]+/\"loop_work\":4.8/"
+                 "' " SOURCE_DIR "/tests/run/format-1.json >run.json",
+                 "");
+    expect(0, "; code: yes", "report", "--format=md", "run.json");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, names_stay_text);
+    tcase_add_test(tests, csv_has_the_promised_columns);
+    tcase_add_test(tests, a_fleet_is_merged_and_a_dissenter_is_shown);
+    tcase_add_test(tests, a_sweep_shows_its_growth_against_the_expected);
+    tcase_add_test(tests, explain_shows_source_evidence_listings_and_advice);
+    tcase_add_test(tests, explain_finds_a_users_probe_in_stored_runs);
+    tcase_add_test(tests, where_timing_and_code_disagree_both_are_shown);
+}

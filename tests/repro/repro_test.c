@@ -1,0 +1,50 @@
+/* A reproducer builds by its own build line, and runs. */
+#include "support/cli.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+
+#define BUILD_AND_RUN                                                                              \
+    "cd out && eval \"$(grep '^cc ' README.md | sed 's/cc /cc -Wall -Wextra -Werror /')\""
+
+static const char *const probes[] = {"licm/guarded", "licm/load-image", "licm/load-local",
+                                     "build/linked", "build/binary"};
+
+START_TEST(the_standalone_host_times_the_kernels)
+{
+    use_pocl();
+    expect(0, "wrote the reproducer", "repro", probes[_i], "--timeout=600", "--output=out");
+    ck_assert(file_holds("out/README.md", "| platform | Portable Computing Language |"));
+    g_autofree char *printed = shell(BUILD_AND_RUN);
+    assert_holds(printed, "ns a trip");
+    assert_holds(printed, "plain / hand = ");
+    expect(0, probes[_i], "report", "--format=csv", "out/run.json");
+}
+END_TEST
+
+START_TEST(a_mismatch_is_reproduced)
+{
+    use_pocl();
+    write_file("odd.cl",
+               "/*!\narg: out float[items] output\narg: x float 1.5\n!*/\n"
+               "kernel void plain(global float *out, float x) { out[get_global_id(0)] = x; }\n"
+               "kernel void hand(global float *out, float x) { out[get_global_id(0)] = 2 * x; }\n");
+    expect(0, "wrote", "repro", "odd.cl", "--timeout=600", "--output=out");
+    g_autofree char *printed = shell(BUILD_AND_RUN);
+    assert_holds(printed, "out differs most at value 0: plain gives 1.5, hand gives 3");
+}
+END_TEST
+
+START_TEST(a_folder_in_use_and_a_sweep_are_refused)
+{
+    set_scene("device\n");
+    expect(2, "drivers is not empty", "repro", "a.cl", "--output=drivers");
+    expect(2, "is a sweep", "repro", "licm/float", "--output=out");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_standalone_host_times_the_kernels, 0, (int)G_N_ELEMENTS(probes));
+    tcase_add_test(tests, a_mismatch_is_reproduced);
+    tcase_add_test(tests, a_folder_in_use_and_a_sweep_are_refused);
+}

@@ -1,0 +1,118 @@
+/* Run files and the folder that holds them. */
+#include "run/file.h"
+#include "support/cli.h"
+#include "support/findings.h"
+#include "support/mutate.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+#include "verdict/verdict.h"
+
+#define RUN_FILES "$(find results -name '*.json')"
+
+/* Every later version must open this file, and draw the same from it. */
+START_TEST(a_file_of_format_1_opens_whole)
+{
+    static const char PATH[] = SOURCE_DIR "/tests/run/format-1.json";
+    g_autoptr(Run) run = run_read(PATH, NULL);
+    ck_assert_ptr_nonnull(run);
+    g_autofree char *stored = read_file(PATH), *written = run_to_text(run);
+    ck_assert(g_str_equal(stored, written));
+    g_autoptr(Outcome) report = CLPROBE("report", "--format=csv", PATH);
+    assert_findings(report, "licm/float/exp", "yes yes yes");
+    assert_findings(report, "licm/guarded", "no no no");
+}
+END_TEST
+
+START_TEST(damaged_files_give_a_whole_run_or_an_error)
+{
+    g_autofree char *text = read_file(SOURCE_DIR "/tests/run/format-1.json");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int opened = 0;
+    for (int i = 0; i < 1000; i++) {
+        g_autofree char *damaged = mutate(random, text);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Run) run = run_from_text("name", damaged, &error);
+        ck_assert(run ? !error : g_str_has_prefix(error->message, "name:"));
+        for (guint c = 0; run && c < run->cells->len; c++)
+            ck_assert((judge_cell(run->cells->pdata[c]).verdict == VERDICT_NONE) ==
+                      (((const Cell *)run->cells->pdata[c])->status != STATUS_OK));
+        opened += run != NULL;
+    }
+    ck_assert_int_gt(opened, 10);
+}
+END_TEST
+
+START_TEST(a_run_records_its_evidence_and_no_names)
+{
+    set_scene("device name='My Card' driver=1.2\n");
+    g_setenv("POCL_EXTRA_BUILD_FLAGS", "-DX", TRUE);
+    expect(0, "yes", "--probe=licm/guarded", "--seed=7");
+    assert_shell("dirname " RUN_FILES, "results/acme/my-card/1.2");
+    g_autofree char *path = shell("echo " RUN_FILES);
+    g_autoptr(Run) run = run_read(path, NULL);
+    ck_assert(run->complete && run->seed == 7 && run->cells->len == 2);
+    ck_assert_str_eq(run->environment->pdata[0], "POCL_EXTRA_BUILD_FLAGS=-DX");
+    ck_assert_uint_ge(((const Cell *)run->cells->pdata[0])->variants[ROLE_HAND].samples->len, 10);
+    assert_holds(run_source(run, "licm/guarded"), "kernel void plain");
+    assert_shell("! grep -rF -e \"$PWD\" -e \"\\\"$(uname -n)\\\"\" results", "");
+}
+END_TEST
+
+START_TEST(a_few_probes_erase_no_other_row)
+{
+    set_scene("device\n");
+    expect(0, "yes", "--results=results", "a.cl", "c.cl");
+    script_driver("acme", "device\ncost kernel=plain trip=1000\n");
+    expect(0, "no", "--results=results", "a.cl");
+    assert_shell("grep -E '^\\| [ac] ' results/README.md", "| a | **no 10x** |\n| c | yes |");
+    ck_assert(file_holds("results/acme/README.md", "| c single | yes |"));
+}
+END_TEST
+
+START_TEST(a_file_that_clprobe_did_not_write_is_left_alone)
+{
+    set_scene("device\n");
+    write_file("results/README.md", "Mine.\n");
+    write_file("results/acme/notes.json", "{}");
+    expect(0, "left alone", "--results=results", "a.cl");
+    assert_shell("cat results/README.md results/acme/notes.json", "Mine.\n{}");
+    ck_assert(file_holds("results/acme/README.md", "yes"));
+}
+END_TEST
+
+START_TEST(a_newer_or_damaged_file_is_named_and_hides_no_other)
+{
+    set_scene("device\n");
+    expect(0, "yes", "--results=results", "a.cl");
+    assert_shell("file=" RUN_FILES "; head -c 300 $file >results/cut.json\n"
+                 "sed 's/\"version\":1,/\"version\":2,/' $file >results/next.json",
+                 "");
+    g_autoptr(Outcome) outcome = CLPROBE("report", "--format=csv");
+    assert_status(outcome, 2);
+    assert_findings(outcome, "a", "yes yes");
+    assert_holds(outcome->err, "cut.json:1: damaged run file");
+    assert_holds(outcome->err, "next.json: run-file format 2 is newer");
+}
+END_TEST
+
+START_TEST(a_file_that_was_edited_on_windows_reads_the_same)
+{
+    set_scene("device\n");
+    expect(0, "yes", "--results=results", "a.cl");
+    assert_shell(
+        "(printf '\\xEF\\xBB\\xBF'; sed 's/$/\\r/' " RUN_FILES ") >COPY.JSON\n"
+        "diff <($CLPROBE report --format csv) <($CLPROBE report --format csv --probe a COPY.JSON)",
+        "");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_file_of_format_1_opens_whole);
+    tcase_add_test(tests, damaged_files_give_a_whole_run_or_an_error);
+    tcase_add_test(tests, a_run_records_its_evidence_and_no_names);
+    tcase_add_test(tests, a_few_probes_erase_no_other_row);
+    tcase_add_test(tests, a_file_that_clprobe_did_not_write_is_left_alone);
+    tcase_add_test(tests, a_newer_or_damaged_file_is_named_and_hides_no_other);
+    tcase_add_test(tests, a_file_that_was_edited_on_windows_reads_the_same);
+}

@@ -1,0 +1,131 @@
+/* The gate and `clprobe diff`, over updates that the scripted driver plays. */
+#include "support/cli.h"
+#include "support/findings.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+
+#define STORE(folder) expect(0, "yes", "--all-platforms", "--results=" folder, "a.cl", "c.cl")
+#define GATE "--all-platforms", "--results=results", "--baseline=results", "a.cl", "c.cl"
+
+static const char WORSE[] = "device name=Card driver=2\ncost kernel=plain source=a.cl trip=1000\n";
+
+static const struct {
+    const char *before, *after, *changes;
+    int status;
+} updates[] = {
+    {"", "", "unchanged unchanged", 0},
+    {"", "cost noise=0.05 factor=1.2", "unchanged unchanged", 0},
+    {"", "cost kernel=plain source=a.cl trip=1000", "regressed regressed", 1},
+    {"", "cost kernel=plain source=a.cl shape=parallel trip=400", "unchanged regressed", 1},
+    {"cost kernel=plain source=a.cl trip=1000", "", "improved improved", 0},
+    {"", "cost source=a.cl factor=5", "regressed regressed", 1},
+    {"", "output kernel=hand source=a.cl value=2", "regressed regressed", 1},
+    {"", "crash at=build source=a.cl", "regressed regressed", 1},
+    {"", "error at=build source=a.cl code=-11", "regressed regressed", 1},
+};
+
+START_TEST(an_update_is_judged_although_it_renames_the_device)
+{
+    set_scene("device name='Card (old)' driver=1\n%s\n", updates[_i].before);
+    STORE("old");
+    g_autofree char *script =
+        g_strconcat("device name='Card (new)' driver=2\n", updates[_i].after, NULL);
+    script_driver("acme", script);
+    outcome_free(CLPROBE("--results=new", "a.cl", "c.cl"));
+    g_autoptr(Outcome) outcome = CLPROBE("diff", "old", "new", "--format=csv");
+    assert_status(outcome, updates[_i].status);
+    check_column(outcome, "a", "change", updates[_i].changes, __FILE__, __LINE__);
+    check_column(outcome, "c", "change", "^unchanged unchanged$", __FILE__, __LINE__);
+}
+END_TEST
+
+START_TEST(the_gate_fails_until_the_change_is_accepted)
+{
+    set_scene("device name=Card driver=1\n");
+    STORE("results");
+    expect(0, "Passed", GATE);
+    script_driver("acme", WORSE);
+    expect(1, "measuring 2 changed cells again", GATE);
+    expect(1, "clprobe accept 'results'", GATE);
+    expect(0, "no 10x", "--results=results", "a.cl", "bad.cl", "c.cl", "--format=md",
+           "--options=", "--options=-DX");
+    expect(1, "yes -> no", GATE);
+    expect(0, "accepted Card", "accept");
+    expect(0, "Passed", GATE);
+}
+END_TEST
+
+START_TEST(a_fluke_is_measured_again_and_raises_no_alarm)
+{
+    set_scene("device\n");
+    STORE("results");
+    script_driver("acme", "device\nmark at=close name=calm\ncost kernel=plain trip=1000\ncost "
+                          "kernel=plain marked=calm trip=100\n");
+    expect(0, "measuring 4 changed cells again", GATE);
+}
+END_TEST
+
+START_TEST(identical_cards_stay_two_and_a_lost_one_fails)
+{
+    set_scene("device name=Card\ndevice name=Card\n");
+    STORE("results");
+    script_driver("acme", "device name=Card driver=2\n");
+    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
+    assert_status(outcome, 1);
+    check_column(outcome, "a", "change", "^unchanged unchanged lost lost$", __FILE__, __LINE__);
+    script_driver("acme", "platform\n");
+    expect(1, "The device has gone", GATE);
+}
+END_TEST
+
+START_TEST(a_changed_source_is_incomparable_and_nothing_in_common_fails)
+{
+    set_scene("device\n");
+    STORE("old");
+    assert_shell("echo '#define EDITED' >>a.cl", "");
+    STORE("new");
+    expect(0, "a,single,,timing,ok,yes", "diff", "old", "new", "--format=csv");
+    expect(0, "incomparable", "diff", "old", "new");
+    expect(1, "nothing in common", "diff", "old", "new", "--probe=a", "--format=md");
+    expect(0, "yes", "--results=fewer", "c.cl");
+    expect(1, "lost", "diff", "old", "fewer");
+}
+END_TEST
+
+START_TEST(junit_and_markdown_carry_the_regression)
+{
+    set_scene("device name=Card driver=1\n");
+    STORE("results");
+    script_driver("acme", WORSE);
+    expect(1, "| a (single) | **regressed** | yes -&gt; no |", GATE, "--junit=gate.xml",
+           "--format=md");
+    if (have_program("xmllint"))
+        assert_shell("xmllint --xpath 'concat(count(//testcase), count(//failure), "
+                     "//testsuite/@failures)' gate.xml",
+                     "422");
+}
+END_TEST
+
+START_TEST(new_spills_in_generated_code_are_a_regression)
+{
+    enter_sandbox();
+    assert_shell("cp " SOURCE_DIR "/tests/run/format-1.json old.json\n"
+                 "sed -E '/\"evidence\":\"code\"/s/\"spill_bytes\":0/\"spill_bytes\":64/' old.json "
+                 ">new.json",
+                 "");
+    expect(1, "plain spills 64 bytes, was 0", "diff", "old.json", "new.json", "--format=csv");
+    expect(0, "improved", "diff", "new.json", "old.json");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, an_update_is_judged_although_it_renames_the_device, 0,
+                        (int)G_N_ELEMENTS(updates));
+    tcase_add_test(tests, the_gate_fails_until_the_change_is_accepted);
+    tcase_add_test(tests, a_fluke_is_measured_again_and_raises_no_alarm);
+    tcase_add_test(tests, identical_cards_stay_two_and_a_lost_one_fails);
+    tcase_add_test(tests, a_changed_source_is_incomparable_and_nothing_in_common_fails);
+    tcase_add_test(tests, junit_and_markdown_carry_the_regression);
+    tcase_add_test(tests, new_spills_in_generated_code_are_a_regression);
+}

@@ -1,0 +1,79 @@
+/* libFuzzer's entry for everything that parses text from outside. CLPROBE_FUZZ names the parser:
+ * probe, run or listing. */
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "code/intel_resources.h"
+#include "code/reader.h"
+#include "code/work.h"
+#include "probe/include.h"
+#include "probe/merge.h"
+#include "report/report.h"
+#include "run/file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size); /* NOLINT: libFuzzer's name */
+
+static char *read_header(const char *path, GError **error)
+{
+    (void)error;
+    return g_str_has_suffix(path, ".h") ? g_strdup("#pragma once\n#include \"b.h\"\n") : NULL;
+}
+
+static void fuzz_probe(const char *text)
+{
+    g_autofree char *source = include_files("/p.cl", text, read_header, NULL);
+    g_autoptr(ProbeFile) file = source ? probe_file_new("p", "p.cl", text, source) : NULL;
+    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)probe_free);
+    g_autoptr(GError) error = NULL;
+    if (!file || !probe_file_expand(file, probes, &error))
+        return;
+    g_ptr_array_set_size(probes, 1);
+    if (merge_allows(probes->pdata[0]))
+        g_free(merge_sources(probes));
+}
+
+static void fuzz_run(const char *text)
+{
+    const RunFilter filter = {(const char *const[]){"*", NULL}, true};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Run) run = run_part_from_text("run", text, &filter, &error);
+    if (!run)
+        return;
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    g_ptr_array_add(runs, run);
+    g_autoptr(Survey) survey = survey_of_runs(runs);
+    for (Format format = 0; format <= FORMAT_HTML; format++)
+        g_free(report_comparison(survey, &(Style){.format = format}));
+}
+
+static void fuzz_listing(const char *text)
+{
+    Listing *(*const readers[])(const char *) = {read_ptx, read_sass, read_amdgcn, read_gen};
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
+        g_autoptr(Listing) listing = readers[i](text);
+        if (listing->kernels->len == 0)
+            continue;
+        intel_read_tokens(listing, text);
+        intel_read_info(listing, text);
+        g_autoptr(Cell) cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
+        for (Role role = 0; role < ROLE_CONTROL; role++)
+            cell->variants[role].kernel = g_strdup(
+                ((ListedKernel *)listing->kernels->pdata[role % listing->kernels->len])->name);
+        work_record((Listing *[]){listing, listing, NULL}, true, cell);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) /* NOLINT */
+{
+    static const char *const names[] = {"probe", "run", "listing", NULL};
+    static void (*const parsers[])(const char *) = {fuzz_probe, fuzz_run, fuzz_listing};
+    const char *name = g_getenv("CLPROBE_FUZZ");
+    const int parser = text_index(names, name ? name : "");
+    if (parser < 0)
+        abort();
+    g_autofree char *text = text_from_bytes("input", (const char *)bytes, size, NULL);
+    if (text)
+        parsers[parser](text);
+    return 0;
+}
