@@ -34,7 +34,8 @@ kernel void plain(ARGS)
     for (uint row = 0; row < trips; row++) {
         for (uint column = 0; column < COLUMNS; column++) {
             const uint at = row % ROWS * COLUMNS + column;
-            c[at] = a[at] - b[at] + FOUNDING_TERM(PRODUCT(s));
+            const uint p = PRODUCT(s);
+            c[at] = a[at] - b[at] + FOUNDING_TERM(p);
         }
     }
 }
@@ -43,7 +44,8 @@ kernel void hand(ARGS)
 {
     uint s[10];
     copy_seeds(s, seeds);
-    const double term = FOUNDING_TERM(PRODUCT(s));
+    const uint p = PRODUCT(s);
+    const double term = FOUNDING_TERM(p);
     for (uint row = 0; row < trips; row++) {
         for (uint column = 0; column < COLUMNS; column++) {
             const uint at = row % ROWS * COLUMNS + column;
@@ -59,7 +61,8 @@ kernel void control(ARGS)
     for (uint row = 0; row < trips; row++) {
         for (uint column = 0; column < COLUMNS; column++) {
             const uint at = row % ROWS * COLUMNS + column;
-            c[at] = a[at] - b[at] + FOUNDING_TERM(PRODUCT(s) ^ (at & zero));
+            const uint p = PRODUCT(s) ^ (at & zero);
+            c[at] = a[at] - b[at] + FOUNDING_TERM(p);
         }
     }
 }

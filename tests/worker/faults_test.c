@@ -9,7 +9,7 @@ static const struct {
 } faults[] = {
     {"crash at=build source=bad.cl", "crashed crashed", "while compiling bad: the worker died"},
     {"quit at=build source=bad.cl", "crashed crashed", "exited with status 0"},
-    {"error at=build source=bad.cl code=-11", "build-failed build-failed", "BUILD_PROGRAM_FAILURE"},
+    {"error at=build source=bad.cl code=-11", "build-failed build-failed", "the script refuses it"},
     {"crash at=launch source=bad.cl", "crashed crashed", "while running bad"},
     {"crash at=launch source=bad.cl shape=parallel", "yes crashed", "while running bad"},
     {"crash at=launch source=bad.cl trips_above=50", "crashed crashed", "while running bad"},

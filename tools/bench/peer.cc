@@ -35,7 +35,9 @@ static void time_pair(const Launches *launches, const std::string &name)
             ->MinTime(0.1)
             ->Repetitions(9);
     }
-    benchmark::RunSpecifiedBenchmarks();
+    // Version 1.7 frees its default reporter after the first run, and then uses it again.
+    benchmark::ConsoleReporter reporter(benchmark::ConsoleReporter::OO_None);
+    benchmark::RunSpecifiedBenchmarks(&reporter);
     benchmark::ClearRegisteredBenchmarks();
 }
 
