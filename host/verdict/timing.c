@@ -6,6 +6,8 @@
 
 /* Sampling looks at most five times, so the interval it stops on holds with 99% confidence. */
 static const double ALPHA_EACH_LOOK = 0.002;
+/* Entering and leaving a long loop does not cost quite what it does at one trip. */
+static const double BIAS = 0.0025;
 /* A launch without trips must last this many empty launches before "no difference" means much,
  * and one with trips this many launches of one trip. */
 static const double LAUNCHES_OF_WORK = 4;
@@ -75,9 +77,9 @@ static Interval ratio(const Costs *costs, Role over, Role under)
         return found;
     /* The errors are independent, so they add in squares. */
     const double shared = log1p(hypot(costs->error[over], costs->error[under]));
-    return (Interval){found.middle / exp(hypot(log(found.middle / found.low), shared)),
+    return (Interval){found.middle / exp(hypot(log(found.middle / found.low), shared) + BIAS),
                       found.middle,
-                      found.middle * exp(hypot(log(found.high / found.middle), shared))};
+                      found.middle * exp(hypot(log(found.high / found.middle), shared) + BIAS)};
 }
 
 static Ratios ratios_of(const Costs *costs, bool has_control)

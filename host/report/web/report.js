@@ -25,13 +25,19 @@ function hoistingBar(sheet) {
     counts.map(([word, count]) => html("span", { class: word, style: `flex: ${count}` })));
 }
 
+function hoistingLine({ hoists: { yes, partial, no }, evidence }) {
+  const source = evidence === "code" ? "from code" : "timed";
+  return yes + partial + no ? `Hoists ${yes} of ${yes + partial + no}, ${source}` : `Answer, ${source}`;
+}
+
 function drawAnswers() {
   const newest = new Set([...groupSheets("lineage").values()].map((places) => places.at(-1)));
   for (const [vendor, places] of groupSheets("vendor")) {
     const shown = places.filter((place) => newest.has(place)).map((place) => sheets[place]);
-    byId("answers").append(html("div", { class: "card" }, html("h3", {}, vendor), shown.map((sheet) => [
+    byId("answers").append(html("div", { class: "card" }, html("h3", {}, vendor), shown.map((sheet, n) => [
       html("h4", { title: sheet.heading }, sheet.label), hoistingBar(sheet),
-      ...sheet.answers.map((answer) => html("p", {}, answer)),
+      html("details", n ? {} : { open: "" }, html("summary", {}, hoistingLine(sheet)),
+        sheet.answers.map((answer) => html("p", {}, answer))),
       !sheet.complete && html("p", { class: "bad" }, "The newest run is incomplete.")])));
   }
 }
@@ -62,7 +68,7 @@ function openDetails(row, place, cell) {
     html("form", { method: "dialog" }, html("button", { class: "close" }, "Close")),
     html("h3", {}, rowName(row)), html("p", {}, row.about),
     html("p", {}, `${sheets[place].heading}, ${cell.lane}: `,
-      html("b", { class: cell.standing }, finding(cell)),
+      html("b", { class: cell.standing }, finding(cell)), ".",
       cell.speedup && ` Speedup, with its 99% interval: ${cell.speedup}.`,
       cell.lane === "code" && " Read from generated code, and not timed."),
     cell.note && html("p", { class: "faint" }, texts[cell.note]),
@@ -94,7 +100,7 @@ function drawMatrix() {
     html("thead", {}, html("tr", {}, html("th", {}, "probe"),
       sheets.map((sheet) => html("th", { scope: "col", title: sheet.heading }, sheet.label)))),
     html("tbody", {}, shown.map((row) => html("tr", {},
-      html("th", { scope: "row", title: row.about }, rowName(row)),
+      html("th", { scope: "row", title: row.about }, rowName(row).split(/(?<=\/)/).map((part) => [part, html("wbr")])),
       cellsOf(row).map((cells, place) => html("td", {}, cells.map((cell) => chip(row, place, cell))))))));
   byId("count").textContent = `${shown.length} of ${rows.length} probes`;
 }
