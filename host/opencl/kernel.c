@@ -56,7 +56,7 @@ size_t kernel_group_limit(const Runtime *runtime, cl_kernel kernel)
 {
     size_t limit = 1;
     group_info(runtime, kernel, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit);
-    return MAX(limit, 1);
+    return MAX(MIN(limit, runtime->group_width), 1);
 }
 
 bool kernel_required_group(const Runtime *runtime, cl_kernel kernel, size_t local[3])

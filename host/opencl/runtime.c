@@ -45,6 +45,8 @@ Runtime *runtime_open(guint platform_index, guint device_index, guint device_cou
         return NULL;
     }
 
+    size_t widths[16] = {SIZE_MAX};
+    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof widths, widths, NULL);
     g_autofree char *extensions = device_text(id, CL_DEVICE_EXTENSIONS);
     Runtime *runtime = g_new(Runtime, 1);
     *runtime = (Runtime){
@@ -53,6 +55,7 @@ Runtime *runtime_open(guint platform_index, guint device_index, guint device_cou
         .queue = queue,
         .type = device_type(id),
         .extensions = text_words(extensions, " "),
+        .group_width = widths[0],
         .compute_units = (size_t)device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), 1),
         .local_bytes = (size_t)device_number(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), 32768),
         .timer_resolution =

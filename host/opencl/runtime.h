@@ -11,6 +11,7 @@ typedef struct {
     cl_command_queue queue;
     DeviceType type;
     GStrv extensions;
+    size_t group_width; /* the most work-items in the first dimension of a group */
     size_t compute_units, local_bytes, timer_resolution;
     bool has_images, has_linker;
 } Runtime;

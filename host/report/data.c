@@ -101,14 +101,14 @@ char *data_json(const Survey *survey)
 {
     GString *text = g_string_new("{\"clprobe\":\"" CLPROBE_VERSION "\",\n\"devices\":[");
     for (guint i = 0; i < survey->sheets->len; i++)
-        json_append_item(text, describe_sheet(survey->sheets->pdata[i]));
+        append_json_item(text, describe_sheet(survey->sheets->pdata[i]));
     g_string_append(text, "\n],\n\"cells\":[");
     for (guint i = 0; i < survey->sheets->len; i++) {
         g_autoptr(Grid) grid = cells_begin();
         add_cells(grid, survey->sheets->pdata[i]);
         json_t *cells = grid_to_json(grid);
         for (size_t c = 0; c < json_array_size(cells); c++)
-            json_append_item(text, json_incref(json_array_get(cells, c)));
+            append_json_item(text, json_incref(json_array_get(cells, c)));
         json_decref(cells);
     }
     g_string_append(text, "\n]}\n");

@@ -57,8 +57,8 @@ json_t *grid_to_json(const Grid *grid);
 json_t *json_of_texts(const GPtrArray *texts);
 
 /* Appends any JSON value, indented, and a line end. Takes the reference. */
-void json_append(GString *out, json_t *json);
+void append_json_indented(GString *out, json_t *json);
 /* The same on one line of its own, as the next item of a list whose '[' is in `out` already. */
-void json_append_item(GString *out, json_t *json);
+void append_json_item(GString *out, json_t *json);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)

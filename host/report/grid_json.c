@@ -41,13 +41,13 @@ static void dump(GString *out, json_t *json, size_t layout)
     json_decref(json);
 }
 
-void json_append(GString *out, json_t *json)
+void append_json_indented(GString *out, json_t *json)
 {
     dump(out, json, JSON_INDENT(2));
     g_string_append_c(out, '\n');
 }
 
-void json_append_item(GString *out, json_t *json)
+void append_json_item(GString *out, json_t *json)
 {
     g_string_append(out, out->str[out->len - 1] == '[' ? "\n" : ",\n");
     dump(out, json, JSON_COMPACT);

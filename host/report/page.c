@@ -91,7 +91,7 @@ char *page_of_grid(const Grid *grid, Format format, bool colour, const char *tit
         if (format == FORMAT_CSV)
             grid_to_csv(grid, text);
         else
-            json_append(text, grid_to_json(grid));
+            append_json_indented(text, grid_to_json(grid));
         return g_string_free(text, FALSE);
     }
     Page page = page_begin(format, colour, title);

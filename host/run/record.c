@@ -109,16 +109,6 @@ void run_free(Run *run)
     schema_free(&run_schema, run);
 }
 
-const ProbeInfo *run_probe(const Run *run, const char *name)
-{
-    for (guint i = 0; i < run->probes->len; i++) {
-        const ProbeInfo *probe = run->probes->pdata[i];
-        if (g_str_equal(probe->name, name))
-            return probe;
-    }
-    return NULL;
-}
-
 const char *run_source(const Run *run, const char *file)
 {
     for (guint i = 0; i < run->sources->len; i++) {

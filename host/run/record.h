@@ -151,8 +151,7 @@ Source *source_new(void);
 /* An empty run; run_begin() in run/identity.h makes one for this host and this moment. */
 Run *run_new(void);
 void run_free(Run *run);
-/* Linear searches; NULL when there is none. */
-const ProbeInfo *run_probe(const Run *run, const char *name);
+/* NULL when there is none. */
 const char *run_source(const Run *run, const char *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_free)

@@ -1,0 +1,9 @@
+/* Measures again the cells of a run that seem to have changed since the baseline. */
+#pragma once
+
+#include "verdict/diff_answers.h"
+#include "worker/pool.h"
+
+/* The run keeps each cell's last measurement. */
+void recheck_run(Subject *subject, const GArray *jobs, const PoolSettings *settings,
+                 const Answers *expected, Run *run);
