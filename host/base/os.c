@@ -4,9 +4,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <ftw.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -53,7 +55,8 @@ const char *os_own_executable(void)
 char *os_library_of(const void *symbol)
 {
     Dl_info place;
-    return g_strdup(dladdr(symbol, &place) && place.dli_fname ? place.dli_fname : "");
+    char path[PATH_MAX];
+    return g_strdup(dladdr(symbol, &place) && realpath(place.dli_fname, path) ? path : "");
 }
 
 void os_die_with_parent(void)

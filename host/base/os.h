@@ -15,7 +15,7 @@ int os_usable_cores(void);
 /* A path that executes this very binary, even after a new one was installed over it. */
 const char *os_own_executable(void);
 
-/* The path of the shared library that holds `symbol`, or "". */
+/* The real path of the shared library that holds `symbol`, or "". */
 char *os_library_of(const void *symbol);
 
 /* Has this process killed when its parent dies, however that happens. */

@@ -116,14 +116,16 @@ static Listing *compile_probe(const void *from, const Probe *probe, Role role, c
     g_autoptr(GError) problem = NULL;
     Listing *listing = compiler->backend->compile(
         compiler->state, g_string_append(source, own)->str, options, &problem);
-    const char *lack = problem ? strstr(problem->message, LACKS) : NULL;
+    if (!problem)
+        return listing;
+    const char *lack = strstr(problem->message, LACKS);
     if (lack)
         fail(error, ERROR_UNSUPPORTED, "%.*s", (int)strcspn(lack, "\n"), lack);
     else if (g_error_matches(problem, CLPROBE_ERROR, ERROR_BUILD))
         fail_with_log(error, ERROR_BUILD, "the compiler failed", problem->message);
-    else if (problem)
+    else
         g_propagate_error(error, g_steal_pointer(&problem));
-    return listing;
+    return NULL;
 }
 
 bool code_inspect(const CodeCompiler *compiler, const Probe *probe, Cell *cell, GError **error)

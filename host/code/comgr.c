@@ -89,8 +89,10 @@ static bool find_functions(Comgr *comgr, void *library, GError **error)
     void *found[G_N_ELEMENTS(function_names)];
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++) {
         g_autofree char *name = g_strconcat("amd_comgr_", function_names[i], NULL);
-        if (!(found[i] = dlsym(library, name)))
-            return fail(error, ERROR_MISSING, "the library is not AMD's comgr: it lacks %s", name);
+        if (!(found[i] = dlsym(library, name))) {
+            fail(error, ERROR_MISSING, "the library is not AMD's comgr: it lacks %s", name);
+            return false;
+        }
     }
     memcpy(&comgr->call, (const void *)found, sizeof found);
     comgr->path = os_library_of(found[0]);

@@ -139,6 +139,7 @@ void work_record(Listing *const listings[ROLE_COUNT], bool has_trips, Cell *cell
 {
     const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
     Function *functions[ROLE_COUNT] = {0};
+    bool readable = true;
     for (Role role = 0; role < roles; role++) {
         Variant *variant = &cell->variants[role];
         variant->resources = listing_kernel(listings[role], variant->kernel)->resources;
@@ -146,12 +147,13 @@ void work_record(Listing *const listings[ROLE_COUNT], bool has_trips, Cell *cell
         functions[role] = function_new(listings[role], variant->kernel, &error);
         if (!functions[role]) {
             doubt(cell, role, error->message);
+            readable = false;
         } else if (!has_trips) {
             record_cost(variant, functions[role]->whole);
             variant->listing = list_instructions(functions[role]->graph, NULL);
         }
     }
-    if (has_trips && !cell->doubt)
+    if (has_trips && readable)
         record_loops(functions, roles, cell);
     for (Role role = 0; role < roles; role++)
         g_clear_pointer(&functions[role], function_free);

@@ -56,6 +56,7 @@ static void climb(Timer *timer, Role role, Estimate *estimate)
  * checked against the next cheapest at that count, which must not take too long either. */
 static void share_counts(Role roles, Estimate *estimates)
 {
+    g_assert(roles > ROLE_HAND);
     Estimate *order[ROLE_COUNT];
     for (Role role = 0; role < roles; role++) {
         Role place = role;

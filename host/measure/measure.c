@@ -12,6 +12,7 @@ static const guint LOOKS[] = {FIRST_ROUNDS, 24, 60, 150, 400};
 static const double WANTED_SPREAD = 0.01;
 static const double REACHABLE_SPREAD = 0.06;
 static const double REFINING_SECONDS = 0.016;
+static const double RESCUING_SECONDS = 0.05;
 
 void measure_describe(const Rig *rig, Cell *cell)
 {
@@ -43,9 +44,14 @@ static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell 
         5 * spent > sampling->seconds)
         return false;
     double spread = 0;
-    return !sampling->settled(cell, &spread) ||
-           (timer->precise && spread > WANTED_SPREAD && spread < REACHABLE_SPREAD &&
-            spent < REFINING_SECONDS);
+    if (!sampling->settled(cell, &spread))
+        return true;
+    if (!timer->precise || spread <= WANTED_SPREAD)
+        return false;
+    /* The first look's interval spans all of its rounds, so one disturbed round spoils it. */
+    if (spread >= REACHABLE_SPREAD)
+        return cell->variants[ROLE_PLAIN].samples->len == FIRST_ROUNDS && spent < RESCUING_SECONDS;
+    return spent < REFINING_SECONDS;
 }
 
 static void sample(Timer *timer, const Sampling *sampling, Cell *cell)

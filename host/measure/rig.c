@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include <string.h>
-
 #include "base/error.h"
 #include "measure/inputs.h"
 #include "measure/range.h"

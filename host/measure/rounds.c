@@ -22,6 +22,7 @@ typedef struct {
 static guint add_round(const Batch *batch, GRand *random, guint round, Turn *turns)
 {
     const Role roles = batch->timer->rig->build->roles;
+    g_assert(roles > ROLE_HAND);
     const guint count = round < BASELINE_ROUNDS ? 2 * roles : roles;
     for (guint i = 0; i < count; i++) {
         const gint32 place = g_rand_int_range(random, 0, (gint32)i + 1);
@@ -81,7 +82,7 @@ static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
 static bool launch_queued(Batch *batch, const Turn *turns, guint count)
 {
     Timer *timer = batch->timer;
-    Pending launches[MOST_TURNS];
+    Pending launches[MOST_TURNS] = {0};
     LaunchTimes times[MOST_TURNS];
     guint begun = 0;
     while (begun < count &&

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/text.h"
 #include "opencl/status.h"
 
@@ -35,6 +36,14 @@ GArray *platform_device_ids(cl_platform_id platform, GError **error)
     if (status == CL_DEVICE_NOT_FOUND)
         return id_array(ids, 0);
     return cl_succeeded(status, "clGetDeviceIDs", error) ? id_array(ids, count) : NULL;
+}
+
+/* By cl_khr_icd a platform begins with a pointer to the driver's table of functions, whose second
+ * entry is its clGetPlatformInfo. */
+char *platform_library(cl_platform_id platform)
+{
+    const void *const *const *functions = (const void *)platform;
+    return os_library_of((*functions)[1]);
 }
 
 static char *tidy(cl_int status, const char *text)

@@ -11,8 +11,7 @@
 
 bool is_identifier(const char *word)
 {
-    return *word && !g_ascii_isdigit(*word) &&
-           word[strspn(word, NAME_CHARACTERS)] == '\0';
+    return *word && !g_ascii_isdigit(*word) && word[strspn(word, NAME_CHARACTERS)] == '\0';
 }
 
 static bool is_word(const char *word, const char *expected)

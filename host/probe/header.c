@@ -45,6 +45,17 @@ static bool holds_a_key(const GPtrArray *entries, bool (*is_key)(const char *key
     return false;
 }
 
+static const char *header_problem(bool opened, bool closed, bool second, size_t length)
+{
+    if (!opened)
+        return "the header must begin with /*!";
+    if (!closed)
+        return "the header must end with !*/";
+    if (second)
+        return "a file has one header; this is a second";
+    return length > HEADER_LIMIT ? "the header is past the limit of 64 KiB" : NULL;
+}
+
 GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(const char *key),
                           GError **error)
 {
@@ -63,11 +74,7 @@ GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(con
         if (opened != closed && !holds_a_key(entries, is_key))
             continue;
 
-        const char *problem = !opened                 ? "the header must begin with /*!"
-                              : !closed                 ? "the header must end with !*/"
-                              : header                ? "a file has one header; this is a second"
-                              : length > HEADER_LIMIT ? "the header is past the limit of 64 KiB"
-                                                      : NULL;
+        const char *problem = header_problem(opened, closed, header != NULL, length);
         if (problem) {
             fail(error, ERROR_INPUT, "%s:%d: %s", path, line, problem);
             return NULL;

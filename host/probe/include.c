@@ -100,7 +100,8 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
     int line = 1;
     for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {
         end = at;
-        const bool line_start = at == text || (at[-1] == '\n' && (at == text + 1 || at[-2] != '\\'));
+        const bool line_start =
+            at == text || (at[-1] == '\n' && (at == text + 1 || at[-2] != '\\'));
         if (line_start && needs_renumbering(&branches, at))
             mark_line(source, line, path);
         if (line_start && !include_at(expansion, path, at, &end, error))

@@ -75,9 +75,12 @@ static bool note_entry(Header *header, const Entry *entry, GError **error)
 
 static bool header_read(Header *header, ProbeFile *file, GError **error)
 {
-    *header = (Header){file, header_entries(file->path, file->text, key_is_known, error),
+    *header = (Header){file,
+                       header_entries(file->path, file->text, key_is_known, error),
                        g_hash_table_new(g_str_hash, g_str_equal),
-                       g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), 1, 0};
+                       g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                       1,
+                       0};
     for (guint i = 0; header->entries && i < header->entries->len; i++) {
         const Entry *entry = header->entries->pdata[i];
         if (!note_entry(header, entry, error))
@@ -162,7 +165,8 @@ static Probe *probe_at(Header *header, unsigned index, GError **error)
         if (g_str_equal(entry->key, "sweep"))
             continue;
         g_autofree char *value = replace_swept_names(entry->value, values);
-        if (!count_expansion(header, value, error) || !key_apply(probe, entry->key, value, entry->line, error)) {
+        if (!count_expansion(header, value, error) ||
+            !key_apply(probe, entry->key, value, entry->line, error)) {
             fail_at(header, entry->line, error);
             return NULL;
         }

@@ -9,13 +9,14 @@ enum { RUN_FORMAT = 1, RUN_FILE_LIMIT = 64 << 20 };
 char *run_to_text(const Run *run);
 
 /* Refuses a newer format and a damaged run, naming `name`. JSON of some other program gives
- * ERROR_UNSUPPORTED. In a run that it returns, every cell's probe is in run->probes, no probe or cell
- * is there twice, and a cell's variants have equally many samples. */
+ * ERROR_UNSUPPORTED. In a run that it returns, every cell's probe is in run->probes, no probe or
+ * cell is there twice, and a cell's variants have equally many samples. */
 Run *run_from_text(const char *name, const char *text, GError **error);
 
 /* The same for the part that `filter` wants, or for all when it is NULL. Damage inside the records
  * that it passes over can go unnoticed. */
-Run *run_part_from_text(const char *name, const char *text, const RunFilter *filter, GError **error);
+Run *run_part_from_text(const char *name, const char *text, const RunFilter *filter,
+                        GError **error);
 
 Run *run_read(const char *path, GError **error);
 Run *run_read_part(const char *path, const RunFilter *filter, GError **error);

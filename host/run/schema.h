@@ -26,9 +26,9 @@ typedef struct {
     const char *key;
     FieldKind kind;
     size_t offset;
-    bool required; /* any other field is left out while it has its default */
+    bool required;  /* any other field is left out while it has its default */
     bool anonymous; /* text that is written without the user's and the machine's names */
-    int fallback;  /* a number's default */
+    int fallback;   /* a number's default */
     const char *const *names;
     const Schema *schema;
 } Field;

@@ -32,7 +32,8 @@ static void offer_run(Answers *answers, const Run *run, Succession *succeeds)
                             run->probes->pdata[i]);
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
-        const Answer later = {run, g_hash_table_lookup(probes, cell->probe), cell, judge_cell(cell)};
+        const Answer later = {run, g_hash_table_lookup(probes, cell->probe), cell,
+                              judge_cell(cell)};
         g_autofree char *key = cell_key(cell);
         Entry *entry = g_hash_table_lookup(answers->by_key, key);
         if (!succeeds(entry ? entry : &(Entry){0}, &later))

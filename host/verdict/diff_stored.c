@@ -97,11 +97,11 @@ Diff *diff_histories(const History *before, const History *after)
     }
     /* One file is one device, and says nothing of the others; nor does a part of a folder. */
     for (guint i = 0; !after->is_file && !remainder && i < old_tracks->len; i++) {
-        const Track *track = old_tracks->pdata[i];
-        if (g_ptr_array_find(matches, track, NULL) || !track_is_expected(track) ||
-            !was_looked_for(track_newest(track), after->runs))
+        const Track *own = old_tracks->pdata[i];
+        if (g_ptr_array_find(matches, own, NULL) || !track_is_expected(own) ||
+            !was_looked_for(track_newest(own), after->runs))
             continue;
-        g_autoptr(Answers) expected = answers_expected(old_tracks, track, track_newest(track));
+        g_autoptr(Answers) expected = answers_expected(old_tracks, own, track_newest(own));
         add_device(diff, expected, NULL);
     }
     return diff;

@@ -70,6 +70,7 @@ typedef struct {
 /* Ratios are taken within a round, so drift and throttling, which touch both sides, cancel. */
 static Interval ratio(const Costs *costs, Role over, Role under)
 {
+    g_assert(costs->cost[over] && costs->cost[under]);
     for (guint i = 0; i < costs->rounds; i++)
         costs->spare[i] = costs->cost[over][i] / costs->cost[under][i];
     const Interval found = stats_median_interval(costs->spare, costs->rounds, ALPHA_EACH_LOOK);

@@ -59,8 +59,10 @@ static json_t *describe_platform(cl_platform_id platform)
     }
     g_autofree char *name = platform_text(platform, CL_PLATFORM_NAME);
     g_autofree char *version = platform_text(platform, CL_PLATFORM_VERSION);
-    return json_pack("{s:s,s:s,s:o,s:s*}", "name", name, "version", version, "devices", devices,
-                     "problem", problem ? problem->message : NULL);
+    g_autofree char *path = platform_library(platform);
+    g_autofree char *file = g_utf8_make_valid(path, -1);
+    return json_pack("{s:s,s:s,s:s,s:o,s:s*}", "name", name, "version", version, "file", file,
+                     "devices", devices, "problem", problem ? problem->message : NULL);
 }
 
 static json_t *do_list(Child *child, const json_t *request, GError **error)

@@ -27,6 +27,7 @@ static void platform_free(void *data)
     Platform *platform = data;
     g_free(platform->name);
     g_free(platform->version);
+    g_free(platform->file);
     g_free(platform->problem);
     g_ptr_array_unref(platform->subjects);
     g_free(platform);
@@ -94,8 +95,9 @@ static void add_devices(Platform *platform, View *view, guint index, const json_
     }
 }
 
-static GPtrArray *platforms_in(View *view, GPtrArray *platforms)
+static GPtrArray *platforms_in(View *view)
 {
+    GPtrArray *platforms = g_ptr_array_new_with_free_func(platform_free);
     const json_t *listed = json_object_get(view->reply, "platforms");
     for (size_t i = 0; i < json_array_size(listed); i++) {
         const json_t *json = json_array_get(listed, i);
@@ -103,6 +105,7 @@ static GPtrArray *platforms_in(View *view, GPtrArray *platforms)
         *platform =
             (Platform){.name = g_strdup(message_text(json, "name")),
                        .version = g_strdup(message_text(json, "version")),
+                       .file = g_strdup(message_text(json, "file")),
                        .problem = g_strdup(json_string_value(json_object_get(json, "problem"))),
                        .repeats = -1,
                        .subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free)};
@@ -130,13 +133,25 @@ static void note_if_silent(const View *view, GPtrArray *silent)
 static gboolean same_platform(gconstpointer a, gconstpointer b)
 {
     const Platform *first = a, *second = b;
-    if (!g_str_equal(first->name, second->name) || !g_str_equal(first->version, second->version))
+    if (!g_str_equal(first->name, second->name) || !g_str_equal(first->version, second->version) ||
+        !g_str_equal(first->file, second->file))
         return FALSE;
     if (first->subjects->len == 0 || second->subjects->len == 0)
         return TRUE;
     const Device *one = ((Subject *)first->subjects->pdata[0])->device;
     const Device *other = ((Subject *)second->subjects->pdata[0])->device;
     return g_str_equal(one->name, other->name) && g_str_equal(one->driver, other->driver);
+}
+
+/* A library that is registered under two names, such as libpocl.so.2 and its path, is one driver.
+ */
+static void add_unless_known(GPtrArray *alone, View *view)
+{
+    g_autoptr(GPtrArray) found = platforms_in(view);
+    for (guint i = found->len; i-- > 0;)
+        if (g_ptr_array_find_with_equal_func(alone, found->pdata[i], same_platform, NULL))
+            g_ptr_array_remove_index(found, i);
+    g_ptr_array_extend_and_steal(alone, g_steal_pointer(&found));
 }
 
 /* Takes the platforms out of `alone` in the order of `together`. One that only shows in company,
@@ -183,12 +198,11 @@ Inventory *discover(const WorkerSettings *settings)
                              g_ptr_array_new_with_free_func(silent_driver_free)};
     g_autoptr(GPtrArray) alone = g_ptr_array_new_with_free_func(platform_free);
     for (guint i = 0; i < registry->len; i++) {
-        platforms_in(&g_array_index(views, View, i), alone);
+        add_unless_known(alone, &g_array_index(views, View, i));
         note_if_silent(&g_array_index(views, View, i), inventory->silent);
     }
     if (several) {
-        g_autoptr(GPtrArray) together = platforms_in(&g_array_index(views, View, registry->len),
-                                                     g_ptr_array_new_with_free_func(platform_free));
+        g_autoptr(GPtrArray) together = platforms_in(&g_array_index(views, View, registry->len));
         number_like_clinfo(together, alone, inventory->platforms);
     }
     for (guint i = 0; i < alone->len; i++)

@@ -6,6 +6,7 @@
 
 typedef struct {
     char *name, *version;
+    char *file;          /* the driver library that really answered, or "" */
     char *problem;       /* why its devices could not be listed, or NULL */
     bool hidden;         /* clinfo misses it */
     int repeats;         /* the number of the platform that it is a second entry for, or -1 */

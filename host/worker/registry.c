@@ -1,8 +1,5 @@
-#define _XOPEN_SOURCE 700 /* NOLINT: for realpath */
 #include "worker/registry.h"
 
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -18,22 +15,10 @@ static void registration_free(void *data)
     g_free(registration);
 }
 
-static bool same_library(const char *a, const char *b)
-{
-    if (!a || !b || g_str_equal(a, b))
-        return a && b;
-    char *real_a = strchr(a, '/') ? realpath(a, NULL) : NULL;
-    char *real_b = strchr(b, '/') ? realpath(b, NULL) : NULL;
-    const bool same = real_a && real_b && g_str_equal(real_a, real_b);
-    free(real_a);
-    free(real_b);
-    return same;
-}
-
 static void add(GPtrArray *found, const char *origin, const char *library, const char *problem)
 {
     for (guint i = 0; i < found->len; i++)
-        if (same_library(((Registration *)found->pdata[i])->library, library))
+        if (library && g_strcmp0(((Registration *)found->pdata[i])->library, library) == 0)
             return;
     Registration *registration = g_new(Registration, 1);
     *registration =

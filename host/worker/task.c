@@ -41,11 +41,11 @@ bool tasks_can_merge(const Task *first, const Task *second)
 
 json_t *tasks_merge_request(const GList *tasks)
 {
+    const Task *first = tasks->data;
     json_t *jobs = json_array();
     for (const GList *link = tasks; link; link = link->next)
         json_array_append_new(jobs, build_request(link->data));
-    return json_pack("{s:s,s:o,s:s}", "do", "merge", "jobs", jobs, "options",
-                     ((const Task *)tasks->data)->job.options);
+    return json_pack("{s:s,s:o,s:s}", "do", "merge", "jobs", jobs, "options", first->job.options);
 }
 
 json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only, double seconds)

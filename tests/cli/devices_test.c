@@ -39,6 +39,7 @@ START_TEST(the_parent_loads_no_driver_and_workers_have_no_cache)
     Background run = START_CLPROBE("a.cl");
     g_autofree char *loaded_by_a_child = g_strdup_printf(" %d 0 1\n", run.pid);
     g_autoptr(Outcome) outcome = finish_program(&run);
+    assert_status(outcome, 0);
     g_autofree char *journal = driver_journal("acme");
     assert_holds(journal, loaded_by_a_child);
     ck_assert_ptr_eq(strchr(journal, '\n'), strrchr(journal, '\n'));
@@ -92,8 +93,19 @@ START_TEST(the_cuda_loader_and_its_variable_work)
 }
 END_TEST
 
+START_TEST(a_library_registered_under_two_names_is_probed_once)
+{
+    set_scene("device name=Card\n");
+    assert_shell("ln -s acme.so drivers/alias.so\n"
+                 "LD_LIBRARY_PATH=$PWD/drivers OCL_ICD_FILENAMES=alias.so $CLPROBE --all-platforms "
+                 "--shape single --format csv a.cl | tail -n +2 | cut -d, -f2,9",
+                 "Card,yes");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_library_registered_under_two_names_is_probed_once);
     tcase_add_test(tests, drivers_without_devices_are_shown_with_the_reason);
     tcase_add_loop_test(tests, a_driver_that_takes_enumeration_down_hides_no_other, 0,
                         (int)G_N_ELEMENTS(stages));

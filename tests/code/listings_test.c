@@ -98,8 +98,9 @@ static const struct {
 
 START_TEST(loops_are_told_from_what_only_looks_like_them)
 {
-    g_autofree char *text = g_strdup_printf(
-        ".func helper()\n" WORK WORK "ret;\n.entry hand()\n.entry plain()\n%s", shapes[_i].body);
+    g_autofree char *text =
+        g_strconcat(".func helper()\n" WORK WORK "ret;\n.entry hand()\n.entry plain()\n",
+                    shapes[_i].body, NULL);
     g_autoptr(Listing) listing = read_ptx(text);
     g_autoptr(Cell) cell = analyse_pair(listing);
     ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, shapes[_i].work);

@@ -3,7 +3,7 @@
 
 bench=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=$bench/../../build-bench
-clprobe=${CLPROBE:-$build/clprobe}
+export clprobe=${CLPROBE:-$build/clprobe}
 work=$(mktemp -d)
 hogs=()
 

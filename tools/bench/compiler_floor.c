@@ -32,7 +32,9 @@ int main(int argc, char **argv)
         const Probe *probe = probes->pdata[i];
         g_autofree char *source = probe_source(probe);
         g_autofree char *options = probe_build_options(probe, ROLE_PLAIN, "");
-        g_autoptr(Listing) listing = amd ? amd_backend.compile(amd, source, options, NULL) : NULL;
+        Listing *listing = amd ? amd_backend.compile(amd, source, options, NULL) : NULL;
+        if (listing)
+            listing_free(listing);
         if (!amd)
             run_ocloc(argv[2], source, options);
     }
