@@ -25,7 +25,8 @@ pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13)
 if(CLPROBE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+  # gcc's shared UBSan would bring in the system's libstdc++, which is too old for some drivers.
+  add_link_options(-fsanitize=address,undefined $<$<C_COMPILER_ID:GNU>:-static-libubsan>)
 endif()
 
 # The strict type warnings, for the program's own source.

@@ -129,7 +129,10 @@ static bool publish(const Campaign *campaign, const GPtrArray *runs, const Diff 
     g_autoptr(GError) error = NULL;
     const Style style = output_style(options);
     g_autoptr(Survey) survey = diff ? NULL : survey_of_runs(runs);
-    g_autofree char *text = diff ? diff_report(diff, &style) : report_devices(survey, &style);
+    const bool summary = options->check_only && style.format == FORMAT_TABLE && !style.all_rows;
+    g_autofree char *text = diff      ? diff_report(diff, &style)
+                            : summary ? report_checks(runs, &style)
+                                      : report_devices(survey, &style);
     bool written = told_success(output_write(options->output, text, &error), &error);
     if (options->junit) {
         g_autofree char *xml = diff ? diff_junit(diff) : data_junit(survey);

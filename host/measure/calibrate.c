@@ -17,7 +17,7 @@ static const double SHARING_FACTOR = 2;
 /* What doubling the trips may multiply the time by, for a loop that counts as linear. */
 static const double LEAST_GROWTH = 1.5;
 static const double MOST_GROWTH = 2.8;
-enum { BASELINE_LAUNCHES = 5, GROWTH_ATTEMPTS = 5 };
+enum { BASELINE_LAUNCHES = 5, EARLY_ATTEMPTS = 5, GROWTH_ATTEMPTS = 10 };
 
 typedef enum { GROWTH_FLAT, GROWTH_LINEAR, GROWTH_STEEP } Growth;
 
@@ -83,7 +83,10 @@ static Growth test_growth(Timer *timer, Role role, const Estimate *estimate)
     double short_time = INFINITY, long_time = INFINITY;
     Growth growth = GROWTH_FLAT;
     for (int i = 0; i < GROWTH_ATTEMPTS && growth != GROWTH_LINEAR && fewer > 1; i++) {
-        const double at_fewer = (double)timer_fastest(timer, role, fewer, 1);
+        /* Only a lucky shorter launch can make a flat loop look linear, so the longer ones get
+         * more chances first. Later the shorter ones catch up, lest a sound loop look flat. */
+        const double at_fewer =
+            (double)timer_fastest(timer, role, fewer, i < EARLY_ATTEMPTS ? 1 : 4);
         const double at_more = (double)timer_fastest(timer, role, more, 2);
         short_time = MIN(short_time, at_fewer);
         long_time = MIN(long_time, at_more);

@@ -6,7 +6,7 @@
 #include "report/standing.h"
 #include "report/wording.h"
 
-enum { ROWS_SHOWN = 16 };
+enum { ROWS_SHOWN = 10 };
 
 bool comparison_differs(const Survey *survey, const Row *row)
 {
@@ -35,11 +35,17 @@ static void add_answers(Page *page, const Survey *survey)
     grid_add_columns(grid, "driver answer", COLUMN_TEXT);
     for (guint s = 0; s < survey->sheets->len; s++) {
         const Sheet *sheet = survey->sheets->pdata[s];
+        const char *caveat = sheet->newest->complete ? "" : " The newest run is incomplete.";
         g_autoptr(GPtrArray) answers = sheet_answers(sheet);
         for (guint i = 0; i < answers->len; i++) {
-            grid_add(grid, i ? "" : sheet->label, TONE_STRONG);
-            grid_add_printf(grid, TONE_PLAIN, "%s%s", (const char *)answers->pdata[i],
-                            sheet->newest->complete ? "" : " The newest run is incomplete.");
+            const char *answer = answers->pdata[i];
+            /* A terminal has no room for a long label beside a sentence. */
+            if (page->format == FORMAT_TABLE) {
+                page_paragraph(page, TONE_PLAIN, "%s: %s%s", sheet->label, answer, caveat);
+            } else {
+                grid_add(grid, i ? "" : sheet->label, TONE_STRONG);
+                grid_add_printf(grid, TONE_PLAIN, "%s%s", answer, caveat);
+            }
         }
     }
     page_grid(page, grid);
@@ -66,6 +72,25 @@ static void add_matrix(Page *page, const Survey *survey, const GPtrArray *rows, 
     page_grid(page, grid);
 }
 
+/* The most that doing it by hand gains on any driver that was timed. */
+static double largest_gain(const Survey *survey, const Row *row)
+{
+    double largest = 0;
+    for (guint i = 0; i < survey->sheets->len; i++) {
+        const Row *own = sheet_find(survey->sheets->pdata[i], row_probe(row), row->options);
+        const Entry *best = own ? row_best_gain(own, EVIDENCE_TIMING) : NULL;
+        largest = MAX(largest, best ? entry_gain(best) : 0);
+    }
+    return largest;
+}
+
+static int compare_gains(gconstpointer a, gconstpointer b, void *survey)
+{
+    const double first = largest_gain(survey, *(Row *const *)a);
+    const double second = largest_gain(survey, *(Row *const *)b);
+    return (first < second) - (first > second);
+}
+
 static void add_differences(Page *page, const Survey *survey)
 {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
@@ -74,7 +99,9 @@ static void add_differences(Page *page, const Survey *survey)
             g_ptr_array_add(rows, survey->rows->pdata[i]);
     g_autofree char *title =
         g_strdup_printf("The drivers differ in %u of %u probes%s", rows->len, survey->rows->len,
-                        rows->len > ROWS_SHOWN ? "; the first of them" : "");
+                        rows->len > ROWS_SHOWN ? "; the costliest" : "");
+    Survey context = *survey;
+    g_ptr_array_sort_with_data(rows, compare_gains, &context);
     g_ptr_array_set_size(rows, (gint)MIN(rows->len, ROWS_SHOWN));
     add_matrix(page, survey, rows, title);
     page_paragraph(page, TONE_FAINT, "%s --all-rows shows every probe, and --probe chooses some.",

@@ -17,26 +17,29 @@ static bool is_listed(const Diff *diff, const DeviceDiff *device, const DiffRow 
     return change != CHANGE_UNCHANGED && device->counts[change] <= ROUTINE_ROWS;
 }
 
-static Grid *changes_of(const Diff *diff, const DeviceDiff *device, bool all_rows)
+/* A table for each change. Returns the number of rows shown. */
+static guint add_changes(Page *page, const Diff *diff, const DeviceDiff *device, bool all_rows)
 {
     static const Tone tones[CHANGE_COUNT] = {TONE_BAD,   TONE_BAD,   TONE_GOOD,
                                              TONE_MIXED, TONE_PLAIN, TONE_FAINT};
-
-    Grid *grid = grid_new();
-    grid_add_columns(grid, "probe change verdict why", COLUMN_TEXT);
+    guint shown = 0;
     for (Change change = 0; change < CHANGE_COUNT; change++) {
+        g_autoptr(Grid) grid = grid_new();
+        grid_add_column(grid, change_names[change], COLUMN_TEXT);
+        grid_add_columns(grid, "verdict why", COLUMN_TEXT);
         for (guint i = 0; i < device->rows->len; i++) {
             const DiffRow *row = &g_array_index(device->rows, DiffRow, i);
             if (row->change != change || !(all_rows || is_listed(diff, device, row)))
                 continue;
             g_autofree char *name = diff_row_name(row), *verdicts = diff_row_verdicts(row);
             grid_add(grid, name, TONE_PLAIN);
-            grid_add(grid, change_names[change], tones[change]);
-            grid_add(grid, verdicts, diff_row_is_error(diff, row) ? TONE_BAD : TONE_PLAIN);
+            grid_add(grid, verdicts, diff_row_is_error(diff, row) ? TONE_BAD : tones[change]);
             grid_add(grid, diff_row_grounds(row), TONE_PLAIN);
         }
+        page_grid(page, grid);
+        shown += grid_rows(grid);
     }
-    return grid;
+    return shown;
 }
 
 static void add_count(GString *text, guint count, const char *what)
@@ -77,14 +80,12 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
     for (guint i = 0; device->after && i < device->after->faults->len; i++)
         page_paragraph(page, TONE_BAD, "%s", (const char *)device->after->faults->pdata[i]);
 
-    g_autoptr(Grid) grid = changes_of(diff, device, all_rows);
-    page_grid(page, grid);
+    const guint shown = add_changes(page, diff, device, all_rows);
     g_autoptr(GString) counts = g_string_new(NULL);
     for (Change change = 0; change < CHANGE_COUNT; change++)
         add_count(counts, device->counts[change], change_names[change]);
     add_count(counts, device->unasked, "not asked for");
-    const bool hides_changes =
-        grid_rows(grid) + device->counts[CHANGE_UNCHANGED] < device->rows->len;
+    const bool hides_changes = shown + device->counts[CHANGE_UNCHANGED] < device->rows->len;
     page_paragraph(page, TONE_FAINT, "Cells: %s.%s", counts->str,
                    hides_changes ? " --all-rows lists them all." : "");
 }

@@ -35,3 +35,22 @@ char *report_comparison(const Survey *survey, const Style *style)
         comparison_page(&page, survey, style->all_rows || format == FORMAT_MD);
     return page_end(&page);
 }
+
+char *report_checks(const GPtrArray *runs, const Style *style)
+{
+    Page page = page_begin(style->format, style->colour, "Whether the variants' outputs agree");
+    for (guint r = 0; r < runs->len; r++) {
+        const Run *run = runs->pdata[r];
+        guint failed = 0, skipped = 0;
+        for (guint i = 0; i < run->cells->len; i++) {
+            const Cell *cell = run->cells->pdata[i];
+            failed += cell_failed(cell);
+            skipped += cell->status == STATUS_SKIPPED;
+        }
+        page_paragraph(
+            &page, failed ? TONE_BAD : TONE_GOOD,
+            "%s: the outputs agree in %u of %u cells; %u failed and %u skipped. Nothing was timed.",
+            run->device.name, run->cells->len - failed - skipped, run->cells->len, failed, skipped);
+    }
+    return page_end(&page);
+}

@@ -15,3 +15,6 @@ char *report_devices(const Survey *survey, const Style *style);
 
 /* The devices side by side. HTML needs a survey with details. */
 char *report_comparison(const Survey *survey, const Style *style);
+
+/* For runs (Run *) that only compared outputs, and so have no verdicts to count. */
+char *report_checks(const GPtrArray *runs, const Style *style);

@@ -199,11 +199,11 @@ static char *tell_ratio(const Figures *before, const Figures *after, bool worse)
 {
     (void)worse;
     if (after->cell->evidence == EVIDENCE_TIMING)
-        return g_strdup_printf("plain takes %.2f times as long as hand, was %.2f",
-                               after->over_hand.middle, before->over_hand.middle);
-    return g_strdup_printf("plain has %.4g instructions a trip to hand's %.4g, was %.4g to %.4g",
-                           after->pace[ROLE_PLAIN].net, after->pace[ROLE_HAND].net,
-                           before->pace[ROLE_PLAIN].net, before->pace[ROLE_HAND].net);
+        return g_strdup_printf("plain/hand %.3g -> %.3g", before->over_hand.middle,
+                               after->over_hand.middle);
+    return g_strdup_printf("plain/hand %.4g/%.4g -> %.4g/%.4g instructions",
+                           before->pace[ROLE_PLAIN].net, before->pace[ROLE_HAND].net,
+                           after->pace[ROLE_PLAIN].net, after->pace[ROLE_HAND].net);
 }
 
 static double pace_change(const Figures *before, const Figures *after, Role role, bool worse)
@@ -214,7 +214,7 @@ static double pace_change(const Figures *before, const Figures *after, Role role
 
 static char *tell_hand(const Figures *before, const Figures *after, bool worse)
 {
-    return g_strdup_printf("hand is %.1f times %s", pace_change(before, after, ROLE_HAND, worse),
+    return g_strdup_printf("hand is %.1fx %s", pace_change(before, after, ROLE_HAND, worse),
                            worse ? "slower" : "faster");
 }
 
@@ -223,8 +223,7 @@ static char *tell_all(const Figures *before, const Figures *after, bool worse)
     double factor = INFINITY;
     for (Role role = 0; role < after->roles; role++)
         factor = fmin(factor, pace_change(before, after, role, worse));
-    return g_strdup_printf("every variant is %.1f or more times %s", factor,
-                           worse ? "slower" : "faster");
+    return g_strdup_printf("all are %.1fx %s", factor, worse ? "slower" : "faster");
 }
 
 static char *tell_spills(const Figures *before, const Figures *after, bool worse)

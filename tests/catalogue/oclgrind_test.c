@@ -9,6 +9,8 @@ static bool use_oclgrind(void)
     if (!have_program("oclgrind"))
         return false;
     allow_driver_leaks();
+    /* Oclgrind 21.10 deletes its images through the wrong type. */
+    g_setenv("ASAN_OPTIONS", "new_delete_type_mismatch=0", TRUE);
     g_autofree char *library = shell("ls /usr/lib/oclgrind/liboclgrind-rt-icd.so");
     register_driver("oclgrind", library);
     g_setenv("OCLGRIND_DATA_RACES", "1", TRUE);

@@ -48,8 +48,8 @@ START_TEST(outputs_of_every_kind_are_compared)
 {
     use_pocl();
     write_pair(kinds[_i].header, kinds[_i].arguments, kinds[_i].body);
-    expect(0, "the outputs agree", "--check-only", "--format=csv", "--timeout=600",
-           "--options=-DWRONG=0", "pair.cl");
+    expect(0, "; 0 failed and 0 skipped", "--check-only", "--timeout=600", "--options=-DWRONG=0",
+           "pair.cl");
     expect(1, kinds[_i].difference, "--shape=single", "--timeout=600", "--options=-DWRONG=HAND",
            "pair.cl");
 }
