@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "report/readme.h"
 #include "run/file.h"
 #include "run/identity.h"
 #include "run/store.h"
@@ -38,8 +39,8 @@ ExitStatus command_accept(const Options *options, GError **error)
 {
     static const char *const usual[] = {DEFAULT_RESULTS, NULL};
     g_autoptr(GPtrArray) histories = g_ptr_array_new_with_free_func((GDestroyNotify)history_free);
-    for (const char *const *path = options->operands[0] ? READ_ONLY(options->operands) : usual;
-         *path; path++) {
+    const char *const *paths = options->operands[0] ? READ_ONLY(options->operands) : usual;
+    for (const char *const *path = paths; *path; path++) {
         History *history = history_read(*path, error);
         if (!history)
             return EXIT_USAGE;
@@ -47,7 +48,8 @@ ExitStatus command_accept(const Options *options, GError **error)
     }
     guint accepted = 0;
     for (guint i = 0; i < histories->len; i++)
-        if (!accept_history(histories->pdata[i], &accepted, error))
+        if (!accept_history(histories->pdata[i], &accepted, error) ||
+            !readmes_refresh(paths[i], error))
             return EXIT_USAGE;
     if (accepted == 0)
         say("nothing to accept: no device's last run with --baseline failed");

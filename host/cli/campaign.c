@@ -135,7 +135,8 @@ static bool publish(const Campaign *campaign, const GPtrArray *runs, const Diff 
                                       : report_devices(survey, &style);
     bool written = told_success(output_write(options->output, text, &error), &error);
     if (options->junit) {
-        g_autofree char *xml = diff ? diff_junit(diff) : data_junit(survey);
+        g_autofree char *xml =
+            diff ? diff_junit(diff) : data_junit(survey, campaign->driver_failed);
         written &= told_success(output_write(options->junit, xml, &error), &error);
     }
     if (campaign->results)

@@ -60,10 +60,10 @@ ExitStatus command_diff(const Options *options, GError **error)
         return EXIT_USAGE;
     if (diff_fails(diff))
         return EXIT_FINDING;
-    /* The file that cannot be read may be the very run that regressed. */
-    if (after->damaged == 0)
+    /* The file that cannot be read may be the very run that regressed, or its only baseline. */
+    if (before->damaged + after->damaged == 0)
         return EXIT_OK;
     fail(error, ERROR_INPUT, "not every run in %s could be read, so the comparison is not whole",
-         options->operands[1]);
+         options->operands[after->damaged > 0]);
     return EXIT_USAGE;
 }

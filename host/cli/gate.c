@@ -2,10 +2,11 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/recheck.h"
+#include "cli/select.h"
 #include "run/identity.h"
-#include "worker/interrupt.h"
 
 struct Gatekeeper {
     const Options *options;
@@ -30,6 +31,14 @@ Gatekeeper *gate_new(const Options *options, GError **error)
                 &(*error)->message,
                 g_strdup_printf("--baseline: %s; a run without --baseline makes the first one",
                                 (*error)->message));
+        return NULL;
+    }
+    /* A device whose only baseline cannot be read would pass whatever it did. */
+    if (baseline->damaged > 0) {
+        history_free(baseline);
+        fail(error, ERROR_INPUT,
+             "--baseline: not every run in %s can be read; restore or remove what is named above",
+             options->baseline);
         return NULL;
     }
     Gatekeeper *gate = g_new(Gatekeeper, 1);
@@ -119,8 +128,9 @@ static bool was_asked_for(const Gatekeeper *gate, const Device *device)
         return false;
     if (gate->on_targets)
         return !options->targets[0] && !vendor_is_here(gate, device->vendor);
+    /* When a device goes, its number passes to another. */
     for (char **name = options->devices; *name; name++)
-        if (device_answers_to(device, *name))
+        if (device_answers_to(device, *name) || spec_is_numbered(*name, NULL, NULL))
             return true;
     return options->all_platforms ||
            (!options->devices[0] && (device->type == DEVICE_GPU || gate->chosen == 0));
@@ -135,13 +145,21 @@ bool gate_expects_a_device(const Gatekeeper *gate)
     return false;
 }
 
+bool gate_remembers(const char *spec, const void *data)
+{
+    const Gatekeeper *gate = data;
+    for (guint i = 0; i < gate->tracks->len; i++)
+        if (device_answers_to(&track_newest(gate->tracks->pdata[i])->device, spec))
+            return true;
+    return false;
+}
+
 static void add_lost_devices(Gatekeeper *gate, GPtrArray *runs)
 {
     for (guint i = 0; i < gate->tracks->len; i++) {
         const Track *track = gate->tracks->pdata[i];
         const Run *last = track_newest(track);
-        if (g_ptr_array_find(gate->matches, track, NULL) || !track_is_expected(track) ||
-            !was_asked_for(gate, &last->device))
+        if (!track_has_gone(track, gate->matches) || !was_asked_for(gate, &last->device))
             continue;
         g_autoptr(Run) absence = run_begin(&last->device, gate->options->seed);
         if (!run_same_machine(absence, last))
@@ -177,6 +195,9 @@ static bool is_within(const char *path, const char *folder)
 
 void gate_advise(const Gatekeeper *gate, const char *results)
 {
+    if (gate->diff->driver_failed)
+        say("a driver that does not load fails the gate: mend or remove it, or name the devices "
+            "with -d");
     bool acceptable = false;
     for (guint i = 0; i < gate->diff->devices->len; i++)
         acceptable = acceptable || diff_device_fails(gate->diff, gate->diff->devices->pdata[i]);

@@ -15,6 +15,9 @@ void gate_free(Gatekeeper *gate);
 /* Whether the baseline has a device that the command line asks for. */
 bool gate_expects_a_device(const Gatekeeper *gate);
 
+/* Whether the baseline of the Gatekeeper in `data` has a device of that name. */
+bool gate_remembers(const char *spec, const void *data);
+
 /* Pairs the baseline's devices with those that are here: the chosen `subjects` (Subject *), and
  * the others in `inventory`, which is NULL for targets. Borrows the jobs. */
 void gate_begin(Gatekeeper *gate, const GPtrArray *subjects, const Inventory *inventory,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "run/record.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 60, TIMEOUT_LIMIT_SECONDS = 86400, JOBS_LIMIT = 64 };
 
@@ -120,11 +121,11 @@ static bool read_timeout(const char *word, double *seconds, GError **error)
 static bool read_words(const Words *words, Options *options, GError **error)
 {
     static const char *const shapes[] = {"single", "parallel", NULL};
-    static const char *const evidence[] = {"timing", "code", NULL};
+
     int shape = -1, kind = -1, format = FORMAT_TABLE;
     guint64 seed = 1, jobs = 0;
     if (!choose("--shape", words->shape, shapes, &shape, error) ||
-        !choose("--evidence", words->evidence, evidence, &kind, error) ||
+        !choose("--evidence", words->evidence, evidence_names, &kind, error) ||
         !choose("--format", words->format, format_names, &format, error) ||
         !whole_number("--seed", words->seed, 0, G_MAXUINT32, &seed, error) ||
         !whole_number("--jobs", words->jobs, 1, JOBS_LIMIT, &jobs, error) ||
@@ -132,8 +133,8 @@ static bool read_words(const Words *words, Options *options, GError **error)
         return false;
     options->single = shape != 1;
     options->parallel = shape != 0;
-    options->timing = kind != 1;
-    options->code = kind != 0 && !options->check_only;
+    options->timing = kind != EVIDENCE_CODE;
+    options->code = kind != EVIDENCE_TIMING && !options->check_only;
     options->format = (Format)format;
     options->seed = (guint32)seed;
     options->jobs = (int)jobs;

@@ -13,6 +13,13 @@ static bool is_standard_output(const char *path)
     return !path || g_str_equal(path, "-");
 }
 
+/* A link, a pipe or a device such as /dev/null must be written through, not replaced. */
+static bool is_replaced(const char *path)
+{
+    GStatBuf status;
+    return g_lstat(path, &status) != 0 || S_ISREG(status.st_mode);
+}
+
 static bool check_writable(const char *path, GError **error)
 {
     if (is_standard_output(path))
@@ -21,7 +28,8 @@ static bool check_writable(const char *path, GError **error)
         return fail(error, ERROR_INPUT, "cannot write '%s': name a file, not a folder", path);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *inside = g_build_filename(folder, ".", NULL);
-    return g_access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : inside, W_OK) == 0 ||
+    return ((!g_file_test(path, G_FILE_TEST_EXISTS) || g_access(path, W_OK) == 0) &&
+            (!is_replaced(path) || g_access(inside, W_OK) == 0)) ||
            fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));
 }
 
@@ -33,9 +41,7 @@ bool output_check(const Options *options, GError **error)
 bool output_write(const char *path, const char *text, GError **error)
 {
     const bool standard = is_standard_output(path);
-    /* A link, a pipe or a device such as /dev/null must be written through, not replaced. */
-    GStatBuf status;
-    if (!standard && (g_lstat(path, &status) != 0 || S_ISREG(status.st_mode)))
+    if (!standard && is_replaced(path))
         return write_atomically(path, text, error);
 
     FILE *file = standard ? stdout : fopen(path, "w");

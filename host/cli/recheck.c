@@ -57,19 +57,30 @@ static GHashTable *suspects_in(const Run *run, const Answers *expected)
     return suspects;
 }
 
-/* Swaps the run's suspects with the cells that were measured again. */
-static void take_cells(GHashTable *suspects, const Run *again)
+static void add_fault(Run *run, const char *fault)
 {
+    if (!g_ptr_array_find_with_equal_func(run->faults, fault, g_str_equal, NULL))
+        g_ptr_array_add(run->faults, g_strdup(fault));
+}
+
+/* Swaps the run's suspects with the cells that were measured again. Noise clears no suspect. */
+static void take_cells(Run *run, GHashTable *suspects, const Run *again)
+{
+    for (guint i = 0; i < again->faults->len; i++)
+        add_fault(run, again->faults->pdata[i]);
     for (guint i = 0; i < again->cells->len; i++) {
         Cell *later = again->cells->pdata[i];
         g_autofree char *key = cell_key(later);
         void **place = g_hash_table_lookup(suspects, key);
         Cell *first = *place;
+        if (first->status == STATUS_OK && later->status == STATUS_OK &&
+            !judge_cell(later).settled && judge_cell(first).settled)
+            continue;
         if (cell_failed(first) && !cell_failed(later)) {
-            text_take(&later->note,
-                      g_strdup_printf("it failed once, and not when run again (%s: %s)",
-                                      status_names[first->status], first->note));
-            say("%s on %s: %s", later->probe, again->device.name, later->note);
+            g_autofree char *fault =
+                g_strdup_printf("%s failed, but not when it was run again (%s: %s)", first->probe,
+                                status_names[first->status], first->note);
+            add_fault(run, fault);
         }
         *place = later;
         again->cells->pdata[i] = first;
@@ -83,7 +94,7 @@ static void draw_progress(Run *run, guint done, guint total, void *unused)
 }
 
 static void measure_again(Subject *subject, const GArray *all, PoolSettings settings,
-                          GHashTable *suspects)
+                          GHashTable *suspects, Run *run)
 {
     const guint count = g_hash_table_size(suspects);
     say("%s: measuring %u changed cell%s again", subject->device->name, count,
@@ -93,7 +104,7 @@ static void measure_again(Subject *subject, const GArray *all, PoolSettings sett
     settings.progress = draw_progress;
     pool_run(subject, jobs, &settings, again);
     progress_clear();
-    take_cells(suspects, again);
+    take_cells(run, suspects, again);
 }
 
 /* Evidence that has gone needs a cell, or there would be nothing to accept. */
@@ -120,7 +131,7 @@ void recheck_run(Subject *subject, const GArray *jobs, const PoolSettings *setti
         g_autoptr(GHashTable) suspects = suspects_in(run, expected);
         if (g_hash_table_size(suspects) == 0)
             break;
-        measure_again(subject, jobs, *settings, suspects);
+        measure_again(subject, jobs, *settings, suspects, run);
     }
     record_missing_code(jobs, expected, run);
 }

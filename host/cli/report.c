@@ -20,7 +20,7 @@ ExitStatus command_report(const Options *options, GError **error)
     }
     const Style style = output_style(options);
     g_autofree char *text = report_comparison(survey, &style);
-    g_autofree char *xml = options->junit ? data_junit(survey) : NULL;
+    g_autofree char *xml = options->junit ? data_junit(survey, false) : NULL;
     if (!output_write(options->output, text, error) ||
         (xml && !output_write(options->junit, xml, error)))
         return EXIT_USAGE;

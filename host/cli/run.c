@@ -1,4 +1,5 @@
 /* `clprobe [FILE.cl...]`: times probes on devices. */
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/campaign.h"
 #include "cli/select.h"
@@ -19,9 +20,11 @@ ExitStatus command_run(const Options *options, GError **error)
     /* A broken driver is no concern of a user who named other devices. */
     campaign->driver_failed = failures->len > 0 && !options->devices[0];
 
-    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, error);
+    g_autoptr(GPtrArray) subjects = select_devices(
+        inventory, options, campaign->gate ? gate_remembers : NULL, campaign->gate, error);
     /* To the gate, a device that is not found is one that the update has lost. */
-    if (!subjects && campaign->gate && gate_expects_a_device(campaign->gate)) {
+    if (!subjects && (*error)->code == ERROR_MISSING && campaign->gate &&
+        gate_expects_a_device(campaign->gate)) {
         say("%s", (*error)->message);
         g_clear_error(error);
         subjects = g_ptr_array_new();

@@ -49,14 +49,19 @@ GPtrArray *driver_failures(const Inventory *inventory)
     return lines;
 }
 
+bool spec_is_numbered(const char *spec, guint64 *platform, guint64 *device)
+{
+    g_auto(GStrv) parts = g_strsplit(spec, ":", -1);
+    return g_strv_length(parts) == 2 &&
+           g_ascii_string_to_unsigned(parts[0], 10, 0, G_MAXUINT64, platform, NULL) &&
+           g_ascii_string_to_unsigned(parts[1], 10, 0, G_MAXUINT64, device, NULL);
+}
+
 /* Adds the device that "P:D" stands for; false when `spec` has another form. */
 static bool add_numbered(const Inventory *inventory, const char *spec, GPtrArray *found)
 {
-    g_auto(GStrv) parts = g_strsplit(spec, ":", -1);
     guint64 p = 0, d = 0;
-    if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_unsigned(parts[0], 10, 0, G_MAXUINT64, &p, NULL) ||
-        !g_ascii_string_to_unsigned(parts[1], 10, 0, G_MAXUINT64, &d, NULL))
+    if (!spec_is_numbered(spec, &p, &d))
         return false;
     const Platform *platform =
         p < inventory->platforms->len ? inventory->platforms->pdata[p] : NULL;
@@ -96,7 +101,8 @@ static Subject *first_gpu_or_device(const GPtrArray *all)
     return all->pdata[0];
 }
 
-GPtrArray *select_devices(const Inventory *inventory, const Options *options, GError **error)
+GPtrArray *select_devices(const Inventory *inventory, const Options *options, Excused *excused,
+                          const void *data, GError **error)
 {
     if (!require_a_device(inventory, error))
         return NULL;
@@ -104,10 +110,12 @@ GPtrArray *select_devices(const Inventory *inventory, const Options *options, GE
     if (options->all_platforms)
         return g_steal_pointer(&all);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (char **spec = options->devices; *spec; spec++)
-        if (!add_matching(inventory, all, *spec, chosen, error))
+    for (char **spec = options->devices; *spec; spec++) {
+        const bool may_lack = excused && excused(*spec, data);
+        if (!add_matching(inventory, all, *spec, chosen, may_lack ? NULL : error) && !may_lack)
             return NULL;
-    if (chosen->len == 0)
+    }
+    if (!options->devices[0])
         g_ptr_array_add(chosen, first_gpu_or_device(all));
     return g_steal_pointer(&chosen);
 }

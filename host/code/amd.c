@@ -21,7 +21,8 @@ static const char TRIAL[] =
 
 typedef struct {
     Comgr *comgr;
-    char *headers; /* clang's own, where the precompiled ones are unusable; else NULL */
+    char generation; /* the first digit of "gfx90a" or "gfx1030" */
+    char *headers;   /* clang's own, where the precompiled ones are unusable; else NULL */
 } Amd;
 
 static void close_amd(void *compiler)
@@ -46,17 +47,22 @@ static GPtrArray *options_of(const char *level, const char *user, const char *ow
                      own);
 }
 
-static GPtrArray *library_options(const char *options)
+static GPtrArray *library_options(const Amd *amd, const char *options)
 {
     static const char *const implied[][2] = {
         {"-cl-fp32-correctly-rounded-divide-sqrt", "correctly_rounded_sqrt"},
         {"-cl-denorms-are-zero", "daz_opt"},
-        {"-cl-fast-relaxed-math", "finite_only unsafe_math"},
+        {"-cl-fast-relaxed-math", "finite_only"},
+        {"-cl-fast-relaxed-math", "unsafe_math"},
         {"-cl-finite-math-only", "finite_only"},
         {"-cl-unsafe-math-optimizations", "unsafe_math"}};
     GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
+    if (amd->generation >= '6')
+        add_words(list, amd->generation == '9' ? "wavefrontsize64" : "wavefrontsize64 daz_opt");
+    /* comgr refuses a flag that is repeated. */
     for (size_t i = 0; i < G_N_ELEMENTS(implied); i++)
-        if (strstr(options, implied[i][0]))
+        if (strstr(options, implied[i][0]) &&
+            !g_ptr_array_find_with_equal_func(list, implied[i][1], g_str_equal, NULL))
             add_words(list, implied[i][1]);
     return list;
 }
@@ -69,7 +75,7 @@ static Listing *compile(void *compiler, const char *source, const char *options,
                                             "-cl-kernel-arg-info -D__OPENCL_VERSION__=200 "
                                             "-D__IMAGE_SUPPORT__=1 -mllvm -amdgpu-prelink");
     g_autoptr(GPtrArray) back = options_of(level, options, "-mllvm -amdgpu-internalize-symbols");
-    g_autoptr(GPtrArray) libraries = library_options(options);
+    g_autoptr(GPtrArray) libraries = library_options(amd, options);
     if (amd->headers)
         g_ptr_array_add(add_words(front, "-Xclang -finclude-default-header -Xclang "
                                          "-fdeclare-opencl-builtins -isystem"),
@@ -108,7 +114,7 @@ static void *open_amd(const char *chip, Device *device, GError **error)
     if (!comgr)
         return NULL;
     Amd *amd = g_new(Amd, 1);
-    *amd = (Amd){.comgr = comgr};
+    *amd = (Amd){.comgr = comgr, .generation = chip[strlen("gfx")]};
     g_autoptr(GError) problem = NULL;
     g_autoptr(Listing) trial = compile(amd, TRIAL, "", &problem);
     /* In conda-forge's build the precompiled headers are damaged. */

@@ -6,8 +6,6 @@
 #include "measure/compare.h"
 #include "measure/inputs.h"
 
-/* Odd, so that an unrolled loop runs its remainder too. */
-enum { FIRST_TRIPS = 11 };
 /* A kernel whose single trip takes this long gets fewer, to stay clear of any watchdog. */
 static const gint64 SLOW_TRIP_NANOSECONDS = 20000000;
 

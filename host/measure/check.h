@@ -3,6 +3,9 @@
 
 #include "measure/rig.h"
 
+/* Odd, so that an unrolled loop runs its remainder too. */
+enum { FIRST_TRIPS = 11 };
+
 /* Runs every variant for a few trips. These are their first launches in this shape, so this is
  * also the warm-up. Sets rig->updated. */
 bool check_first(Rig *rig, GError **error);

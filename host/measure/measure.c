@@ -2,6 +2,7 @@
 
 #include "measure/calibrate.h"
 #include "measure/check.h"
+#include "measure/range.h"
 #include "measure/rounds.h"
 #include "opencl/kernel.h"
 
@@ -98,6 +99,7 @@ bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error
     Timer timer = {.rig = rig,
                    .watch = stopwatch_start(runtime->timer_resolution),
                    .precise = runtime->type != DEVICE_CPU};
+    cell->serial = runtime->type == DEVICE_CPU && range_items(&rig->range) > 1;
     if (times_first_launches(rig->build))
         stopwatch_distrust(&timer.watch, "leave out what a first launch costs");
     do

@@ -62,6 +62,14 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
     return arg->kind == ARG_SCALAR || make_memory(runtime, slot, error);
 }
 
+static bool local_memory_fits(const Runtime *runtime, cl_kernel kernel, GError **error)
+{
+    const size_t needed = kernel_local_bytes(runtime, kernel);
+    return needed <= runtime->local_bytes ||
+           fail(error, ERROR_UNSUPPORTED, "a kernel needs %zu bytes of local memory; there are %zu",
+                needed, runtime->local_bytes);
+}
+
 Rig *rig_new(const Build *build, Shape shape, guint32 seed, GError **error)
 {
     g_autoptr(Rig) rig = g_new0(Rig, 1);
@@ -80,7 +88,8 @@ Rig *rig_new(const Build *build, Shape shape, guint32 seed, GError **error)
         if (!make_slot(rig, i, seed, error))
             return NULL;
     for (Role role = 0; role < build->roles; role++)
-        if (!rig_bind(rig, build->kernels[role], error))
+        if (!rig_bind(rig, build->kernels[role], error) ||
+            !local_memory_fits(build->runtime, build->kernels[role], error))
             return NULL;
     return rig_restore(rig, G_MAXUINT64, error) ? g_steal_pointer(&rig) : NULL;
 }

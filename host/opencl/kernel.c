@@ -59,6 +59,13 @@ size_t kernel_group_limit(const Runtime *runtime, cl_kernel kernel)
     return MAX(MIN(limit, runtime->group_width), 1);
 }
 
+size_t kernel_local_bytes(const Runtime *runtime, cl_kernel kernel)
+{
+    cl_ulong bytes = 0;
+    group_info(runtime, kernel, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes);
+    return (size_t)bytes;
+}
+
 bool kernel_required_group(const Runtime *runtime, cl_kernel kernel, size_t local[3])
 {
     return group_info(runtime, kernel, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3 * sizeof *local,

@@ -21,6 +21,8 @@ bool kernel_arg_set(cl_kernel kernel, unsigned index, size_t size, const void *v
                     GError **error);
 
 size_t kernel_group_limit(const Runtime *runtime, cl_kernel kernel);
+/* With the local arguments that are set; 0 where the driver does not say. */
+size_t kernel_local_bytes(const Runtime *runtime, cl_kernel kernel);
 /* Its reqd_work_group_size; false when it has none. */
 bool kernel_required_group(const Runtime *runtime, cl_kernel kernel, size_t local[3]);
 

@@ -42,8 +42,10 @@ GArray *platform_device_ids(cl_platform_id platform, GError **error)
  * entry is its clGetPlatformInfo. */
 char *platform_library(cl_platform_id platform)
 {
+    g_autofree char *extensions = platform_text(platform, CL_PLATFORM_EXTENSIONS);
     const void *const *const *functions = (const void *)platform;
-    return os_library_of((*functions)[1]);
+    return strstr(extensions, "cl_khr_icd") && *functions ? os_library_of((*functions)[1])
+                                                          : g_strdup("");
 }
 
 static char *tidy(cl_int status, const char *text)

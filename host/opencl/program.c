@@ -58,6 +58,19 @@ cl_program program_build(const Runtime *runtime, const char *source, const char 
     return from_source(runtime, source, options, true, error);
 }
 
+char *program_link_options(const char *options)
+{
+    static const char *const known[] = {"-cl-denorms-are-zero",          "-cl-no-signed-zeros",
+                                        "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
+                                        "-cl-fast-relaxed-math",         NULL};
+    g_auto(GStrv) words = text_words(options, " ");
+    GString *kept = g_string_new(NULL);
+    for (char **word = words; *word; word++)
+        if (g_strv_contains(known, *word))
+            g_string_append_printf(kept, "%s%s", kept->len ? " " : "", *word);
+    return g_string_free(kept, FALSE);
+}
+
 cl_program program_link(const Runtime *runtime, const char *const *sources, const char *options,
                         GError **error)
 {
@@ -73,8 +86,16 @@ cl_program program_link(const Runtime *runtime, const char *const *sources, cons
         g_ptr_array_add(units, unit);
     }
     cl_int status = CL_SUCCESS;
-    cl_program program = clLinkProgram(runtime->context, 1, &runtime->device, "", units->len,
-                                       (const cl_program *)units->pdata, NULL, NULL, &status);
+    g_autofree char *linking = program_link_options(options);
+    const cl_program *inputs = (const cl_program *)units->pdata;
+    cl_program program = clLinkProgram(runtime->context, 1, &runtime->device, linking, units->len,
+                                       inputs, NULL, NULL, &status);
+    /* PoCL refuses them, and goes by what the units were compiled with. */
+    if (status == CL_INVALID_LINKER_OPTIONS) {
+        program_release(program);
+        program = clLinkProgram(runtime->context, 1, &runtime->device, "", units->len, inputs, NULL,
+                                NULL, &status);
+    }
     return outcome(runtime, program, status, "clLinkProgram", error);
 }
 

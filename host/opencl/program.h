@@ -21,3 +21,6 @@ char *program_kernel_names(cl_program program);
 
 cl_program program_retain(cl_program program);
 void program_release(cl_program program);
+
+/* Those of the build options that the specification also gives the linker. */
+char *program_link_options(const char *options);

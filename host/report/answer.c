@@ -172,7 +172,7 @@ static void answer_many(GString *out, const GPtrArray *rows, Evidence evidence)
     append_count(out, counts[STANDING_FAILED], "probe failed", "probes failed");
 }
 
-char *answer_for(const GPtrArray *rows)
+static char *answer_for(const GPtrArray *rows)
 {
     const Row *first = rows->pdata[0];
     const Evidence evidence = leading_evidence(rows);

@@ -147,10 +147,12 @@ static void add_suite(Junit *junit, const Sheet *sheet)
         junit_case(junit, (JunitCase){"whole run", JUNIT_ERROR, "the run was interrupted", NULL});
 }
 
-char *data_junit(const Survey *survey)
+char *data_junit(const Survey *survey, bool driver_failed)
 {
     Junit *junit = junit_begin("clprobe");
     for (guint i = 0; i < survey->sheets->len; i++)
         add_suite(junit, survey->sheets->pdata[i]);
+    if (driver_failed)
+        junit_driver_failure(junit);
     return junit_end(junit);
 }

@@ -5,4 +5,4 @@
 
 char *data_csv(const Survey *survey);
 char *data_json(const Survey *survey);
-char *data_junit(const Survey *survey);
+char *data_junit(const Survey *survey, bool driver_failed);

@@ -28,7 +28,7 @@ static void add_suite(Junit *junit, const Diff *diff, const DeviceDiff *device)
     junit_suite(junit, suite);
     for (guint i = 0; i < device->rows->len; i++)
         add_case(junit, diff, &g_array_index(device->rows, DiffRow, i));
-    for (guint i = 0; diff->gated && device->after && i < run->faults->len; i++) {
+    for (guint i = 0; diff->gated && device->faults > 0 && i < run->faults->len; i++) {
         g_autofree char *fault = g_strdup_printf("driver fault %u", i + 1);
         junit_case(junit, (JunitCase){fault, JUNIT_ERROR, run->faults->pdata[i], NULL});
     }
@@ -39,11 +39,11 @@ char *diff_junit(const Diff *diff)
     Junit *junit = junit_begin("clprobe diff");
     for (guint i = 0; i < diff->devices->len; i++)
         add_suite(junit, diff, diff->devices->pdata[i]);
-    if (diff_has_nothing_in_common(diff) || diff->driver_failed)
+    if (diff_has_nothing_in_common(diff)) {
         junit_suite(junit, "comparison");
-    if (diff_has_nothing_in_common(diff))
         junit_case(junit, (JunitCase){"baseline", JUNIT_FAILURE, DIFF_NOTHING_IN_COMMON, NULL});
+    }
     if (diff->driver_failed)
-        junit_case(junit, (JunitCase){"drivers", JUNIT_ERROR, "a driver does not load", NULL});
+        junit_driver_failure(junit);
     return junit_end(junit);
 }

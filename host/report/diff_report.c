@@ -96,7 +96,7 @@ static void add_conclusion(Page *page, const Diff *diff)
     for (guint i = 0; diff->gated && i < diff->devices->len; i++) {
         const DeviceDiff *device = diff->devices->pdata[i];
         failures += device->failures;
-        faults += device->after ? device->after->faults->len : 0;
+        faults += device->faults;
     }
     g_autoptr(GString) counts = g_string_new(NULL);
     for (Change change = 0; change <= CHANGE_INCOMPARABLE; change++)

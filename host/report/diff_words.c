@@ -1,7 +1,7 @@
 #include "report/diff_words.h"
 
 const char DIFF_NOTHING_IN_COMMON[] =
-    "nothing in common: no probe ran from the same source on the same device on both sides";
+    "nothing in common: no probe of the same source on the same device can be compared";
 
 char *diff_row_name(const DiffRow *row)
 {

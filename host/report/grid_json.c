@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "report/grid.h"
+#include "run/schema.h"
 
 static json_t *field_value(const char *text, ColumnKind kind)
 {
@@ -29,15 +30,9 @@ json_t *grid_to_json(const Grid *grid)
     return rows;
 }
 
-static int append_bytes(const char *bytes, size_t length, void *out)
-{
-    g_string_append_len(out, bytes, (gssize)length);
-    return 0;
-}
-
 static void dump(GString *out, json_t *json, size_t layout)
 {
-    json_dump_callback(json, append_bytes, out, layout | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
+    append_json_as(out, json, layout | JSON_REAL_PRECISION(6) | JSON_ENCODE_ANY);
     json_decref(json);
 }
 

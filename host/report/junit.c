@@ -80,3 +80,9 @@ char *junit_end(Junit *junit)
     g_free(junit);
     return g_string_free(out, FALSE);
 }
+
+void junit_driver_failure(Junit *junit)
+{
+    junit_suite(junit, "drivers");
+    junit_case(junit, (JunitCase){"loading", JUNIT_ERROR, "a driver does not load", NULL});
+}

@@ -18,5 +18,7 @@ Junit *junit_begin(const char *name);
 /* Starts a suite, which is also the class name of the cases that follow. */
 void junit_suite(Junit *junit, const char *name);
 void junit_case(Junit *junit, JunitCase test);
+/* A suite with one error, for a driver that does not load. */
+void junit_driver_failure(Junit *junit);
 /* Frees `junit` and returns the document. */
 char *junit_end(Junit *junit);

@@ -14,19 +14,20 @@ static const char MARK[] =
 /* Other clprobes can store a run while this one reads the folder. */
 enum { ATTEMPTS = 3 };
 
-static bool is_someone_elses(const char *path)
+static bool is_ours(const char *path)
 {
     GStatBuf status;
-    if (g_lstat(path, &status) != 0)
-        return false;
-    g_autofree char *text = S_ISREG(status.st_mode) ? text_read(path, RUN_FILE_LIMIT, NULL) : NULL;
-    return !text || !g_str_has_prefix(text, MARK);
+    g_autofree char *text = g_lstat(path, &status) == 0 && S_ISREG(status.st_mode)
+                                ? text_read(path, RUN_FILE_LIMIT, NULL)
+                                : NULL;
+    return text && g_str_has_prefix(text, MARK);
 }
 
 static bool write_readme(const char *folder, const char *table, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "README.md", NULL);
-    if (is_someone_elses(path)) {
+    GStatBuf status;
+    if (g_lstat(path, &status) == 0 && !is_ours(path)) {
         say("%s was not written by clprobe, so it is left alone; `clprobe report` prints the table",
             path);
         return true;
@@ -81,4 +82,11 @@ bool readmes_write(const char *root, GError **error)
         stored = count_runs(paths);
     }
     return true;
+}
+
+bool readmes_refresh(const char *path, GError **error)
+{
+    g_autofree char *own = g_build_filename(path, "README.md", NULL);
+    g_autofree char *above = g_build_filename(path, "..", "README.md", NULL);
+    return !is_ours(own) || is_ours(above) || readmes_write(path, error);
 }

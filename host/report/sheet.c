@@ -54,14 +54,15 @@ guint sheet_note_run(Sheet *sheet, const Run *run, const Origin *origin, GString
 {
     if (!sheet->newest || strcmp(origin->age, sheet->newest->age) > 0) {
         sheet->newest = origin;
-        sheet->system = intern_text(texts, run->host.system);
-        sheet->cpu = intern_text(texts, run->host.cpu);
+
         g_ptr_array_set_size(sheet->faults, 0);
         for (guint i = 0; i < run->faults->len; i++)
             g_ptr_array_add(sheet->faults,
                             g_string_chunk_insert_const(texts, run->faults->pdata[i]));
     }
-    char *host = g_string_chunk_insert_const(texts, run->host.id);
+    /* Containers of one image share an id. */
+    g_autofree char *machine = g_strconcat(run->host.id, run->host.cpu, NULL);
+    char *host = g_string_chunk_insert_const(texts, machine);
     if (!g_hash_table_contains(sheet->machines, host))
         g_hash_table_insert(sheet->machines, host,
                             GUINT_TO_POINTER(g_hash_table_size(sheet->machines) + 1));

@@ -3,11 +3,13 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "measure/check.h"
 #include "measure/inputs.h"
 #include "measure/range.h"
+#include "opencl/program.h"
 
 /* For a cell that was not timed. */
-enum { USUAL_TRIPS = 11, TARGET_UNITS = 8 };
+enum { TARGET_UNITS = 8 };
 
 typedef struct {
     GHashTable *files;
@@ -108,17 +110,17 @@ static void append_launch(const Writer *writer, const Cell *cell, GString *launc
                            range.dimensions, range.global[0], range.global[1], range.global[2],
                            range.local[0], range.local[1], range.local[2]);
     const size_t usual =
-        probe_trips_arg(writer->probe) < 0 ? 0 : MIN(USUAL_TRIPS, writer->probe->max_trips);
+        probe_trips_arg(writer->probe) < 0 ? 0 : MIN(FIRST_TRIPS, writer->probe->max_trips);
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const size_t timed = (size_t)cell->variants[role].trips;
         g_string_append_printf(launches, "%s%zu", role ? ", " : "", timed ? timed : usual);
     }
-    g_string_append_printf(launches, "}, %s},\n", name);
+    g_string_append_printf(launches, "}, %s, %d},\n", name, cell->clock == CLOCK_HOST);
 }
 
 static void append_variants(const Writer *writer)
 {
-    static const char *const modes[] = {"SOURCE", "LINKED", "BINARY", "SOURCE"};
+    static const char *const modes[] = {"SOURCE", "LINKED", "BINARY", "FIRST_LAUNCH"};
     const GPtrArray *cells = writer->run->cells;
     bool has_control = writer->probe->recipes[ROLE_CONTROL].required;
     for (guint i = 0; i < cells->len; i++)
@@ -131,7 +133,9 @@ static void append_variants(const Writer *writer)
         g_string_append_printf(writer->tables, "    {\"%s\", \"%s\", ", role_names[role],
                                recipe->kernel);
         append_literal(writer->tables, options, strlen(options));
-        g_string_append_printf(writer->tables, ", %s, %u},\n", modes[recipe->mode], recipe->units);
+        g_autofree char *linking = program_link_options(options);
+        g_string_append_printf(writer->tables, ", \"%s\", %s, %u},\n", linking, modes[recipe->mode],
+                               recipe->units);
     }
     g_string_append(writer->tables, "};\n");
 }
@@ -141,6 +145,8 @@ void repro_add_program(GHashTable *files, const Probe *probe, const Run *run)
     g_autoptr(GString) tables = g_string_new("static const char DEVICE[] = ");
     const Writer writer = {files, probe, run, tables};
     append_literal(tables, run->device.name, strlen(run->device.name));
+    g_string_append(tables, ";\nstatic const char DRIVER[] = ");
+    append_literal(tables, run->device.driver, strlen(run->device.driver));
     g_string_append_printf(tables, ";\nenum { ARGUMENTS = %u };\n", probe->args->len);
     append_variants(&writer);
     g_autoptr(GString) launches = g_string_new(NULL);

@@ -59,6 +59,7 @@ static const Field cell_fields[] = {
     {FIELD(Cell, doubt, OPTIONAL_TEXT), .anonymous = true},
     {FIELD(Cell, clock, ENUM), .names = clock_names},
     {FIELD(Cell, tick, INTEGER)},
+    {FIELD(Cell, serial, FLAG)},
     {FIELD(Cell, global, INTEGERS)},
     {FIELD(Cell, local, INTEGERS)},
     {FIELD(Cell, isa, OPTIONAL_TEXT)},

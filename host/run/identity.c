@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "base/private.h"
 #include "base/text.h"
 
 /* Prefixes of the variables that change what a driver's compiler generates. */
@@ -20,8 +21,10 @@ static void record_environment(Run *run)
     g_auto(GStrv) environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(code_variables); i++)
         for (char **variable = environment; *variable; variable++)
-            if (g_str_has_prefix(*variable, code_variables[i]))
-                g_ptr_array_add(run->environment, g_utf8_make_valid(*variable, -1));
+            if (g_str_has_prefix(*variable, code_variables[i])) {
+                g_autofree char *valid = g_utf8_make_valid(*variable, -1);
+                g_ptr_array_add(run->environment, without_private_names(valid));
+            }
 }
 
 static void record_host(Host *host)

@@ -68,6 +68,7 @@ typedef struct {
 
     Clock clock;
     gint64 tick;            /* the clock's step in nanoseconds */
+    bool serial;            /* its work-items ran one after another on a core */
     GArray *global, *local; /* gint64, one for each dimension; local may be empty */
     char *isa;              /* code evidence: what was read, such as "sass"; or NULL */
     Variant variants[ROLE_COUNT];

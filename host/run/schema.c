@@ -221,7 +221,12 @@ static int append_piece(const char *piece, size_t size, void *text)
     return 0;
 }
 
+void append_json_as(GString *text, const json_t *json, size_t flags)
+{
+    json_dump_callback(json, append_piece, text, flags);
+}
+
 void append_json(GString *text, const json_t *json)
 {
-    json_dump_callback(json, append_piece, text, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    append_json_as(text, json, JSON_COMPACT | JSON_REAL_PRECISION(12));
 }

@@ -47,3 +47,5 @@ bool schema_read(const Schema *schema, const json_t *json, void *record, GError 
 
 /* Appends it on one line, without spaces. */
 void append_json(GString *text, const json_t *json);
+/* The same, with Jansson's own flags. */
+void append_json_as(GString *text, const json_t *json, size_t flags);

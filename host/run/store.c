@@ -43,8 +43,9 @@ static bool walk_into(Walk *walk, const char *path, bool named, GError **error)
     g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
     if (!entries && named)
         return fail(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    /* Listed, so that it is named and counted with the files that cannot be read. */
     if (!entries)
-        say("cannot read %s: %s", path, g_strerror(errno));
+        g_ptr_array_add(walk->files, g_strdup(path));
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *child = g_build_filename(path, name, NULL);
         if (name[0] != '.')
@@ -178,9 +179,10 @@ bool store_visit(const char *const *paths, const RunFilter *filter, RunVisitor v
             if (run) {
                 if (g_hash_table_add(seen, copy_key(run)))
                     visit(g_steal_pointer(&run), data);
-            } else if (g_strv_contains(paths, readings[i].path)) {
+            } else if (!paths[1] && g_str_equal(paths[0], readings[i].path)) {
                 readable = fail(error, ERROR_INPUT, "%s", problem->message);
-            } else if (problem->code != ERROR_UNSUPPORTED) {
+            } else if (problem->code != ERROR_UNSUPPORTED ||
+                       g_strv_contains(paths, readings[i].path)) {
                 say("%s", problem->message);
                 (*damaged)++;
             }

@@ -14,9 +14,36 @@ static void add_row(DeviceDiff *device, const Answer *before, const Answer *afte
     const DiffRow row = {*before, *after, change, g_string_free(reason, FALSE)};
     g_array_append_val(device->rows, row);
     device->counts[change]++;
-    device->shared += answers_share_source(before, after) &&
+    device->shared += answers_share_source(before, after) && change != CHANGE_INCOMPARABLE &&
                       (before->cell->status != STATUS_SKIPPED || change == CHANGE_REGRESSED);
     device->failures += change != CHANGE_REGRESSED && failure_is_open(before, after);
+}
+
+/* One cell that has turned unclear is no finding. A device on which nothing can be told any more
+ * is as good as gone. */
+static void lose_vanished_verdicts(DeviceDiff *device)
+{
+    for (guint i = 0; i < device->rows->len; i++) {
+        DiffRow *row = &g_array_index(device->rows, DiffRow, i);
+        if (row->change == CHANGE_INCOMPARABLE && answers_share_source(&row->before, &row->after) &&
+            row->before.judgement.verdict != VERDICT_UNCLEAR &&
+            row->after.judgement.verdict == VERDICT_UNCLEAR) {
+            device->counts[row->change]--;
+            row->change = CHANGE_LOST;
+            device->counts[row->change]++;
+        }
+    }
+}
+
+/* A run passes only with faults that were accepted, so a passed one hands that on. */
+static guint count_open_faults(const Run *before, const Run *after)
+{
+    guint open = 0;
+    for (guint i = 0; i < after->faults->len; i++)
+        open += !before || before->gate == GATE_NONE ||
+                !g_ptr_array_find_with_equal_func(before->faults, after->faults->pdata[i],
+                                                  g_str_equal, NULL);
+    return open;
 }
 
 DeviceDiff *device_diff_new(const Answers *before, const Answers *after, Asked *asked,
@@ -41,6 +68,9 @@ DeviceDiff *device_diff_new(const Answers *before, const Answers *after, Asked *
         else
             device->unasked++;
     }
+    if (device->shared == 0)
+        lose_vanished_verdicts(device);
+    device->faults = device->after ? count_open_faults(device->before, device->after) : 0;
     return device;
 }
 
@@ -94,7 +124,7 @@ bool diff_has_nothing_in_common(const Diff *diff)
 bool diff_device_fails(const Diff *diff, const DeviceDiff *device)
 {
     return device->counts[CHANGE_REGRESSED] + device->counts[CHANGE_LOST] > 0 ||
-           (diff->gated && device->after && device->failures + device->after->faults->len > 0) ||
+           (diff->gated && device->failures + device->faults > 0) ||
            diff_has_nothing_in_common(diff);
 }
 

@@ -15,9 +15,10 @@ typedef struct {
     const Run *after;  /* NULL for a lost device */
     GArray *rows;      /* DiffRow */
     guint counts[CHANGE_COUNT];
-    guint shared;   /* rows that both sides ran, from the same source */
+    guint shared;   /* rows that both sides ran, and that compare */
     guint unasked;  /* the baseline's cells that were not asked for, and have no row */
     guint failures; /* rows that fail, though as no regression, and were not accepted */
+    guint faults;   /* the newer run's driver faults that were not accepted */
 } DeviceDiff;
 
 typedef struct {

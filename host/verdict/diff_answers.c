@@ -24,6 +24,11 @@ bool track_is_expected(const Track *track)
     return false;
 }
 
+bool track_has_gone(const Track *track, GPtrArray *matches)
+{
+    return !g_ptr_array_find(matches, track, NULL) && track_is_expected(track);
+}
+
 static void offer_run(Answers *answers, const Run *run, Succession *succeeds)
 {
     g_autoptr(GHashTable) probes = g_hash_table_new(g_str_hash, g_str_equal);

@@ -16,6 +16,9 @@ bool run_can_be_baseline(const Run *run);
 /* Whether the track has a baseline, and its device's going has not been accepted. */
 bool track_is_expected(const Track *track);
 
+/* Whether it is expected, and no device continues it; `matches` is from tracks_match(). */
+bool track_has_gone(const Track *track, GPtrArray *matches);
+
 /* What `device` is held to: the newest cells of the runs that can be a baseline. `own` is its
  * track among `tracks`, or NULL. */
 Answers *answers_expected(const GPtrArray *tracks, const Track *own, const Run *device);

@@ -155,11 +155,14 @@ static bool hand_fell_behind(const Figures *from, const Figures *to)
            much_slower(from, to, ROLE_HAND);
 }
 
-static bool all_slowed(const Figures *from, const Figures *to)
+/* The control may well stay as it was, as when a compiler sinks hoisted work back into the loop.
+ * Unrolling alone moves the count of a short loop, so code needs the wide margin. */
+static bool both_slowed(const Figures *from, const Figures *to)
 {
-    bool slowed = from->known && to->known && to->cell->evidence == EVIDENCE_TIMING;
-    for (Role role = 0; role < to->roles && slowed; role++)
-        slowed = much_slower(from, to, role);
+    bool slowed = from->known && to->known;
+    for (Role role = 0; role < ROLE_CONTROL && slowed; role++)
+        slowed = to->cell->evidence == EVIDENCE_CODE ? slowed_by(from, to, role, WIDE_MARGIN)
+                                                     : much_slower(from, to, role);
     return slowed;
 }
 
@@ -218,12 +221,12 @@ static char *tell_hand(const Figures *before, const Figures *after, bool worse)
                            worse ? "slower" : "faster");
 }
 
-static char *tell_all(const Figures *before, const Figures *after, bool worse)
+static char *tell_both(const Figures *before, const Figures *after, bool worse)
 {
     double factor = INFINITY;
-    for (Role role = 0; role < after->roles; role++)
+    for (Role role = 0; role < ROLE_CONTROL; role++)
         factor = fmin(factor, pace_change(before, after, role, worse));
-    return g_strdup_printf("all are %.1fx %s", factor, worse ? "slower" : "faster");
+    return g_strdup_printf("both are %.1fx %s", factor, worse ? "slower" : "faster");
 }
 
 static char *tell_spills(const Figures *before, const Figures *after, bool worse)
@@ -243,7 +246,7 @@ static bool tell_grounds(const Figures *before, const Figures *after, bool worse
         bool blames_optimiser;
     } grounds[] = {{plain_fell_behind, tell_ratio, true},
                    {hand_fell_behind, tell_hand, false},
-                   {all_slowed, tell_all, false},
+                   {both_slowed, tell_both, false},
                    {spills_grew, tell_spills, false}};
     bool moved = false;
     for (size_t i = 0; i < G_N_ELEMENTS(grounds); i++) {

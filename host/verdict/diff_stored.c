@@ -39,25 +39,34 @@ static void add_device(Diff *diff, const Answers *before, const Answers *after)
         g_ptr_array_add(diff->devices, g_steal_pointer(&device));
 }
 
-/* The older runs less the newer, when those are a part of them, as in `diff results results/x`;
- * else NULL. */
-static GPtrArray *remainder_of(const History *before, const History *after)
+/* The runs of `from` that `other` lacks. */
+static GPtrArray *only_in(const History *from, const History *other)
 {
-    g_autoptr(GHashTable) newer = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) found = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < after->runs->len; i++)
-        g_hash_table_add(newer, ((Run *)after->runs->pdata[i])->id);
-    g_autoptr(GPtrArray) rest = g_ptr_array_new();
-    for (guint i = 0; i < before->runs->len; i++) {
-        Run *run = before->runs->pdata[i];
-        if (g_hash_table_contains(newer, run->id))
-            g_hash_table_add(found, run->id);
-        else
-            g_ptr_array_add(rest, run);
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < other->runs->len; i++)
+        g_hash_table_add(ids, ((Run *)other->runs->pdata[i])->id);
+    GPtrArray *rest = g_ptr_array_new();
+    for (guint i = 0; i < from->runs->len; i++)
+        if (!g_hash_table_contains(ids, ((Run *)from->runs->pdata[i])->id))
+            g_ptr_array_add(rest, from->runs->pdata[i]);
+    return rest;
+}
+
+/* The devices that the newer side has seen. Where it is a copy of the older side with `fresh` runs
+ * added, a device that got none was not seen again. */
+static GPtrArray *present_tracks(const History *after, const GPtrArray *fresh)
+{
+    g_autoptr(GHashTable) is_fresh = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < fresh->len; i++)
+        g_hash_table_add(is_fresh, fresh->pdata[i]);
+    GPtrArray *tracks = tracks_of(after->runs);
+    for (guint i = tracks->len; i-- > 0;) {
+        const Run *newest = track_newest(tracks->pdata[i]);
+        if (run_marks_absence(newest) ||
+            (fresh->len > 0 && !g_hash_table_contains(is_fresh, newest)))
+            g_ptr_array_remove_index(tracks, i);
     }
-    return rest->len > 0 && g_hash_table_size(found) == g_hash_table_size(newer)
-               ? g_steal_pointer(&rest)
-               : NULL;
+    return tracks;
 }
 
 /* `clprobe inspect` does not ask for devices, nor `clprobe` for compilers' targets. */
@@ -74,13 +83,13 @@ static bool was_looked_for(const Run *device, const GPtrArray *runs)
 
 Diff *diff_histories(const History *before, const History *after)
 {
-    g_autoptr(GPtrArray) remainder = remainder_of(before, after);
-    const GPtrArray *baseline = remainder ? remainder : before->runs;
+    g_autoptr(GPtrArray) fresh = only_in(after, before);
+    g_autoptr(GPtrArray) rest = only_in(before, after);
+    /* As in `diff results results/x`, where the newer runs are a part of the older. */
+    const bool is_part = fresh->len == 0 && rest->len > 0;
+    const GPtrArray *baseline = is_part ? rest : before->runs;
     g_autoptr(GPtrArray) old_tracks = tracks_of(baseline);
-    g_autoptr(GPtrArray) present = tracks_of(after->runs);
-    for (guint i = present->len; i-- > 0;)
-        if (run_marks_absence(track_newest(present->pdata[i])))
-            g_ptr_array_remove_index(present, i);
+    g_autoptr(GPtrArray) present = present_tracks(after, fresh);
     g_autoptr(GPtrArray) devices = g_ptr_array_new();
     for (guint i = 0; i < present->len; i++) {
         const Track *track = present->pdata[i];
@@ -96,10 +105,9 @@ Diff *diff_histories(const History *before, const History *after)
         add_device(diff, expected, latest);
     }
     /* One file is one device, and says nothing of the others; nor does a part of a folder. */
-    for (guint i = 0; !after->is_file && !remainder && i < old_tracks->len; i++) {
+    for (guint i = 0; !after->is_file && !is_part && i < old_tracks->len; i++) {
         const Track *own = old_tracks->pdata[i];
-        if (g_ptr_array_find(matches, own, NULL) || !track_is_expected(own) ||
-            !was_looked_for(track_newest(own), after->runs))
+        if (!track_has_gone(own, matches) || !was_looked_for(track_newest(own), fresh))
             continue;
         g_autoptr(Answers) expected = answers_expected(old_tracks, own, track_newest(own));
         add_device(diff, expected, NULL);

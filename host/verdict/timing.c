@@ -8,6 +8,8 @@
 static const double ALPHA_EACH_LOOK = 0.002;
 /* Entering and leaving a long loop does not cost quite what it does at one trip. */
 static const double BIAS = 0.0025;
+/* A core overlaps the end of one work-item's loop with the start of the next one's. */
+static const double SERIAL_BIAS = 0.03;
 /* A launch without trips must last this many empty launches before "no difference" means much,
  * and one with trips this many launches of one trip. */
 static const double LAUNCHES_OF_WORK = 4;
@@ -64,6 +66,7 @@ typedef struct {
     guint rounds;
     double *cost[ROLE_COUNT];
     double error[ROLE_COUNT];
+    double bias;
     double *spare;
 } Costs;
 
@@ -78,9 +81,10 @@ static Interval ratio(const Costs *costs, Role over, Role under)
         return found;
     /* The errors are independent, so they add in squares. */
     const double shared = log1p(hypot(costs->error[over], costs->error[under]));
-    return (Interval){found.middle / exp(hypot(log(found.middle / found.low), shared) + BIAS),
-                      found.middle,
-                      found.middle * exp(hypot(log(found.high / found.middle), shared) + BIAS)};
+    return (Interval){
+        found.middle / exp(hypot(log(found.middle / found.low), shared) + costs->bias),
+        found.middle,
+        found.middle * exp(hypot(log(found.high / found.middle), shared) + costs->bias)};
 }
 
 static Ratios ratios_of(const Costs *costs, bool has_control)
@@ -126,7 +130,10 @@ void judge_timing(const Cell *cell, Judgement *judgement)
         return;
     }
     g_autofree double *table = g_new(double, (size_t)rounds *(ROLE_COUNT + 1));
-    Costs costs = {.rounds = rounds, .spare = table + (size_t)rounds * ROLE_COUNT};
+    const bool overlaps = cell->serial && cell->variants[ROLE_PLAIN].trips > 0;
+    Costs costs = {.rounds = rounds,
+                   .bias = overlaps ? SERIAL_BIAS : BIAS,
+                   .spare = table + (size_t)rounds * ROLE_COUNT};
     const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
     for (Role role = 0; role < roles; role++) {
         const Variant *variant = &cell->variants[role];

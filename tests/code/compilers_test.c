@@ -102,8 +102,18 @@ START_TEST(ptx_is_taken_to_sass_where_the_tools_are)
 }
 END_TEST
 
+START_TEST(options_that_imply_each_other_compile)
+{
+    if (use_compiler(_i))
+        expect(0, "ok,yes", "inspect", compilers[_i].target, "--format=csv", "--timeout=600",
+               "--options=-cl-fast-relaxed-math -cl-finite-math-only", "a.cl");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, options_that_imply_each_other_compile, 0,
+                        (int)G_N_ELEMENTS(compilers));
     tcase_add_loop_test(tests, known_answers_come_from_the_code, 0, (int)G_N_ELEMENTS(compilers));
     tcase_add_loop_test(tests, a_failure_names_its_cause, 0, (int)G_N_ELEMENTS(compilers));
     tcase_add_test(tests, a_missing_compiler_names_its_package);

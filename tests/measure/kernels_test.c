@@ -116,8 +116,17 @@ START_TEST(long_kernels_without_trips_are_timed)
 }
 END_TEST
 
+START_TEST(a_linked_program_takes_maths_options)
+{
+    use_pocl();
+    expect(0, "agree in 1 of 1", "--check-only", "--timeout=600", "--probe=build/linked",
+           "--options=-cl-fast-relaxed-math");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_linked_program_takes_maths_options);
     tcase_add_loop_test(tests, outputs_of_every_kind_are_compared, 0, (int)G_N_ELEMENTS(kinds));
     tcase_add_test(tests, the_founding_flaw_is_a_mismatch_when_p_is_one);
     tcase_add_test(tests, a_compilers_message_has_the_users_file_and_line);

@@ -42,8 +42,20 @@ START_TEST(a_folder_in_use_and_a_sweep_are_refused)
 }
 END_TEST
 
+START_TEST(a_first_launch_is_timed_on_the_host_clock)
+{
+    use_pocl();
+    expect(0, "wrote", "repro", "build/first-launch", "--timeout=600", "--output=out");
+    ck_assert(file_holds("out/main.c", "fixed, 1},"));
+    g_autofree char *printed =
+        shell(BUILD_AND_RUN " | grep -cE 'plain +([0-9]+).00 ns a launch .first launch: \\1 ns'");
+    ck_assert_str_eq(printed, "1");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_first_launch_is_timed_on_the_host_clock);
     tcase_add_loop_test(tests, the_standalone_host_times_the_kernels, 0, (int)G_N_ELEMENTS(probes));
     tcase_add_test(tests, a_mismatch_is_reproduced);
     tcase_add_test(tests, a_folder_in_use_and_a_sweep_are_refused);

@@ -19,6 +19,8 @@ static const struct {
     {"", "cost kernel=plain source=a.cl shape=parallel trip=400", "unchanged regressed", 1},
     {"cost kernel=plain source=a.cl trip=1000", "", "improved improved", 0},
     {"", "cost source=a.cl factor=5", "regressed regressed", 1},
+    {"", "cost kernel=plain source=a.cl trip=900\ncost kernel=hand source=a.cl trip=900",
+     "regressed regressed", 1},
     {"", "output kernel=hand source=a.cl value=2", "regressed regressed", 1},
     {"", "crash at=build source=a.cl", "regressed regressed", 1},
     {"", "error at=build source=a.cl code=-11", "regressed regressed", 1},
@@ -97,8 +99,7 @@ START_TEST(junit_and_markdown_carry_the_regression)
     set_scene("device name=Card driver=1\n");
     STORE("results");
     script_driver("acme", WORSE);
-    expect(1, "| a (single) | **regressed** | yes -&gt; no |", GATE, "--junit=gate.xml",
-           "--format=md");
+    expect(1, "| a (single) | **yes -&gt; no** |", GATE, "--junit=gate.xml", "--format=md");
     if (have_program("xmllint"))
         assert_shell("xmllint --xpath 'concat(count(//testcase), count(//failure), "
                      "//testsuite/@failures)' gate.xml",
@@ -118,8 +119,92 @@ START_TEST(new_spills_in_generated_code_are_a_regression)
 }
 END_TEST
 
+START_TEST(a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device)
+{
+    set_scene("device name=Card\ndevice name=Other\n");
+    STORE("results");
+    assert_shell("cp -r results before", "");
+    expect(0, "Passed", "diff", "before", "results");
+    script_driver("acme", "device name=Card driver=2\n");
+    STORE("results");
+    expect(1, "The device has gone", "diff", "before", "results");
+}
+END_TEST
+
+START_TEST(a_damaged_baseline_passes_nothing)
+{
+    set_scene("device name=Card\ndevice name=Other\n");
+    STORE("results");
+    STORE("new");
+    assert_shell("truncate -s 900 results/*/other/*/*.json", "");
+    expect(2, "not every run in results can be read", GATE);
+    expect(2, "not every run in results could be read", "diff", "results", "new");
+    assert_shell("$CLPROBE report results/*/*/*/*.json 2>/dev/null | head -n 1", "Card (acme 1.0)");
+}
+END_TEST
+
+START_TEST(a_device_on_which_nothing_can_be_told_any_more_is_lost)
+{
+    set_scene("device name=Card\ndevice name=Other\n");
+    STORE("results");
+    script_driver("acme", "device name=Card\ndevice name=Other\ncost device=Other limit=20\n");
+    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
+    assert_status(outcome, 1);
+    check_column(outcome, "a", "change", "^unchanged unchanged lost lost$", __FILE__, __LINE__);
+}
+END_TEST
+
+START_TEST(a_lasting_driver_fault_can_be_accepted)
+{
+    set_scene("device\n");
+    STORE("results");
+    script_driver("acme", "device\ncrash at=exit\n");
+    expect(1, "a driver failed", GATE);
+    ck_assert(file_holds("results/acme/README.md", "failed the gate"));
+    expect(0, "accepted", "accept");
+    ck_assert(!file_holds("results/acme/README.md", "failed the gate"));
+    expect(0, "Passed", GATE);
+    expect(0, "Passed", GATE);
+}
+END_TEST
+
+START_TEST(a_mismatch_that_comes_and_goes_fails_the_gate)
+{
+    set_scene("device\n");
+    STORE("results");
+    script_driver(
+        "acme",
+        "device\nmark at=build source=a.cl marked=second name=third\n"
+        "mark at=build source=a.cl marked=first name=second\nmark at=build source=a.cl name=first\n"
+        "output kernel=hand source=a.cl value=2\noutput marked=third value=1\n");
+    expect(1, "a failed, but not when it was run again", GATE, "--shape=single");
+}
+END_TEST
+
+#define GATE_ON(...) __VA_ARGS__, "--results=results", "--baseline=results", "a.cl", "c.cl"
+
+START_TEST(a_lost_device_is_missed_however_it_was_named)
+{
+    set_scene("device name=First\ndevice name=Second\n");
+    STORE("results");
+    script_driver("acme", "device name=Second\n");
+    expect(1, "The device has gone", GATE_ON("-d", "0:0"));
+    expect(2, "no device matches 'third'", GATE_ON("-d", "second", "-d", "third"));
+    expect(1, "4 unchanged", GATE_ON("-d", "first", "-d", "second"));
+    expect(0, "accepted the loss of First", "accept");
+    expect(0, "Passed", GATE_ON("-d", "first", "-d", "second"));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device);
+    tcase_add_test(tests, a_damaged_baseline_passes_nothing);
+    tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);
+    tcase_add_test(tests, a_lasting_driver_fault_can_be_accepted);
+    tcase_add_test(tests, a_mismatch_that_comes_and_goes_fails_the_gate);
+    tcase_add_test(tests, a_lost_device_is_missed_however_it_was_named);
+
     tcase_add_loop_test(tests, an_update_is_judged_although_it_renames_the_device, 0,
                         (int)G_N_ELEMENTS(updates));
     tcase_add_test(tests, the_gate_fails_until_the_change_is_accepted);
