@@ -51,24 +51,59 @@ double *timing_sample_costs(const Variant *variant)
     return costs;
 }
 
-/* The relative error that every round shares, which more rounds cannot average away. */
-static double shared_error(const Cell *cell, const Variant *variant)
+/* What is taken off a variant's launches, and the time that is left. */
+typedef struct {
+    const GArray *launches; /* NULL where nothing is taken off */
+    Interval time;
+    double work;
+} Baseline;
+
+static Baseline baseline_of(const Variant *variant)
 {
-    const Interval baseline = summarise(variant->baseline);
     const double time = summarise(variant->samples).middle;
-    const double rounding = (double)cell->tick / 2;
     if (!counts_by_the_trip(variant))
-        return rounding / MAX(time, 1);
-    return (baseline.middle - baseline.low + rounding) / MAX(time - baseline.middle, 1);
+        return (Baseline){.work = MAX(time, 1)};
+    const Interval baseline = summarise(variant->baseline);
+    return (Baseline){variant->baseline, baseline, MAX(time - baseline.middle, 1)};
+}
+
+static double deviation(const Baseline *baseline, guint round)
+{
+    return ((double)g_array_index(baseline->launches, gint64, round) - baseline->time.middle) /
+           baseline->work;
+}
+
+/* The relative error that two baselines put into a ratio. What moves both in the same round, such
+ * as their place in a GPU's queue, cancels. */
+static double baseline_error(const Baseline *over, const Baseline *under)
+{
+    const double apart = hypot((over->time.middle - over->time.low) / over->work,
+                               (under->time.middle - under->time.low) / under->work);
+    if (!over->launches || !under->launches)
+        return apart;
+    const guint count = MIN(over->launches->len, under->launches->len);
+    g_autofree double *gaps = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        gaps[i] = deviation(over, i) - deviation(under, i);
+    const Interval paired = stats_median_interval(gaps, count, ALPHA_EACH_LOOK);
+    return MIN(apart, MAX(fabs(paired.low), fabs(paired.high)));
 }
 
 typedef struct {
     guint rounds;
     double *cost[ROLE_COUNT];
-    double error[ROLE_COUNT];
-    double bias;
+    Baseline baseline[ROLE_COUNT];
+    double rounding, bias;
     double *spare;
 } Costs;
+
+/* The relative error that every round shares, which more rounds cannot average away. */
+static double shared_error(const Costs *costs, Role over, Role under)
+{
+    const Baseline *first = &costs->baseline[over], *second = &costs->baseline[under];
+    return baseline_error(first, second) +
+           hypot(costs->rounding / first->work, costs->rounding / second->work);
+}
 
 /* Ratios are taken within a round, so drift and throttling, which touch both sides, cancel. */
 static Interval ratio(const Costs *costs, Role over, Role under)
@@ -80,7 +115,7 @@ static Interval ratio(const Costs *costs, Role over, Role under)
     if (!isfinite(found.high))
         return found;
     /* The errors are independent, so they add in squares. */
-    const double shared = log1p(hypot(costs->error[over], costs->error[under]));
+    const double shared = log1p(shared_error(costs, over, under));
     return (Interval){
         found.middle / exp(hypot(log(found.middle / found.low), shared) + costs->bias),
         found.middle,
@@ -132,16 +167,18 @@ void judge_timing(const Cell *cell, Judgement *judgement)
     g_autofree double *table = g_new(double, (size_t)rounds *(ROLE_COUNT + 1));
     const bool overlaps = cell->serial && cell->variants[ROLE_PLAIN].trips > 0;
     Costs costs = {.rounds = rounds,
+                   .rounding = (double)cell->tick / 2,
                    .bias = overlaps ? SERIAL_BIAS : BIAS,
                    .spare = table + (size_t)rounds * ROLE_COUNT};
     const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
     for (Role role = 0; role < roles; role++) {
         const Variant *variant = &cell->variants[role];
-        const double baseline = summarise(variant->baseline).middle;
+        costs.baseline[role] = baseline_of(variant);
         costs.cost[role] = table + (size_t)rounds * role;
-        costs.error[role] = shared_error(cell, variant);
+
         for (guint i = 0; i < rounds; i++)
-            costs.spare[i] = costs.cost[role][i] = cost_of(variant, baseline, i);
+            costs.spare[i] = costs.cost[role][i] =
+                cost_of(variant, costs.baseline[role].time.middle, i);
         judgement->cost[role] = stats_median(costs.spare, rounds);
     }
 

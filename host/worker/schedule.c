@@ -4,7 +4,7 @@
 
 enum {
     MOST_WORKERS = 16,
-    MOST_GPU_WORKERS = 8,  /* each holds a context, which takes time and device memory */
+    MOST_GPU_WORKERS = 6,  /* each holds a context, which takes time and device memory */
     JOBS_A_GPU_WORKER = 4, /* fewer do not repay its start */
     /* The first turn is short, for early results; later ones are long, since workers idle at the
      * end of each. */
