@@ -84,11 +84,18 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
     Timer *timer = batch->timer;
     Pending launches[MOST_TURNS] = {0};
     LaunchTimes times[MOST_TURNS];
+    /* An unmeasured launch goes first, and lets the host get ahead. */
+    LaunchTimes unused;
+    Pending lead;
+    if (!rig_begin(timer->rig, timer->rig->build->kernels[ROLE_HAND],
+                   trips_of(batch, (Turn){ROLE_HAND, false}), &lead, &timer->error))
+        return true;
     guint begun = 0;
     while (begun < count &&
            rig_begin(timer->rig, timer->rig->build->kernels[turns[begun].role],
                      trips_of(batch, turns[begun]), &launches[begun], &timer->error))
         begun++;
+    runtime_await(lead, &unused, timer->error ? NULL : &timer->error);
     for (guint i = 0; i < begun; i++) {
         runtime_await(launches[i], &times[i], timer->error ? NULL : &timer->error);
         timer->overlaps |= i > 0 && times[i].start < times[i - 1].end;
