@@ -27,6 +27,7 @@ START_TEST(filters_and_details_work)
     assert_holds(seen, "details: licm/guarded | ✗ no 10x | Advice: \nplotted: 3\nsource: 1\n");
     assert_holds(seen,
                  "curves: registers/live\nhistory: licm/guarded (parallel): ✓ yes → ✗ no 10x\n");
+    assert_holds(seen, "columns: 2\n");
 }
 END_TEST
 

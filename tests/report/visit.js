@@ -24,4 +24,7 @@ count("plotted", "dialog[open] polyline");
 count("source", "dialog[open] pre");
 see("curves", "#curves h3");
 see("history", "#history li");
+choose("differ", "checked", false);
+choose("newest", "checked", true);
+count("columns", "#matrix thead th");
 document.body.textContent = `\n${seen.join("\n")}\n`;

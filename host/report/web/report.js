@@ -18,6 +18,8 @@ function groupSheets(key) {
   return groups;
 }
 
+const newest = new Set([...groupSheets("lineage").values()].map((places) => places.at(-1)));
+
 function hoistingBar(sheet) {
   const counts = Object.entries(sheet.hoists);
   const title = counts.map(([word, count]) => `${count} ${word}`).join(", ");
@@ -31,7 +33,6 @@ function hoistingLine({ hoists: { yes, partial, no }, evidence }) {
 }
 
 function drawAnswers() {
-  const newest = new Set([...groupSheets("lineage").values()].map((places) => places.at(-1)));
   for (const [vendor, places] of groupSheets("vendor")) {
     const shown = places.filter((place) => newest.has(place)).map((place) => sheets[place]);
     byId("answers").append(html("div", { class: "card" }, html("h3", {}, vendor), shown.map((sheet, n) => [
@@ -90,18 +91,20 @@ function chip(row, place, cell) {
 
 function drawMatrix() {
   const family = byId("family").value, shape = byId("shape").value;
-  const cellsOf = (row) => row.cells.map((cells) => cells.filter((cell) => !shape || cell.lane === shape));
-  const differs = (row) => shape
-    ? new Set(cellsOf(row).flat().filter(isDecided).map((cell) => cell.standing)).size > 1
+  const places = [...sheets.keys()].filter((place) => !byId("newest").checked || newest.has(place));
+  const cellsOf = (row) => places.map((place) => row.cells[place].filter((cell) => !shape || cell.lane === shape));
+  const differs = (row) => shape || places.length < sheets.length
+    ? new Set(cellsOf(row).map((cells) => new Set(cells.filter(isDecided).map((cell) => cell.standing)))
+        .filter((found) => found.size).map((found) => [...found].sort().join())).size > 1
     : row.differs;
   const shown = rows.filter((row) => (!family || row.family === family) &&
     cellsOf(row).flat().length && (!byId("differ").checked || differs(row)));
   byId("matrix").replaceChildren(
     html("thead", {}, html("tr", {}, html("th", {}, "probe"),
-      sheets.map((sheet) => html("th", { scope: "col", title: sheet.heading }, sheet.label)))),
+      places.map((place) => html("th", { scope: "col", title: sheets[place].heading }, sheets[place].label)))),
     html("tbody", {}, shown.map((row) => html("tr", {},
       html("th", { scope: "row", title: row.about }, rowName(row).split(/(?<=\/)/).map((part) => [part, html("wbr")])),
-      cellsOf(row).map((cells, place) => html("td", {}, cells.map((cell) => chip(row, place, cell))))))));
+      cellsOf(row).map((cells, n) => html("td", {}, cells.map((cell) => chip(row, places[n], cell))))))));
   byId("count").textContent = `${shown.length} of ${rows.length} probes`;
 }
 
@@ -149,6 +152,7 @@ for (const family of new Set(rows.map((row) => row.family)))
   byId("family").append(html("option", { value: family }, family));
 sheets.forEach((sheet, place) => byId("curve-sheet").append(html("option", { value: place }, sheet.label)));
 byId("curve-sheet").value = Math.max(0, sheets.findLastIndex((sheet) => sheet.evidence === "timing"));
+byId("newest").checked = sheets.length > 8; // more columns than a screen holds
 byId("filters").onchange = drawMatrix;
 byId("curve-sheet").onchange = drawCurves;
 drawAnswers();
