@@ -9,11 +9,11 @@ enum {
     /* The first turn is short, for early results; later ones are long, since workers idle at the
      * end of each. */
     FIRST_AHEAD = 4,
-    AHEAD_GROWTH = 4,
-    MOST_AHEAD = 48,
+    AHEAD_GROWTH = 16,
+    MOST_AHEAD = 64,
     GPU_AHEAD = 16,
-    MOST_MERGED = 12,
-    MERGE_SEARCH = 64,          /* how far down the queue to look for jobs to merge */
+    MOST_MERGED = 32,
+    MERGE_SEARCH = 128,         /* how far down the queue to look for jobs to merge */
     JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
 };
 
