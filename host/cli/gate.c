@@ -104,7 +104,12 @@ void gate_check(Gatekeeper *gate, Subject *subject, const PoolSettings *settings
 {
     guint index = 0;
     g_ptr_array_find(gate->subjects, subject, &index);
-    g_autoptr(Answers) expected = answers_expected(gate->tracks, gate->matches->pdata[index], run);
+    const Track *own = gate->matches->pdata[index];
+    g_autoptr(GPtrArray) open = own ? track_open_failures(own) : g_ptr_array_new();
+    if (open->len > 0 && track_newest(own)->gate == GATE_NONE)
+        say("%s: an earlier gate failed and was not accepted, so the runs since are no baseline",
+            run->device.name);
+    g_autoptr(Answers) expected = answers_expected(gate->tracks, own, run);
     recheck_run(subject, gate->jobs, settings, expected, run);
     g_autoptr(Answers) found = answers_of_run(run);
     if (run->cells->len > 0)
@@ -210,6 +215,6 @@ void gate_advise(const Gatekeeper *gate, const char *results)
     else if (results && is_within(results, baseline))
         say("if this is the new normal, run: clprobe accept %s", quoted);
     else
-        say("if this is the new normal, run again with --results %s, then: clprobe accept %s",
-            quoted, quoted);
+        say("if this is the new normal, run again with one results folder for both --results and "
+            "--baseline, and `clprobe accept` that folder");
 }

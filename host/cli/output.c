@@ -33,9 +33,27 @@ static bool check_writable(const char *path, GError **error)
            fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+/* In `clprobe --junit *.cl` the first kernel becomes the option's value. */
+static bool check_not_input(const char *path, char *const *operands, GError **error)
+{
+    GStatBuf own, other;
+    if (is_standard_output(path) || g_stat(path, &own) != 0 || !S_ISREG(own.st_mode))
+        return true;
+    bool is_input =
+        g_regex_match_simple("\\.(cl|clh|h|inc)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    for (; *operands; operands++)
+        is_input |= g_stat(*operands, &other) == 0 && own.st_dev == other.st_dev &&
+                    own.st_ino == other.st_ino;
+    return !is_input ||
+           fail(error, ERROR_INPUT,
+                "%s is a source or an input, so it is not overwritten; name another file", path);
+}
+
 bool output_check(const Options *options, GError **error)
 {
-    return check_writable(options->output, error) && check_writable(options->junit, error);
+    return check_writable(options->output, error) && check_writable(options->junit, error) &&
+           check_not_input(options->output, options->operands, error) &&
+           check_not_input(options->junit, options->operands, error);
 }
 
 bool output_write(const char *path, const char *text, GError **error)

@@ -44,9 +44,14 @@ static bool capture(Rig *rig, Role role, size_t trips, Outputs *outputs, GError 
         if (!slot->memory.handle)
             continue;
         if (!outputs->slots[i])
-            outputs->slots[i] = g_malloc(slot->size);
+            outputs->slots[i] = g_malloc(slot->memory.bytes);
         if (!memory_read(rig->build->runtime, &slot->memory, outputs->slots[i], error))
             return false;
+        if (memcmp(outputs->slots[i] + slot->size, slot->initial + slot->size,
+                   slot->memory.bytes - slot->size) != 0)
+            return fail(error, ERROR_MISMATCH,
+                        "%s writes past the end of %s; is its arg line too short?",
+                        role_names[role], slot->arg->name);
         if (slot->arg->fill != FILL_OUTPUT &&
             memcmp(outputs->slots[i], slot->initial, slot->size) != 0)
             rig->updated |= (guint64)1 << i;

@@ -6,8 +6,10 @@
 #include "base/error.h"
 
 static const double GATHERED_ROUNDING_LIMIT = 0.05;
-/* Cancellation leaves this many roundings of the buffer's usual size in a value near zero. */
-static const double ROUNDINGS_NEAR_ZERO = 16;
+/* A long sum that cancels leaves this many roundings of the buffer's usual size in a value near
+ * zero. */
+static const double ROUNDINGS_NEAR_ZERO = 256;
+static const double LOOKS_LIKE_ROUNDING = 0.01;
 enum { MAGNITUDE_SAMPLES = 1024 };
 
 double compare_tolerance(const ScalarType *type, double asked, size_t trips)
@@ -69,8 +71,12 @@ static bool report_difference(const Contents *contents, const guint8 *const afte
     g_autofree char *lane = stride > 1 ? g_strdup_printf(".s%zx", scalar % stride) : g_strdup("");
     g_autofree char *first = describe_value(contents, after[0], offset);
     g_autofree char *second = describe_value(contents, after[1], offset);
-    return fail(error, ERROR_MISMATCH, "%s[%zu]%s differs: %s gives %s, %s gives %s", arg->name,
-                scalar / stride, lane, names[0], first, names[1], second);
+    const bool close = arg->type->kind == NUMBER_REAL &&
+                       agree(type_load(arg->type, after[0] + offset),
+                             type_load(arg->type, after[1] + offset), LOOKS_LIKE_ROUNDING, 0);
+    return fail(error, ERROR_MISMATCH, "%s[%zu]%s differs: %s gives %s, %s gives %s%s", arg->name,
+                scalar / stride, lane, names[0], first, names[1], second,
+                close ? "; if that is only rounding, give a `tolerance`" : "");
 }
 
 bool compare_outputs(const Contents *contents, const guint8 *const after[2],

@@ -90,8 +90,9 @@ bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error
     if (rig->build->idle && !idle_try_long_loop(rig->build->idle, &rig->range, &whole, error))
         return false;
     if (!whole) {
-        cell->doubt = g_strdup("the driver cuts long loops short, and a probe without trips cannot "
-                               "show whether it did so here");
+        cell->doubt =
+            g_strdup("the driver cuts long loops short, and a probe without trips cannot "
+                     "show whether it did so here; make the loop's count a trips argument");
         return true;
     }
 

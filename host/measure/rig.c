@@ -7,6 +7,8 @@
 #include "measure/range.h"
 #include "opencl/kernel.h"
 
+enum { GUARD_BYTES = 256, GUARD_BYTE = 0xC3, CONSTANT_BYTES = 64 << 10 };
+
 /* Only the first copy is restored and compared. */
 static bool make_repeated(const Runtime *runtime, Slot *slot, size_t items, GError **error)
 {
@@ -21,10 +23,19 @@ static bool make_repeated(const Runtime *runtime, Slot *slot, size_t items, GErr
     return made;
 }
 
+/* Bytes after a buffer that must stay as they are. They must not push a buffer that fits in
+ * constant memory out of it. */
+static size_t guard_for(const Slot *slot)
+{
+    const bool would_spill =
+        slot->size <= CONSTANT_BYTES && slot->size + GUARD_BYTES > CONSTANT_BYTES;
+    return slot->arg->kind == ARG_BUFFER && !would_spill ? GUARD_BYTES : 0;
+}
+
 static bool make_memory(const Runtime *runtime, Slot *slot, GError **error)
 {
     const Arg *arg = slot->arg;
-    slot->memory = (Memory){.bytes = slot->size, .dimensions = arg->dimensions};
+    slot->memory = (Memory){.bytes = slot->size + guard_for(slot), .dimensions = arg->dimensions};
     for (unsigned i = 0; i < 3; i++)
         slot->memory.extent[i] = MAX(arg->extent[i], 1);
     const cl_image_format format =
@@ -51,7 +62,8 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
                fail(error, ERROR_UNSUPPORTED, "'%s' needs %zu bytes of local memory; there are %zu",
                     arg->name, slot->size, runtime->local_bytes);
 
-    slot->initial = g_malloc(slot->size);
+    slot->initial = g_malloc(slot->size + guard_for(slot));
+    memset(slot->initial + slot->size, GUARD_BYTE, guard_for(slot));
     if (arg->fill == FILL_TRIPS || arg->fill == FILL_ITEMS)
         type_store(arg->type, arg->fill == FILL_ITEMS ? range_items(&rig->range) : 1,
                    slot->initial);

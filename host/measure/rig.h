@@ -9,7 +9,7 @@ typedef struct {
     const Arg *arg;
     size_t size;
     guint8 *initial; /* NULL for local memory and samplers */
-    Memory memory;   /* buffers and images */
+    Memory memory;   /* buffers and images; its bytes beyond `size` are a guard */
     cl_sampler sampler;
 } Slot;
 

@@ -7,7 +7,7 @@
 
 static const char DEFAULT_ARGS[] =
     "without arg lines a kernel takes (global const float *in, global float *out, uint trips, "
-    "uint zero)";
+    "uint zero); arg lines go between /*! and !*/";
 
 static ArgKind kind_of(const KernelArg *real)
 {
@@ -49,6 +49,35 @@ static bool blame(const Probe *probe, const Arg *arg, const char *problem, GErro
                 arg->line, problem);
 }
 
+static bool names_an_arg(const Probe *probe, const char *name)
+{
+    for (guint i = 0; i < probe->args->len; i++)
+        if (g_str_equal(((const Arg *)probe->args->pdata[i])->name, name))
+            return true;
+    return false;
+}
+
+/* Names need not match. But the kernel's own names in another order are a slip. */
+static bool check_order(const Probe *probe, const char *name, cl_kernel kernel, GError **error)
+{
+    const Arg *misplaced = NULL;
+    g_autofree char *problem = NULL;
+    for (unsigned i = 0; i < probe->args->len; i++) {
+        const Arg *arg = probe->args->pdata[i];
+        KernelArg real;
+        if (arg->line == 0 || !kernel_arg_describe(kernel, i, &real) ||
+            !names_an_arg(probe, real.name))
+            return true;
+        if (!misplaced && !g_str_equal(real.name, arg->name)) {
+            misplaced = arg;
+            problem =
+                g_strdup_printf("they go in the kernel's order, and argument %u of '%s' is '%s'",
+                                i + 1, name, real.name);
+        }
+    }
+    return !misplaced || blame(probe, misplaced, problem, error);
+}
+
 bool signature_check(const Probe *probe, const char *name, cl_kernel kernel, GError **error)
 {
     const GPtrArray *args = probe->args;
@@ -69,5 +98,5 @@ bool signature_check(const Probe *probe, const char *name, cl_kernel kernel, GEr
                             spaces[real.space], real.type, arg->name);
         return blame(probe, arg, problem, error);
     }
-    return true;
+    return check_order(probe, name, kernel, error);
 }

@@ -33,6 +33,7 @@ bool kernel_arg_describe(cl_kernel kernel, unsigned index, KernelArg *arg)
         clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof arg->type - 1, arg->type,
                            NULL) != CL_SUCCESS)
         return false;
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof arg->name - 1, arg->name, NULL);
     arg->space = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? SPACE_PRIVATE
                  : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? SPACE_LOCAL
                                                         : SPACE_GLOBAL;

@@ -12,6 +12,7 @@ typedef enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_LOCAL } AddressSpace;
 typedef struct {
     AddressSpace space; /* constant memory and images count as global */
     char type[128];     /* such as "float4*" */
+    char name[128];     /* "" where the driver does not say */
 } KernelArg;
 
 unsigned kernel_arg_count(cl_kernel kernel);

@@ -181,7 +181,9 @@ static bool parse_line(Arg *arg, const char *text, GError **error)
         return parse_sampler(arg, words + 2, error);
     arg->type = type_parse(words[1], &arg->lanes);
     if (!arg->type)
-        return fail(error, ERROR_INPUT, "'%s' is not an OpenCL type such as float, uint or int4",
+        return fail(error, ERROR_INPUT,
+                    "'%s' is not an OpenCL type such as float, uint or int4; give an array of "
+                    "structs as an array of what they hold",
                     words[1]);
     if (!open)
         return parse_scalar(arg, words + 2, error);

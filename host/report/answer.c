@@ -2,17 +2,24 @@
 
 #include "report/wording.h"
 
+/* An interval this wide is told in place of its middle. */
+static const double VAGUE_FACTOR = 3;
+
 /* One probe: a clause for each shape. */
 
 static void append_gain(GString *out, const char *lead, const Entry *entry)
 {
     const double extra = entry->judgement.cost[ROLE_PLAIN] - entry->judgement.cost[ROLE_HAND];
-    if (entry->judgement.has_speedup)
+    const Interval speedup = entry->judgement.speedup;
+    if (entry->judgement.has_speedup && speedup.high > VAGUE_FACTOR * speedup.low)
+        g_string_append_printf(out, "by hand it is %s to %s as fast", ratio_text(speedup.low).text,
+                               ratio_text(speedup.high).text);
+    else if (entry->judgement.has_speedup)
         g_string_append_printf(out, "by hand it is %s%s as fast", lead,
-                               ratio_text(entry->judgement.speedup.middle).text);
+                               ratio_text(speedup.middle).text);
     else if (extra > 0.5)
-        g_string_append_printf(out, "doing it by hand saves %s%.0f instruction%s a trip", lead,
-                               extra, plural(extra < 1.5 ? 1 : 2));
+        g_string_append_printf(out, "doing it by hand saves %s%.0f instruction%s", lead, extra,
+                               plural(extra < 1.5 ? 1 : 2));
     else
         g_string_append(out, "by hand the loop does less work");
 }

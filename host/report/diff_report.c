@@ -113,10 +113,10 @@ static void add_conclusion(Page *page, const Diff *diff)
         page_paragraph(page, TONE_GOOD, "Passed: no regression%s%s.", counts->len ? "; " : "",
                        counts->str);
     if (diff->held_back > 0 && diff_has_nothing_in_common(diff))
-        page_paragraph(page, TONE_PLAIN,
-                       "Runs that are incomplete or did not pass the gate are no baseline, and %u "
-                       "were passed over.",
-                       diff->held_back);
+        page_paragraph(
+            page, TONE_PLAIN,
+            "Runs that are incomplete or did not pass the gate are no baseline (%u here).",
+            diff->held_back);
 }
 
 char *diff_report(const Diff *diff, const Style *style)

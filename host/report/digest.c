@@ -77,7 +77,7 @@ static void add_costliest(Page *page, const GPtrArray *rows)
     g_ptr_array_set_size(misses, (gint)MIN(misses->len, COSTLIEST_SHOWN));
     if (misses->len > 0)
         page_paragraph(page, TONE_PLAIN, "The costliest misses, with what doing it by hand %s:",
-                       evidence == EVIDENCE_CODE ? "saves a trip" : "gains");
+                       evidence == EVIDENCE_CODE ? "saves" : "gains");
     show(page, matrix_by_lane(misses));
     if (disputed->len > 0)
         page_paragraph(page, TONE_PLAIN, "Where timing and generated code disagree:");

@@ -50,7 +50,7 @@ static void add_listings(Page *page, const Row *row, bool whole)
         add_line_of(grid, plain, plain_lines, i, shown);
         add_line_of(grid, hand, hand_lines, i, shown);
     }
-    page_paragraph(page, TONE_PLAIN, "The loop of %s%s%s, in %s:", row_probe(row),
+    page_paragraph(page, TONE_PLAIN, "The counted code of %s%s%s, in %s:", row_probe(row),
                    *row->options ? " with " : "", row->options, entry->isa ? entry->isa : "code");
     page_grid(page, grid);
 }

@@ -6,7 +6,7 @@
 const char MATRIX_FIELD_KEY[] =
     "A figure is how many times as fast hand is as plain. 'A / B' is one work-item, then many. "
     "'code:' marks a verdict from generated code, which was not timed; 'ins' is the instructions "
-    "a trip that plain has more than hand.";
+    "that plain has more than hand, in a trip where there are trips.";
 
 static void add_name(Grid *grid, const Row *row)
 {

@@ -41,7 +41,7 @@ Figure cost_text(const Entry *entry, Role role)
 const char *cost_unit(const Entry *entry)
 {
     if (entry->evidence == EVIDENCE_CODE)
-        return "instructions/trip";
+        return "instructions";
     return entry->by_the_trip ? "ns/trip" : "ns/launch";
 }
 

@@ -30,8 +30,8 @@ static const char *doubt_about_pair(const Variant *plain, const Variant *hand, V
 {
     Judgement cheapest = {0};
     apply_rule(plain->loop_least, hand->loop_least, 0, &cheapest);
-    if (plain->loop_guessed != hand->loop_guessed)
-        return "it depends on how often an inner loop runs, which the code does not show";
+    if (plain->loop_guessed || hand->loop_guessed)
+        return "it depends on how often a loop runs, which the code does not show";
     if (cheapest.verdict != verdict)
         return "it depends on which branches are taken, which the code does not show";
     const Variant *winner = verdict == VERDICT_SLOWER ? plain : hand;

@@ -217,7 +217,7 @@ static double pace_change(const Figures *before, const Figures *after, Role role
 
 static char *tell_hand(const Figures *before, const Figures *after, bool worse)
 {
-    return g_strdup_printf("hand is %.1fx %s", pace_change(before, after, ROLE_HAND, worse),
+    return g_strdup_printf("hand became %.1fx %s", pace_change(before, after, ROLE_HAND, worse),
                            worse ? "slower" : "faster");
 }
 
@@ -226,7 +226,7 @@ static char *tell_both(const Figures *before, const Figures *after, bool worse)
     double factor = INFINITY;
     for (Role role = 0; role < ROLE_CONTROL; role++)
         factor = fmin(factor, pace_change(before, after, role, worse));
-    return g_strdup_printf("both are %.1fx %s", factor, worse ? "slower" : "faster");
+    return g_strdup_printf("both became %.1fx %s", factor, worse ? "slower" : "faster");
 }
 
 static char *tell_spills(const Figures *before, const Figures *after, bool worse)

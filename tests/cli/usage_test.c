@@ -18,6 +18,7 @@ static const struct {
     {"missing.cl", NULL, "cannot read missing.cl"},
     {"--results=a.cl/below", "a.cl", "results folder"},
     {"--output=no/such/file", "a.cl", "cannot write no/such/file"},
+    {"--junit=a.cl", "c.cl", "a.cl is a source or an input"},
     {"--baseline=nowhere", "a.cl", "nowhere"},
     {"diff", "a.cl", "usage: clprobe diff OLD NEW"},
     {"report", NULL, "cannot read results"},
@@ -124,8 +125,16 @@ START_TEST(a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise)
 }
 END_TEST
 
+START_TEST(a_check_counts_the_cells_that_agree)
+{
+    set_scene("device name=Card\noutput kernel=hand source=bad.cl value=2\n");
+    expect(1, "Card: the outputs agree in 4 of 6 cells; 2 failed", "--check-only", THREE_PROBES);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_check_counts_the_cells_that_agree);
     tcase_add_loop_test(tests, misuse_is_refused_before_any_launch, 0, (int)G_N_ELEMENTS(misuses));
     tcase_add_test(tests, without_a_device_it_says_what_to_install);
     tcase_add_test(tests, help_version_and_probes_need_no_driver);

@@ -48,7 +48,7 @@ START_TEST(known_answers_come_from_the_code)
     ck_assert(probe_figure(outcome, "licm/guarded", "plain_code_bytes") > 0);
     ck_assert(probe_figure(outcome, "registers/live/320", "plain_spill_bytes") > 0 ||
               probe_figure(outcome, "registers/live/320", "plain_registers") > 320);
-    expect(0, "The loop of licm/guarded", "explain", "licm/guarded");
+    expect(0, "The counted code of licm/guarded", "explain", "licm/guarded");
     expect(0, "Passed", "inspect", compilers[_i].target, "--timeout=600", "--probe=licm/guarded",
            "--baseline=results");
     expect(0, "wrote", "repro", "licm/guarded", compilers[_i].target, "--timeout=600",
@@ -110,8 +110,27 @@ START_TEST(options_that_imply_each_other_compile)
 }
 END_TEST
 
+/* The two loops run n and n / 16 times, and neither count is in the code. */
+START_TEST(loops_of_unknown_length_decide_nothing)
+{
+    if (!use_compiler(_i))
+        return;
+    write_file("blocks.cl",
+               "/*!\nglobal: 64\narg: o float[64] random 0 1\narg: n int 128\n!*/\n"
+               "#define STEP s = s * s + 0.1f\n#define FOUR STEP; STEP; STEP; STEP\n"
+               "#define KERNEL(name, count, body) kernel void name(global float *o, int n) { float "
+               "s = o[get_global_id(0)]; for (int k = 0; k < count; k++) { body; } "
+               "o[get_global_id(0)] = s; }\n"
+               "KERNEL(plain, n, STEP)\nKERNEL(hand, n / 16, FOUR; FOUR; FOUR; FOUR)\n");
+    expect(0, "ok,unclear,,,,\"it depends on how often a loop runs", "inspect",
+           compilers[_i].target, "--format=csv", "--timeout=600", "blocks.cl");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, loops_of_unknown_length_decide_nothing, 0,
+                        (int)G_N_ELEMENTS(compilers));
     tcase_add_loop_test(tests, options_that_imply_each_other_compile, 0,
                         (int)G_N_ELEMENTS(compilers));
     tcase_add_loop_test(tests, known_answers_come_from_the_code, 0, (int)G_N_ELEMENTS(compilers));

@@ -65,6 +65,9 @@ static void compute_idle(const Kernel *kernel, const Line *cost)
         memcpy(kernel->outputs[0]->bytes, &x, sizeof x);
 }
 
+/* What clprobe puts after the end of a buffer. */
+enum { GUARD_BYTE = 0xC3 };
+
 static void write_outputs(const Kernel *kernel)
 {
     g_autoptr(Line) output = script_settings("output", &kernel->moment);
@@ -73,7 +76,8 @@ static void write_outputs(const Kernel *kernel)
         return;
     for (cl_uint i = 0; i < kernel->arg_count; i++) {
         Buffer *buffer = kernel->outputs[i];
-        for (size_t at = 0; buffer && at < buffer->size; at += sizeof value)
+        for (size_t at = 0; buffer && at < buffer->size && (guint8)buffer->bytes[at] != GUARD_BYTE;
+             at += sizeof value)
             memcpy(buffer->bytes + at, &value, MIN(sizeof value, buffer->size - at));
     }
 }

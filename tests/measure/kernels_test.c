@@ -40,6 +40,13 @@ static const struct {
      "o[0].s0 differs"},
     {"arg: a float[items] values 2\narg: n uint items", "global float *a, uint n",
      "if (ID < n) a[ID] = a[ID] * 3 + WRONG;", "a[0] differs: plain gives 6, hand gives 7"},
+    {"arg: a int[items] values 2", "global int *a", "a[ID] = 1; a[ID + WRONG] = 1;",
+     "hand writes past the end of a"},
+    {"global: 512\narg: a float[512*512] random -1 1\narg: o float[512] output",
+     "global float *a, global float *o",
+     "float s = 0; for (int k = 0; k < 512; k++) s += a[ID * 512 + (HAND ? 511 - k : k)]; o[ID] = "
+     "s * (1 + WRONG * 1e-3f);",
+     "give a `tolerance`"},
     {"", "global const float *in, global float *out, uint trips, uint zero",
      "out[ID] = in[ID] + WRONG * (trips > 5);", "at 11 trips, out[0] differs"},
 };
@@ -48,8 +55,8 @@ START_TEST(outputs_of_every_kind_are_compared)
 {
     use_pocl();
     write_pair(kinds[_i].header, kinds[_i].arguments, kinds[_i].body);
-    expect(0, "; 0 failed and 0 skipped", "--check-only", "--timeout=600", "--options=-DWRONG=0",
-           "pair.cl");
+    expect(0, "the outputs agree", "--check-only", "--format=csv", "--timeout=600",
+           "--options=-DWRONG=0", "pair.cl");
     expect(1, kinds[_i].difference, "--shape=single", "--timeout=600", "--options=-DWRONG=HAND",
            "pair.cl");
 }
@@ -84,6 +91,9 @@ START_TEST(arg_lines_that_do_not_fit_are_placed)
     use_pocl();
     write_pair("arg: o int[items] output", "global float *o", "o[ID] = 1;");
     expect(1, "pair.cl:2: the arg lines do not fit: argument 1", "--timeout=600", "pair.cl");
+    write_pair("arg: b float 1\narg: o float[items] output\narg: a float 2",
+               "float a, global float *o, float b", "o[ID] = a - b;");
+    expect(1, "argument 1 of 'plain' is 'a'", "--timeout=600", "pair.cl");
     write_pair("hand: other\narg: o float[items] output", "global float *o", "o[ID] = 1;");
     expect(1, "no kernel named 'other' (it has: plain, hand)", "--timeout=600", "pair.cl");
 }
@@ -119,13 +129,25 @@ END_TEST
 START_TEST(a_linked_program_takes_maths_options)
 {
     use_pocl();
-    expect(0, "agree in 1 of 1", "--check-only", "--timeout=600", "--probe=build/linked",
-           "--options=-cl-fast-relaxed-math");
+    expect(0, "the outputs agree", "--check-only", "--format=csv", "--timeout=600",
+           "--probe=build/linked", "--options=-cl-fast-relaxed-math");
+}
+END_TEST
+
+START_TEST(a_long_sum_that_cancels_may_be_regrouped)
+{
+    use_pocl();
+    write_pair(
+        "global: 65536\narg: a float[66000] random -1 1\narg: o float[items] output",
+        "global float *a, global float *o",
+        "float s = 0; for (int k = 0; k < 400; k++) s += a[ID + (HAND ? 399 - k : k)]; o[ID] = s;");
+    expect(0, "the outputs agree", "--check-only", "--format=csv", "--timeout=600", "pair.cl");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_long_sum_that_cancels_may_be_regrouped);
     tcase_add_test(tests, a_linked_program_takes_maths_options);
     tcase_add_loop_test(tests, outputs_of_every_kind_are_compared, 0, (int)G_N_ELEMENTS(kinds));
     tcase_add_test(tests, the_founding_flaw_is_a_mismatch_when_p_is_one);

@@ -71,7 +71,7 @@ START_TEST(explain_shows_source_evidence_listings_and_advice)
     assert_status(outcome, 0);
     assert_holds(outcome->out, "kernel void control(");
     assert_holds(outcome->out, "H100");
-    assert_holds(outcome->out, "The loop of licm/guarded, in sass:");
+    assert_holds(outcome->out, "The counted code of licm/guarded, in sass:");
     assert_holds(outcome->out, "Advice: ");
     assert_lacks(outcome->out, "licm/float/exp");
 }

@@ -51,6 +51,7 @@ START_TEST(the_gate_fails_until_the_change_is_accepted)
     expect(1, "clprobe accept 'results'", GATE);
     expect(0, "no 10x", "--results=results", "a.cl", "bad.cl", "c.cl", "--format=md",
            "--options=", "--options=-DX");
+    expect(1, "the runs since are no baseline", GATE);
     expect(1, "yes -> no", GATE);
     expect(0, "accepted Card", "accept");
     expect(0, "Passed", GATE);

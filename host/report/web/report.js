@@ -77,7 +77,7 @@ function openDetails(row, place, cell) {
     html("div", { class: "pair" }, samplePlot(cell), html("div", {}, variantTable(cell))),
     block("Log", texts[cell.log]),
     code && html("div", { class: "pair" }, code.variants.map((variant, role) =>
-      block(`The loop of ${ROLES[role]} (${code.isa})`, texts[variant.listing]))),
+      block(`The counted code of ${ROLES[role]} (${code.isa})`, texts[variant.listing]))),
     block("Source", source.replace(/^#line .*\n/gm, ""))));
   byId("details").showModal();
 }
