@@ -47,7 +47,7 @@ ExitStatus command_accept(const Options *options, GError **error)
         g_ptr_array_add(histories, history);
     }
     guint accepted = 0;
-    for (guint i = 0; i < histories->len; i++)
+    for (guint i = 0; paths[i]; i++)
         if (!accept_history(histories->pdata[i], &accepted, error) ||
             !readmes_refresh(paths[i], error))
             return EXIT_USAGE;

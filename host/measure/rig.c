@@ -24,18 +24,19 @@ static bool make_repeated(const Runtime *runtime, Slot *slot, size_t items, GErr
 }
 
 /* Bytes after a buffer that must stay as they are. They must not push a buffer that fits in
- * constant memory out of it. */
-static size_t guard_for(const Slot *slot)
+ * constant memory out of it, nor hide a stray read from a simulator's own checks. */
+static size_t guard_for(const Runtime *runtime, const Slot *slot)
 {
     const bool would_spill =
         slot->size <= CONSTANT_BYTES && slot->size + GUARD_BYTES > CONSTANT_BYTES;
-    return slot->arg->kind == ARG_BUFFER && !would_spill ? GUARD_BYTES : 0;
+    return slot->arg->kind == ARG_BUFFER && !would_spill && !runtime->simulated ? GUARD_BYTES : 0;
 }
 
 static bool make_memory(const Runtime *runtime, Slot *slot, GError **error)
 {
     const Arg *arg = slot->arg;
-    slot->memory = (Memory){.bytes = slot->size + guard_for(slot), .dimensions = arg->dimensions};
+    slot->memory =
+        (Memory){.bytes = slot->size + guard_for(runtime, slot), .dimensions = arg->dimensions};
     for (unsigned i = 0; i < 3; i++)
         slot->memory.extent[i] = MAX(arg->extent[i], 1);
     const cl_image_format format =
@@ -62,8 +63,8 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
                fail(error, ERROR_UNSUPPORTED, "'%s' needs %zu bytes of local memory; there are %zu",
                     arg->name, slot->size, runtime->local_bytes);
 
-    slot->initial = g_malloc(slot->size + guard_for(slot));
-    memset(slot->initial + slot->size, GUARD_BYTE, guard_for(slot));
+    slot->initial = g_malloc(slot->size + guard_for(runtime, slot));
+    memset(slot->initial + slot->size, GUARD_BYTE, guard_for(runtime, slot));
     if (arg->fill == FILL_TRIPS || arg->fill == FILL_ITEMS)
         type_store(arg->type, arg->fill == FILL_ITEMS ? range_items(&rig->range) : 1,
                    slot->initial);

@@ -83,7 +83,7 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
 {
     Timer *timer = batch->timer;
     Pending launches[MOST_TURNS] = {0};
-    LaunchTimes times[MOST_TURNS];
+    LaunchTimes times[MOST_TURNS] = {0};
     /* An unmeasured launch goes first, and lets the host get ahead. */
     LaunchTimes unused;
     Pending lead;

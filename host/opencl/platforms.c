@@ -76,9 +76,15 @@ gint64 device_number(cl_device_id device, cl_device_info query, size_t size, gin
     return size == sizeof(cl_uint) ? value.narrow : (gint64)MIN(value.wide, (cl_ulong)G_MAXINT64);
 }
 
+bool device_is_simulated(cl_device_id device)
+{
+    const gint64 both = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU;
+    return (device_number(device, CL_DEVICE_TYPE, sizeof(cl_device_type), 0) & both) == both;
+}
+
 DeviceType device_type(cl_device_id device)
 {
-    /* A simulator claims every type, and runs on the host's cores. */
+    /* A simulator runs on the host's cores. */
     const gint64 bits = device_number(device, CL_DEVICE_TYPE, sizeof(cl_device_type), 0);
     return bits & CL_DEVICE_TYPE_CPU   ? DEVICE_CPU
            : bits & CL_DEVICE_TYPE_GPU ? DEVICE_GPU

@@ -17,6 +17,8 @@ char *platform_text(cl_platform_id platform, cl_platform_info query);
 char *device_text(cl_device_id device, cl_device_info query);
 gint64 device_number(cl_device_id device, cl_device_info query, size_t size, gint64 fallback);
 
+/* A simulator, such as Oclgrind, claims every type. */
+bool device_is_simulated(cl_device_id device);
 DeviceType device_type(cl_device_id device);
 Device *device_describe(cl_platform_id platform, cl_device_id id);
 

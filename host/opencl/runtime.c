@@ -60,6 +60,7 @@ Runtime *runtime_open(guint platform_index, guint device_index, guint device_cou
         .local_bytes = (size_t)device_number(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), 32768),
         .timer_resolution =
             (size_t)device_number(id, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1),
+        .simulated = device_is_simulated(id),
         .has_images = device_number(id, CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), 0) != 0,
         .has_linker = device_number(id, CL_DEVICE_LINKER_AVAILABLE, sizeof(cl_bool), 0) != 0,
     };

@@ -13,7 +13,7 @@ typedef struct {
     GStrv extensions;
     size_t group_width; /* the most work-items in the first dimension of a group */
     size_t compute_units, local_bytes, timer_resolution;
-    bool has_images, has_linker;
+    bool simulated, has_images, has_linker;
 } Runtime;
 
 /* The indices are positions in platform_ids() and platform_device_ids(). Unless `device_count` is

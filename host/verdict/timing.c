@@ -108,7 +108,7 @@ static double shared_error(const Costs *costs, Role over, Role under)
 /* Ratios are taken within a round, so drift and throttling, which touch both sides, cancel. */
 static Interval ratio(const Costs *costs, Role over, Role under)
 {
-    g_assert(costs->cost[over] && costs->cost[under]);
+
     for (guint i = 0; i < costs->rounds; i++)
         costs->spare[i] = costs->cost[over][i] / costs->cost[under][i];
     const Interval found = stats_median_interval(costs->spare, costs->rounds, ALPHA_EACH_LOOK);
@@ -170,7 +170,8 @@ void judge_timing(const Cell *cell, Judgement *judgement)
                    .rounding = (double)cell->tick / 2,
                    .bias = overlaps ? SERIAL_BIAS : BIAS,
                    .spare = table + (size_t)rounds * ROLE_COUNT};
-    const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
+    const bool has_control = cell_has_control(cell);
+    const Role roles = has_control ? ROLE_COUNT : ROLE_CONTROL;
     for (Role role = 0; role < roles; role++) {
         const Variant *variant = &cell->variants[role];
         costs.baseline[role] = baseline_of(variant);
@@ -182,7 +183,7 @@ void judge_timing(const Cell *cell, Judgement *judgement)
         judgement->cost[role] = stats_median(costs.spare, rounds);
     }
 
-    const Ratios ratios = ratios_of(&costs, cell_has_control(cell));
+    const Ratios ratios = ratios_of(&costs, has_control);
     if (!isfinite(ratios.plain_over_hand.high)) {
         judgement->reason = "too few samples";
         judgement->settled = false;
