@@ -100,13 +100,20 @@ static bool is_planned(const Answer *expected, const void *data)
     return false;
 }
 
+static bool ran_ungated_after_a_failure(const Track *track)
+{
+    if (track_newest(track)->gate != GATE_NONE)
+        return false;
+    g_autoptr(GPtrArray) open = track_open_failures(track);
+    return open->len > 0;
+}
+
 void gate_check(Gatekeeper *gate, Subject *subject, const PoolSettings *settings, Run *run)
 {
     guint index = 0;
     g_ptr_array_find(gate->subjects, subject, &index);
     const Track *own = gate->matches->pdata[index];
-    g_autoptr(GPtrArray) open = own ? track_open_failures(own) : g_ptr_array_new();
-    if (open->len > 0 && track_newest(own)->gate == GATE_NONE)
+    if (own && ran_ungated_after_a_failure(own))
         say("%s: an earlier gate failed and was not accepted, so the runs since are no baseline",
             run->device.name);
     g_autoptr(Answers) expected = answers_expected(gate->tracks, own, run);
@@ -150,13 +157,21 @@ bool gate_expects_a_device(const Gatekeeper *gate)
     return false;
 }
 
-bool gate_remembers(const char *spec, const void *data)
+static bool knows_name(const Gatekeeper *gate, const char *spec)
 {
-    const Gatekeeper *gate = data;
     for (guint i = 0; i < gate->tracks->len; i++)
         if (device_answers_to(&track_newest(gate->tracks->pdata[i])->device, spec))
             return true;
     return false;
+}
+
+GStrv gate_known_names(const Gatekeeper *gate)
+{
+    g_autoptr(GStrvBuilder) known = g_strv_builder_new();
+    for (char **spec = gate->options->devices; *spec; spec++)
+        if (knows_name(gate, *spec))
+            g_strv_builder_add(known, *spec);
+    return g_strv_builder_end(known);
 }
 
 static void add_lost_devices(Gatekeeper *gate, GPtrArray *runs)

@@ -15,16 +15,15 @@ void gate_free(Gatekeeper *gate);
 /* Whether the baseline has a device that the command line asks for. */
 bool gate_expects_a_device(const Gatekeeper *gate);
 
-/* Whether the baseline of the Gatekeeper in `data` has a device of that name. */
-bool gate_remembers(const char *spec, const void *data);
+/* Those of the --device names that a device of the baseline answers to. */
+GStrv gate_known_names(const Gatekeeper *gate);
 
 /* Pairs the baseline's devices with those that are here: the chosen `subjects` (Subject *), and
  * the others in `inventory`, which is NULL for targets. Borrows the jobs. */
 void gate_begin(Gatekeeper *gate, const GPtrArray *subjects, const Inventory *inventory,
                 const GArray *jobs);
 
-/* Compares a complete run of `subject`. What seems to have changed is measured again, and the run
- * keeps the last measurement. */
+/* Compares a complete run of `subject`. What seems to have changed is measured again. */
 void gate_check(Gatekeeper *gate, Subject *subject, const PoolSettings *settings, Run *run);
 
 /* Marks each checked run as passed or failed, and appends to `runs` one without probes for each

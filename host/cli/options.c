@@ -121,7 +121,6 @@ static bool read_timeout(const char *word, double *seconds, GError **error)
 static bool read_words(const Words *words, Options *options, GError **error)
 {
     static const char *const shapes[] = {"single", "parallel", NULL};
-
     int shape = -1, kind = -1, format = FORMAT_TABLE;
     guint64 seed = 1, jobs = 0;
     if (!choose("--shape", words->shape, shapes, &shape, error) ||

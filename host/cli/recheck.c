@@ -5,7 +5,7 @@
 #include "run/identity.h"
 #include "worker/interrupt.h"
 
-/* A change counts when it shows in the first measurement and in each of these. */
+/* A change counts unless one of these measurements clears it. */
 enum { MEASURED_AGAIN = 2 };
 
 static Cell *cell_of(const Job *job, Shape shape, Evidence evidence)

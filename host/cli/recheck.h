@@ -4,6 +4,6 @@
 #include "verdict/diff_answers.h"
 #include "worker/pool.h"
 
-/* The run keeps each cell's last measurement. */
+/* The run keeps each cell's last measurement, unless that was only noise. */
 void recheck_run(Subject *subject, const GArray *jobs, const PoolSettings *settings,
                  const Answers *expected, Run *run);

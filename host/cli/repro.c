@@ -47,7 +47,7 @@ static bool reproduce_on_device(const Options *options, const GPtrArray *probes,
                                 const PoolSettings *settings, GError **error)
 {
     g_autoptr(Inventory) inventory = discover(&settings->worker);
-    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, NULL, NULL, error);
+    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, NULL, error);
     if (subjects && subjects->len > 1)
         return fail(error, ERROR_INPUT,
                     "%u devices match; name one by its P:D from `clprobe devices`", subjects->len);

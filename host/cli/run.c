@@ -20,8 +20,8 @@ ExitStatus command_run(const Options *options, GError **error)
     /* A broken driver is no concern of a user who named other devices. */
     campaign->driver_failed = failures->len > 0 && !options->devices[0];
 
-    g_autoptr(GPtrArray) subjects = select_devices(
-        inventory, options, campaign->gate ? gate_remembers : NULL, campaign->gate, error);
+    g_auto(GStrv) known = campaign->gate ? gate_known_names(campaign->gate) : NULL;
+    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, READ_ONLY(known), error);
     /* To the gate, a device that is not found is one that the update has lost. */
     if (!subjects && (*error)->code == ERROR_MISSING && campaign->gate &&
         gate_expects_a_device(campaign->gate)) {

@@ -101,8 +101,8 @@ static Subject *first_gpu_or_device(const GPtrArray *all)
     return all->pdata[0];
 }
 
-GPtrArray *select_devices(const Inventory *inventory, const Options *options, Excused *excused,
-                          const void *data, GError **error)
+GPtrArray *select_devices(const Inventory *inventory, const Options *options,
+                          const char *const *may_lack, GError **error)
 {
     if (!require_a_device(inventory, error))
         return NULL;
@@ -111,8 +111,8 @@ GPtrArray *select_devices(const Inventory *inventory, const Options *options, Ex
         return g_steal_pointer(&all);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     for (char **spec = options->devices; *spec; spec++) {
-        const bool may_lack = excused && excused(*spec, data);
-        if (!add_matching(inventory, all, *spec, chosen, may_lack ? NULL : error) && !may_lack)
+        const bool excused = may_lack && g_strv_contains(may_lack, *spec);
+        if (!add_matching(inventory, all, *spec, chosen, excused ? NULL : error) && !excused)
             return NULL;
     }
     if (!options->devices[0])

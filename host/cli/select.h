@@ -7,14 +7,11 @@
 /* Whether `spec` has the form "P:D". The two numbers are optional. */
 bool spec_is_numbered(const char *spec, guint64 *platform, guint64 *device);
 
-/* Whether it is no error that no device answers to `spec`. */
-typedef bool Excused(const char *spec, const void *data);
-
 /* The Subject * that --device or --all-platforms name, borrowed from the inventory; without
- * either, the first GPU or else the first device. Having no device is ERROR_MISSING. `excused` may
- * be NULL. */
-GPtrArray *select_devices(const Inventory *inventory, const Options *options, Excused *excused,
-                          const void *data, GError **error);
+ * either, the first GPU or else the first device. Having no device is ERROR_MISSING. It is no error
+ * that nothing answers to a name in `may_lack`, which may be NULL. */
+GPtrArray *select_devices(const Inventory *inventory, const Options *options,
+                          const char *const *may_lack, GError **error);
 
 /* False, with advice on what to install, when the inventory has no device. */
 bool require_a_device(const Inventory *inventory, GError **error);

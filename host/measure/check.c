@@ -47,8 +47,7 @@ static bool capture(Rig *rig, Role role, size_t trips, Outputs *outputs, GError 
             outputs->slots[i] = g_malloc(slot->memory.bytes);
         if (!memory_read(rig->build->runtime, &slot->memory, outputs->slots[i], error))
             return false;
-        if (memcmp(outputs->slots[i] + slot->size, slot->initial + slot->size,
-                   slot->memory.bytes - slot->size) != 0)
+        if (memcmp(outputs->slots[i] + slot->size, slot->initial + slot->size, slot->guard) != 0)
             return fail(error, ERROR_MISMATCH,
                         "%s writes past the end of %s; is its arg line too short?",
                         role_names[role], slot->arg->name);

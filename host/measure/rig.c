@@ -29,14 +29,14 @@ static size_t guard_for(const Runtime *runtime, const Slot *slot)
 {
     const bool would_spill =
         slot->size <= CONSTANT_BYTES && slot->size + GUARD_BYTES > CONSTANT_BYTES;
-    return slot->arg->kind == ARG_BUFFER && !would_spill && !runtime->simulated ? GUARD_BYTES : 0;
+    const bool own_buffer = slot->arg->kind == ARG_BUFFER && !inputs_repeat(slot->arg);
+    return own_buffer && !would_spill && !runtime->simulated ? GUARD_BYTES : 0;
 }
 
 static bool make_memory(const Runtime *runtime, Slot *slot, GError **error)
 {
     const Arg *arg = slot->arg;
-    slot->memory =
-        (Memory){.bytes = slot->size + guard_for(runtime, slot), .dimensions = arg->dimensions};
+    slot->memory = (Memory){.bytes = slot->size + slot->guard, .dimensions = arg->dimensions};
     for (unsigned i = 0; i < 3; i++)
         slot->memory.extent[i] = MAX(arg->extent[i], 1);
     const cl_image_format format =
@@ -63,8 +63,9 @@ static bool make_slot(Rig *rig, unsigned position, guint32 seed, GError **error)
                fail(error, ERROR_UNSUPPORTED, "'%s' needs %zu bytes of local memory; there are %zu",
                     arg->name, slot->size, runtime->local_bytes);
 
-    slot->initial = g_malloc(slot->size + guard_for(runtime, slot));
-    memset(slot->initial + slot->size, GUARD_BYTE, guard_for(runtime, slot));
+    slot->guard = guard_for(runtime, slot);
+    slot->initial = g_malloc(slot->size + slot->guard);
+    memset(slot->initial + slot->size, GUARD_BYTE, slot->guard);
     if (arg->fill == FILL_TRIPS || arg->fill == FILL_ITEMS)
         type_store(arg->type, arg->fill == FILL_ITEMS ? range_items(&rig->range) : 1,
                    slot->initial);

@@ -8,8 +8,9 @@
 typedef struct {
     const Arg *arg;
     size_t size;
+    size_t guard;    /* bytes after those, which a kernel must leave alone */
     guint8 *initial; /* NULL for local memory and samplers */
-    Memory memory;   /* buffers and images; its bytes beyond `size` are a guard */
+    Memory memory;   /* buffers and images */
     cl_sampler sampler;
 } Slot;
 

@@ -54,7 +54,6 @@ guint sheet_note_run(Sheet *sheet, const Run *run, const Origin *origin, GString
 {
     if (!sheet->newest || strcmp(origin->age, sheet->newest->age) > 0) {
         sheet->newest = origin;
-
         g_ptr_array_set_size(sheet->faults, 0);
         for (guint i = 0; i < run->faults->len; i++)
             g_ptr_array_add(sheet->faults,

@@ -20,9 +20,8 @@ typedef struct {
     const char *environment; /* the variables that changed the generated code; may be "" */
     const char *label;       /* short, and unlike that of any other sheet in the survey */
     const Origin *newest;
-
     GPtrArray *faults;    /* const char *: the newest run's */
-    GHashTable *machines; /* each host's id, to its number from 1 */
+    GHashTable *machines; /* each host's id and processor, to its number from 1 */
     GPtrArray *rows;      /* Row * */
     GHashTable *index;
 } Sheet;

@@ -108,7 +108,6 @@ static double shared_error(const Costs *costs, Role over, Role under)
 /* Ratios are taken within a round, so drift and throttling, which touch both sides, cancel. */
 static Interval ratio(const Costs *costs, Role over, Role under)
 {
-
     for (guint i = 0; i < costs->rounds; i++)
         costs->spare[i] = costs->cost[over][i] / costs->cost[under][i];
     const Interval found = stats_median_interval(costs->spare, costs->rounds, ALPHA_EACH_LOOK);
@@ -176,7 +175,6 @@ void judge_timing(const Cell *cell, Judgement *judgement)
         const Variant *variant = &cell->variants[role];
         costs.baseline[role] = baseline_of(variant);
         costs.cost[role] = table + (size_t)rounds * role;
-
         for (guint i = 0; i < rounds; i++)
             costs.spare[i] = costs.cost[role][i] =
                 cost_of(variant, costs.baseline[role].time.middle, i);

@@ -5,7 +5,8 @@
 #include "support/suite.h"
 
 #define STORE(folder) expect(0, "yes", "--all-platforms", "--results=" folder, "a.cl", "c.cl")
-#define GATE "--all-platforms", "--results=results", "--baseline=results", "a.cl", "c.cl"
+#define GATE_ON(...) __VA_ARGS__, "--results=results", "--baseline=results", "a.cl", "c.cl"
+#define GATE GATE_ON("--all-platforms")
 
 static const char WORSE[] = "device name=Card driver=2\ncost kernel=plain source=a.cl trip=1000\n";
 
@@ -68,14 +69,19 @@ START_TEST(a_fluke_is_measured_again_and_raises_no_alarm)
 }
 END_TEST
 
+static void assert_gate_loses_the_second_device(void)
+{
+    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
+    assert_status(outcome, 1);
+    check_column(outcome, "a", "change", "^unchanged unchanged lost lost$", __FILE__, __LINE__);
+}
+
 START_TEST(identical_cards_stay_two_and_a_lost_one_fails)
 {
     set_scene("device name=Card\ndevice name=Card\n");
     STORE("results");
     script_driver("acme", "device name=Card driver=2\n");
-    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
-    assert_status(outcome, 1);
-    check_column(outcome, "a", "change", "^unchanged unchanged lost lost$", __FILE__, __LINE__);
+    assert_gate_loses_the_second_device();
     script_driver("acme", "platform\n");
     expect(1, "The device has gone", GATE);
 }
@@ -149,9 +155,7 @@ START_TEST(a_device_on_which_nothing_can_be_told_any_more_is_lost)
     set_scene("device name=Card\ndevice name=Other\n");
     STORE("results");
     script_driver("acme", "device name=Card\ndevice name=Other\ncost device=Other limit=20\n");
-    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
-    assert_status(outcome, 1);
-    check_column(outcome, "a", "change", "^unchanged unchanged lost lost$", __FILE__, __LINE__);
+    assert_gate_loses_the_second_device();
 }
 END_TEST
 
@@ -182,8 +186,6 @@ START_TEST(a_mismatch_that_comes_and_goes_fails_the_gate)
 }
 END_TEST
 
-#define GATE_ON(...) __VA_ARGS__, "--results=results", "--baseline=results", "a.cl", "c.cl"
-
 START_TEST(a_lost_device_is_missed_however_it_was_named)
 {
     set_scene("device name=First\ndevice name=Second\n");
@@ -205,7 +207,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_lasting_driver_fault_can_be_accepted);
     tcase_add_test(tests, a_mismatch_that_comes_and_goes_fails_the_gate);
     tcase_add_test(tests, a_lost_device_is_missed_however_it_was_named);
-
     tcase_add_loop_test(tests, an_update_is_judged_although_it_renames_the_device, 0,
                         (int)G_N_ELEMENTS(updates));
     tcase_add_test(tests, the_gate_fails_until_the_change_is_accepted);
