@@ -47,7 +47,7 @@ install_build_packages() {
     local loader=(ocl-icd-opencl-dev)
     if is_installed opencl-dev 2>/dev/null; then loader=(); fi
     install_missing gcc libc6-dev make cmake pkg-config "${loader[@]}" opencl-headers clinfo \
-        check libglib2.0-dev libjansson-dev
+        check libglib2.0-dev libjansson-dev libzstd-dev libxxhash-dev
 }
 
 # Usage: build FOLDER [CMAKE_OPTION...]

@@ -26,9 +26,11 @@ if(CLPROBE_STATIC)
   set(CLPROBE_JANSSON_NOTICE /usr/share/doc/libjansson-dev/copyright CACHE FILEPATH
       "Jansson's notice")
   set(CLPROBE_PCRE2_NOTICE /usr/share/doc/libpcre2-dev/copyright CACHE FILEPATH "PCRE2's notice")
+  set(CLPROBE_ZSTD_NOTICE /usr/share/doc/libzstd-dev/copyright CACHE FILEPATH "zstd's notice")
+  set(CLPROBE_XXHASH_NOTICE /usr/share/doc/libxxhash-dev/copyright CACHE FILEPATH "xxHash's notice")
   set(CLPROBE_LGPL_NOTICE /usr/share/common-licenses/LGPL-2.1 CACHE FILEPATH "The LGPL's text")
   set(licences ${CMAKE_INSTALL_DOCDIR}/licences)
-  foreach(name GLIB JANSSON PCRE2 LGPL)
+  foreach(name GLIB JANSSON PCRE2 ZSTD XXHASH LGPL)
     install(FILES ${CLPROBE_${name}_NOTICE} DESTINATION ${licences} RENAME ${name}.txt)
   endforeach()
 
