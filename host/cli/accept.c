@@ -2,11 +2,11 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "gate/diff_history.h"
 #include "report/readme.h"
 #include "run/file.h"
 #include "run/identity.h"
 #include "run/store.h"
-#include "verdict/diff_history.h"
 
 /* Reads the file again, since a history keeps only a part of each run. */
 static bool accept_run(const char *path, GError **error)

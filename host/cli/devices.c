@@ -1,11 +1,11 @@
 /* `clprobe devices`: every platform and device, and every registered driver that gave none. */
-#include "base/temporary.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "cli/select.h"
-#include "report/page.h"
-#include "worker/interrupt.h"
+#include "device/select.h"
+#include "format/page.h"
+#include "os/interrupt.h"
+#include "os/temporary.h"
 
 enum { INDENT = 7 };
 
@@ -19,7 +19,7 @@ static char *platform_remark(const Platform *platform)
     if (platform->repeats >= 0)
         return g_strdup_printf("a second entry for platform %d; its devices are probed once",
                                platform->repeats);
-    if (platform->subjects->len == 0)
+    if (platform->handles->len == 0)
         return g_strdup("no device");
     return g_strdup(platform->hidden ? "clinfo misses this platform: it works only when its "
                                        "driver is loaded alone, as clprobe loads it"
@@ -41,10 +41,10 @@ static void append_name(GString *out, const char *lead, const char *name, bool c
     g_string_append_c(out, '\n');
 }
 
-static void append_device(GString *out, const Subject *subject, bool colour)
+static void append_device(GString *out, const DeviceHandle *handle, bool colour)
 {
-    const Device *device = subject->device;
-    g_autofree char *lead = g_strdup_printf("  %-4s ", subject->label);
+    const Device *device = handle->device;
+    g_autofree char *lead = g_strdup_printf("  %-4s ", handle->label);
     append_name(out, lead, device->name, colour);
     g_autoptr(GString) facts = g_string_new(NULL);
     g_string_printf(facts, "%s, %s driver %s", device_type_names[device->type], device->vendor,
@@ -68,8 +68,8 @@ static char *as_text(const Inventory *inventory, bool colour)
         terminal_paragraph(out, platform->version, 2, TONE_FAINT, colour);
         if (*remark)
             terminal_paragraph(out, remark, 2, platform->problem ? TONE_BAD : TONE_MIXED, colour);
-        for (guint d = 0; d < platform->subjects->len; d++)
-            append_device(out, platform->subjects->pdata[d], colour);
+        for (guint d = 0; d < platform->handles->len; d++)
+            append_device(out, platform->handles->pdata[d], colour);
     }
     for (guint i = 0; i < inventory->silent->len; i++) {
         const SilentDriver *driver = inventory->silent->pdata[i];
@@ -85,18 +85,18 @@ static char *as_text(const Inventory *inventory, bool colour)
     return g_string_free(out, FALSE);
 }
 
-/* `subject` is NULL in the row of a platform or a driver that has no device. */
-static void add_row(Grid *grid, const char *platform, const Subject *subject, const char *status,
-                    const char *note)
+/* `handle` is NULL in the row of a platform or a driver that has no device. */
+static void add_row(Grid *grid, const char *platform, const DeviceHandle *handle,
+                    const char *status, const char *note)
 {
     const Device none = {.compute_units = UNKNOWN, .clock_mhz = UNKNOWN, .memory_bytes = UNKNOWN};
-    const Device *device = subject ? subject->device : &none;
-    const char *const texts[] = {subject ? subject->label : NULL,
+    const Device *device = handle ? handle->device : &none;
+    const char *const texts[] = {handle ? handle->label : NULL,
                                  platform,
                                  device->vendor,
                                  device->name,
                                  device->driver,
-                                 subject ? device_type_names[device->type] : NULL,
+                                 handle ? device_type_names[device->type] : NULL,
                                  status,
                                  note};
     grid_add_texts(grid, texts, G_N_ELEMENTS(texts));
@@ -113,10 +113,10 @@ static char *as_grid(const Inventory *inventory, Format format)
     for (guint p = 0; p < inventory->platforms->len; p++) {
         const Platform *platform = inventory->platforms->pdata[p];
         g_autofree char *remark = platform_remark(platform);
-        if (platform->subjects->len == 0)
+        if (platform->handles->len == 0)
             add_row(grid, platform->name, NULL, platform->problem ? "failed" : "empty", remark);
-        for (guint d = 0; d < platform->subjects->len; d++)
-            add_row(grid, platform->name, platform->subjects->pdata[d], "ok", remark);
+        for (guint d = 0; d < platform->handles->len; d++)
+            add_row(grid, platform->name, platform->handles->pdata[d], "ok", remark);
     }
     for (guint i = 0; i < inventory->silent->len; i++) {
         const SilentDriver *driver = inventory->silent->pdata[i];

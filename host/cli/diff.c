@@ -3,7 +3,7 @@
 #include "base/glob.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "report/diff_report.h"
+#include "gate/diff_report.h"
 
 /* Drops the cells that no glob names, and adds each glob that named one to `used`. */
 static void narrow(const History *history, char *const *globs, GHashTable *used)

@@ -5,7 +5,7 @@
 #include "cli/probe_choice.h"
 #include "report/explanation.h"
 #include "run/fields.h"
-#include "worker/plan.h"
+#include "runner/plan.h"
 
 static Question *question_of(const Probe *probe, Survey *survey)
 {

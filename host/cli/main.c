@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "os/interrupt.h"
 #include "worker/child.h"
-#include "worker/interrupt.h"
 #include "worker/message.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#include "report/format.h"
+#include "format/format.h"
 
 #define DEFAULT_RESULTS "results"
 

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/temporary.h"
+#include "os/temporary.h"
 
 static bool is_standard_output(const char *path)
 {

@@ -1,12 +1,12 @@
 /* `clprobe probes`: the catalogue, or the probes that the user's files expand to. */
 #include <unistd.h>
 
-#include "base/os.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/probe_choice.h"
-#include "report/page.h"
+#include "format/page.h"
+#include "os/system.h"
 
 enum { WIDEST_NAME = 40 };
 

@@ -1,15 +1,15 @@
 /* `clprobe repro PROBE --output DIR`: measures one probe, and writes a reproducer of it. */
 #include "repro/repro.h"
 #include "base/error.h"
-#include "base/temporary.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/probe_choice.h"
-#include "cli/select.h"
+#include "device/select.h"
+#include "os/interrupt.h"
+#include "os/temporary.h"
 #include "probe/catalogue.h"
 #include "run/identity.h"
-#include "worker/interrupt.h"
-#include "worker/pool.h"
+#include "runner/pool.h"
 
 static bool check_usage(const Options *options, const GPtrArray *probes, GError **error)
 {
@@ -25,17 +25,17 @@ static bool check_usage(const Options *options, const GPtrArray *probes, GError 
                 "a reproducer is for one device or target, and one set of options");
 }
 
-static bool reproduce(const Options *options, const GPtrArray *probes, Subject *subject,
+static bool reproduce(const Options *options, const GPtrArray *probes, DeviceHandle *handle,
                       const PoolSettings *settings, GError **error)
 {
-    const bool timing = !subject->target;
+    const bool timing = !handle->target;
     g_autoptr(GArray) jobs = plan_jobs(probes, READ_ONLY(options->option_sets),
                                        (Wanted){options->single, options->parallel, timing, true});
-    g_autoptr(Run) run = run_begin(subject->device, options->seed);
+    g_autoptr(Run) run = run_begin(handle->device, options->seed);
     plan_record(jobs, run);
     if (!repro_check_folder(options->output, error))
         return false;
-    pool_run(subject, jobs, settings, run);
+    pool_run(handle, jobs, settings, run);
     if (interrupted() || !repro_write(options->output, probes->pdata[0], run, error))
         return false;
     say("wrote the reproducer to %s; its README.md has the figures and the build line",
@@ -47,11 +47,11 @@ static bool reproduce_on_device(const Options *options, const GPtrArray *probes,
                                 const PoolSettings *settings, GError **error)
 {
     g_autoptr(Inventory) inventory = discover(&settings->worker);
-    g_autoptr(GPtrArray) subjects = select_devices(inventory, options, NULL, error);
-    if (subjects && subjects->len > 1)
+    g_autoptr(GPtrArray) handles = select_devices(inventory, options, NULL, error);
+    if (handles && handles->len > 1)
         return fail(error, ERROR_INPUT,
-                    "%u devices match; name one by its P:D from `clprobe devices`", subjects->len);
-    return subjects && reproduce(options, probes, subjects->pdata[0], settings, error);
+                    "%u devices match; name one by its P:D from `clprobe devices`", handles->len);
+    return handles && reproduce(options, probes, handles->pdata[0], settings, error);
 }
 
 /* A probe that fails is just what a reproducer is for, so that is no failure here. */
@@ -70,8 +70,8 @@ ExitStatus command_repro(const Options *options, GError **error)
                                    .seed = options->seed};
     if (!options->targets[0])
         return reproduce_on_device(options, probes, &settings, error) ? EXIT_OK : EXIT_USAGE;
-    Subject *target = subject_for_target(&settings.worker, options->targets[0], error);
+    DeviceHandle *target = handle_for_target(&settings.worker, options->targets[0], error);
     const bool written = target && reproduce(options, probes, target, &settings, error);
-    g_clear_pointer(&target, subject_free);
+    g_clear_pointer(&target, handle_free);
     return written ? EXIT_OK : EXIT_USAGE;
 }

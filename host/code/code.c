@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "code/backend.h"
-#include "code/nvidia.h"
-#include "code/reader.h"
-#include "code/work.h"
+#include "code/analysis/work.h"
+#include "code/compilers/backend.h"
+#include "code/compilers/nvidia.h"
+#include "code/readers/reader.h"
 
 #define LACKS "the target lacks "
 

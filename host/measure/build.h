@@ -1,7 +1,7 @@
 /* A probe's kernels, built for one device with one set of options. */
 #pragma once
 
-#include "measure/idle.h"
+#include "measure/empty_kernel.h"
 #include "probe/probe.h"
 
 /* The fewest rounds that can give a 99.8% interval. */
@@ -16,7 +16,7 @@ typedef struct {
     /* For a first-launch variant: FIRST_ROUNDS kernels that have never run, each in a program of
      * its own, for each shape. */
     GPtrArray *unlaunched[ROLE_COUNT];
-    const Idle *idle; /* lent by the caller to a probe without trips; else NULL */
+    const EmptyKernel *empty; /* lent by the caller to a probe without trips; else NULL */
     GPtrArray *owned_programs;
 } Build;
 

@@ -9,20 +9,20 @@ static const double SHORTEST_LAUNCH = 100e3;
 static const double LONG_ENOUGH = 20e6;
 static const double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
-static const double BASELINES_A_LAUNCH = 16;
-static const double FEWEST_BASELINES = 3;
+static const double OVERHEADS_A_LAUNCH = 16;
+static const double FEWEST_OVERHEADS = 3;
 static const double LARGEST_STEP = 16;
 /* Variants within this factor of each other share one trip count. */
 static const double SHARING_FACTOR = 2;
 /* What doubling the trips may multiply the time by, for a loop that counts as linear. */
 static const double LEAST_GROWTH = 1.5;
 static const double MOST_GROWTH = 2.8;
-enum { BASELINE_LAUNCHES = 5, EARLY_ATTEMPTS = 5, GROWTH_ATTEMPTS = 10 };
+enum { OVERHEAD_LAUNCHES = 5, EARLY_ATTEMPTS = 5, GROWTH_ATTEMPTS = 10 };
 
 typedef enum { GROWTH_FLAT, GROWTH_LINEAR, GROWTH_STEEP } Growth;
 
 typedef struct {
-    double baseline; /* the fastest launch at one trip */
+    double overhead; /* the fastest launch at one trip */
     double slope;    /* nanoseconds a trip */
     size_t trips;
 } Estimate;
@@ -31,11 +31,11 @@ typedef struct {
  * stands still would otherwise lead straight into the watchdog. */
 static void climb(Timer *timer, Role role, Estimate *estimate)
 {
-    const double base = estimate->baseline;
+    const double base = estimate->overhead;
 
     const double target = MAX(
-        SHORTEST_LAUNCH, MIN(BASELINES_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_BASELINES * base)));
-    const double most = (double)timer->rig->build->probe->max_trips;
+        SHORTEST_LAUNCH, MIN(OVERHEADS_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_OVERHEADS * base)));
+    const double most = (double)timer->binding->build->probe->max_trips;
     double trips = 1, time = base;
     while (time < target && trips < most && !timer_stopped(timer)) {
         const double work = trips > 1 ? time - base : base;
@@ -78,7 +78,7 @@ static void share_counts(Role roles, Estimate *estimates)
  * its limit is only just below that count. */
 static Growth test_growth(Timer *timer, Role role, const Estimate *estimate)
 {
-    const size_t more = MIN(2 * estimate->trips, timer->rig->build->probe->max_trips);
+    const size_t more = MIN(2 * estimate->trips, timer->binding->build->probe->max_trips);
     const size_t fewer = more / 2;
     double short_time = INFINITY, long_time = INFINITY;
     Growth growth = GROWTH_FLAT;
@@ -90,24 +90,24 @@ static Growth test_growth(Timer *timer, Role role, const Estimate *estimate)
         const double at_more = (double)timer_fastest(timer, role, more, 2);
         short_time = MIN(short_time, at_fewer);
         long_time = MIN(long_time, at_more);
-        const double work = (short_time - estimate->baseline) / (double)(fewer - 1);
-        const double factor = 2 * (long_time - estimate->baseline) / (double)(more - 1) / work;
-        growth = short_time < 2 * estimate->baseline || !(factor >= LEAST_GROWTH) ? GROWTH_FLAT
+        const double work = (short_time - estimate->overhead) / (double)(fewer - 1);
+        const double factor = 2 * (long_time - estimate->overhead) / (double)(more - 1) / work;
+        growth = short_time < 2 * estimate->overhead || !(factor >= LEAST_GROWTH) ? GROWTH_FLAT
                  : factor > MOST_GROWTH                                           ? GROWTH_STEEP
                                                                                   : GROWTH_LINEAR;
     }
     return growth;
 }
 
-void calibrate(Timer *timer, Variant variants[ROLE_COUNT])
+void calibrate(Timer *timer, Measurement variants[ROLE_COUNT])
 {
-    const Build *build = timer->rig->build;
+    const Build *build = timer->binding->build;
     Estimate estimates[ROLE_COUNT] = {0};
 
-    if (build->idle)
+    if (build->empty)
         return;
     for (Role role = 0; role < build->roles; role++) {
-        estimates[role].baseline = (double)timer_fastest(timer, role, 1, BASELINE_LAUNCHES);
+        estimates[role].overhead = (double)timer_fastest(timer, role, 1, OVERHEAD_LAUNCHES);
         climb(timer, role, &estimates[role]);
     }
     share_counts(build->roles, estimates);
@@ -125,7 +125,7 @@ void calibrate(Timer *timer, Variant variants[ROLE_COUNT])
     for (Role role = 0; role < build->roles; role++) {
         variants[role].trips = (gint64)(linear ? estimates[role].trips : fewest);
         timer->longest =
-            MAX(timer->longest, (gint64)(estimates[role].baseline +
+            MAX(timer->longest, (gint64)(estimates[role].overhead +
                                          estimates[role].slope * (double)variants[role].trips));
     }
 }

@@ -15,15 +15,16 @@ static const double REACHABLE_SPREAD = 0.06;
 static const double REFINING_SECONDS = 0.016;
 static const double RESCUING_SECONDS = 0.05;
 
-void measure_describe(const Rig *rig, Cell *cell)
+void measure_describe(const Binding *binding, Cell *cell)
 {
-    for (unsigned i = 0; i < rig->range.dimensions; i++) {
-        const gint64 global = (gint64)rig->range.global[i], local = (gint64)rig->range.local[i];
+    for (unsigned i = 0; i < binding->range.dimensions; i++) {
+        const gint64 global = (gint64)binding->range.global[i],
+                     local = (gint64)binding->range.local[i];
         g_array_append_val(cell->global, global);
         if (local)
             g_array_append_val(cell->local, local);
     }
-    const Build *build = rig->build;
+    const Build *build = binding->build;
     for (Role role = 0; role < build->roles; role++) {
         cell->variants[role].kernel = g_strdup(build->probe->recipes[role].kernel);
         kernel_record_resources(build->runtime, build->kernels[role], &cell->variants[role]);
@@ -41,7 +42,7 @@ static bool times_first_launches(const Build *build)
 static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell *cell, double spent)
 {
     /* The next look takes two and a half times as long, and must leave time for others. */
-    if (timer_stopped(timer) || times_first_launches(timer->rig->build) ||
+    if (timer_stopped(timer) || times_first_launches(timer->binding->build) ||
         5 * spent > sampling->seconds)
         return false;
     double spread = 0;
@@ -69,25 +70,27 @@ static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
 
 static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
 {
-    const Build *build = timer->rig->build;
+    const Build *build = timer->binding->build;
     cell->clock = timer->clock = timer->watch.clock;
     for (Role role = 0; role < build->roles; role++) {
         g_array_set_size(cell->variants[role].samples, 0);
-        g_array_set_size(cell->variants[role].baseline, 0);
+        g_array_set_size(cell->variants[role].overhead, 0);
     }
     calibrate(timer, cell->variants);
 
     size_t trips[ROLE_COUNT] = {0};
     for (Role role = 0; role < build->roles; role++)
         trips[role] = (size_t)cell->variants[role].trips;
-    if (!timer_stopped(timer) && (build->idle || check_timed(timer->rig, trips, &timer->error)))
+    if (!timer_stopped(timer) &&
+        (build->empty || check_timed(timer->binding, trips, &timer->error)))
         sample(timer, sampling, cell);
 }
 
-bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error)
+bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError **error)
 {
     bool whole = true;
-    if (rig->build->idle && !idle_try_long_loop(rig->build->idle, &rig->range, &whole, error))
+    if (binding->build->empty &&
+        !empty_kernel_try_long_loop(binding->build->empty, &binding->range, &whole, error))
         return false;
     if (!whole) {
         cell->doubt =
@@ -96,12 +99,12 @@ bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error
         return true;
     }
 
-    const Runtime *runtime = rig->build->runtime;
-    Timer timer = {.rig = rig,
+    const Runtime *runtime = binding->build->runtime;
+    Timer timer = {.binding = binding,
                    .watch = stopwatch_start(runtime->timer_resolution),
                    .precise = runtime->type != DEVICE_CPU};
-    cell->serial = runtime->type == DEVICE_CPU && range_items(&rig->range) > 1;
-    if (times_first_launches(rig->build))
+    cell->serial = runtime->type == DEVICE_CPU && range_items(&binding->range) > 1;
+    if (times_first_launches(binding->build))
         stopwatch_distrust(&timer.watch, "leave out what a first launch costs");
     do
         attempt(&timer, sampling, cell);

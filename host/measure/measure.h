@@ -1,7 +1,7 @@
 /* Measures one cell: calibrates, checks the outputs at the timed counts, then samples. */
 #pragma once
 
-#include "measure/rig.h"
+#include "measure/binding.h"
 
 typedef struct {
     guint32 seed;
@@ -12,7 +12,7 @@ typedef struct {
 } Sampling;
 
 /* Notes the launch, the kernels and their resources in the cell. */
-void measure_describe(const Rig *rig, Cell *cell);
+void measure_describe(const Binding *binding, Cell *cell);
 
-/* The rig has passed check_first(). */
-bool measure_cell(Rig *rig, const Sampling *sampling, Cell *cell, GError **error);
+/* The binding has passed check_first(). */
+bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError **error);

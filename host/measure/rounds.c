@@ -2,18 +2,18 @@
 
 #include "opencl/kernel.h"
 
-enum { BASELINE_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * ROLE_COUNT * 2 };
+enum { OVERHEAD_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * ROLE_COUNT * 2 };
 /* Longer launches gain nothing from waiting in the queue, and would hold the device for long. */
 static const gint64 QUEUED_NANOSECONDS = 2000000;
 
 typedef struct {
     Role role;
-    bool baseline;
+    bool overhead;
 } Turn;
 
 typedef struct {
     Timer *timer;
-    Variant *variants;
+    Measurement *variants;
     guint audits, disagreements;
     bool last_agreed;
     gint64 shortest;
@@ -21,9 +21,9 @@ typedef struct {
 
 static guint add_round(const Batch *batch, GRand *random, guint round, Turn *turns)
 {
-    const Role roles = batch->timer->rig->build->roles;
+    const Role roles = batch->timer->binding->build->roles;
     g_assert(roles > ROLE_HAND);
-    const guint count = round < BASELINE_ROUNDS ? 2 * roles : roles;
+    const guint count = round < OVERHEAD_ROUNDS ? 2 * roles : roles;
     for (guint i = 0; i < count; i++) {
         const gint32 place = g_rand_int_range(random, 0, (gint32)i + 1);
         turns[i] = turns[place];
@@ -34,9 +34,9 @@ static guint add_round(const Batch *batch, GRand *random, guint round, Turn *tur
 
 static void record(Batch *batch, Turn turn, gint64 time)
 {
-    Variant *variant = &batch->variants[turn.role];
-    g_array_append_val(turn.baseline ? variant->baseline : variant->samples, time);
-    if (!turn.baseline)
+    Measurement *variant = &batch->variants[turn.role];
+    g_array_append_val(turn.overhead ? variant->overhead : variant->samples, time);
+    if (!turn.overhead)
         batch->shortest = MIN(batch->shortest, time);
 }
 
@@ -49,12 +49,12 @@ static void compare_clocks(Batch *batch, const LaunchTimes *times)
 
 static gint64 launch_sample(Timer *timer, Role role, size_t trips)
 {
-    const Build *build = timer->rig->build;
+    const Build *build = timer->binding->build;
     GPtrArray *unlaunched = build->unlaunched[role];
     if (!unlaunched)
         return timer_launch(timer, build->kernels[role], trips);
     cl_kernel kernel = unlaunched->pdata[unlaunched->len - 1];
-    const bool bound = !timer_stopped(timer) && rig_bind(timer->rig, kernel, &timer->error);
+    const bool bound = !timer_stopped(timer) && binding_bind(timer->binding, kernel, &timer->error);
     const gint64 time = bound ? timer_launch(timer, kernel, trips) : 0;
     g_ptr_array_remove_index(unlaunched, unlaunched->len - 1);
     return time;
@@ -62,7 +62,7 @@ static gint64 launch_sample(Timer *timer, Role role, size_t trips)
 
 static size_t trips_of(const Batch *batch, Turn turn)
 {
-    return turn.baseline ? 1 : (size_t)batch->variants[turn.role].trips;
+    return turn.overhead ? 1 : (size_t)batch->variants[turn.role].trips;
 }
 
 static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
@@ -70,9 +70,9 @@ static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
     Timer *timer = batch->timer;
     for (const Turn *turn = turns; turn < turns + count; turn++) {
         record(batch, *turn,
-               turn->baseline ? timer_baseline(timer, turn->role)
+               turn->overhead ? timer_overhead(timer, turn->role)
                               : launch_sample(timer, turn->role, trips_of(batch, *turn)));
-        if (!turn->baseline)
+        if (!turn->overhead)
             compare_clocks(batch, &timer->last);
     }
 }
@@ -87,13 +87,13 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
     /* An unmeasured launch goes first, and lets the host get ahead. */
     LaunchTimes unused;
     Pending lead;
-    if (!rig_begin(timer->rig, timer->rig->build->kernels[ROLE_HAND],
-                   trips_of(batch, (Turn){ROLE_HAND, false}), &lead, &timer->error))
+    if (!binding_begin(timer->binding, timer->binding->build->kernels[ROLE_HAND],
+                       trips_of(batch, (Turn){ROLE_HAND, false}), &lead, &timer->error))
         return true;
     guint begun = 0;
     while (begun < count &&
-           rig_begin(timer->rig, timer->rig->build->kernels[turns[begun].role],
-                     trips_of(batch, turns[begun]), &launches[begun], &timer->error))
+           binding_begin(timer->binding, timer->binding->build->kernels[turns[begun].role],
+                         trips_of(batch, turns[begun]), &launches[begun], &timer->error))
         begun++;
     runtime_await(lead, &unused, timer->error ? NULL : &timer->error);
     for (guint i = 0; i < begun; i++) {
@@ -116,12 +116,12 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
 
 static bool may_queue(const Timer *timer)
 {
-    const Rig *rig = timer->rig;
-    return timer->precise && timer->clock == CLOCK_EVENTS && !timer->overlaps && !rig->updated &&
-           !rig->build->idle && timer->longest < QUEUED_NANOSECONDS;
+    const Binding *binding = timer->binding;
+    return timer->precise && timer->clock == CLOCK_EVENTS && !timer->overlaps &&
+           !binding->updated && !binding->build->empty && timer->longest < QUEUED_NANOSECONDS;
 }
 
-void rounds_take(Timer *timer, GRand *random, Variant variants[ROLE_COUNT], guint count)
+void rounds_take(Timer *timer, GRand *random, Measurement variants[ROLE_COUNT], guint count)
 {
     Batch batch = {.timer = timer, .variants = variants, .shortest = G_MAXINT64};
     const GArray *taken = variants[ROLE_PLAIN].samples;
@@ -137,7 +137,7 @@ void rounds_take(Timer *timer, GRand *random, Variant variants[ROLE_COUNT], guin
     }
     /* Half of one variant's launches are enough to move its median. */
     const bool suspect = !batch.last_agreed || 6 * batch.disagreements >= batch.audits;
-    for (Role role = 0; suspect && role < timer->rig->build->roles; role++)
+    for (Role role = 0; suspect && role < timer->binding->build->roles; role++)
         timer_audit(timer, role, (size_t)variants[role].trips);
     stopwatch_require_precision(&timer->watch, batch.shortest);
 }

@@ -5,5 +5,5 @@
 #include "measure/timer.h"
 
 /* Adds rounds until the variants have `count` samples, or the timer stops. The first rounds also
- * take the baselines, which so meet the same conditions. Audits the clock if it gave cause to. */
-void rounds_take(Timer *timer, GRand *random, Variant variants[ROLE_COUNT], guint count);
+ * take the overheads, which so meet the same conditions. Audits the clock if it gave cause to. */
+void rounds_take(Timer *timer, GRand *random, Measurement variants[ROLE_COUNT], guint count);

@@ -15,7 +15,8 @@ bool timer_stopped(const Timer *timer)
 
 gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips)
 {
-    if (timer_stopped(timer) || !rig_launch(timer->rig, kernel, trips, &timer->last, &timer->error))
+    if (timer_stopped(timer) ||
+        !binding_launch(timer->binding, kernel, trips, &timer->last, &timer->error))
         return 0;
     return stopwatch_read(&timer->watch, &timer->last);
 }
@@ -24,19 +25,19 @@ gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches)
 {
     gint64 fastest = G_MAXINT64;
     for (int i = 0; i < launches; i++) {
-        const gint64 time = timer_launch(timer, timer->rig->build->kernels[role], trips);
+        const gint64 time = timer_launch(timer, timer->binding->build->kernels[role], trips);
         fastest = MIN(fastest, time);
     }
     return fastest;
 }
 
-gint64 timer_baseline(Timer *timer, Role role)
+gint64 timer_overhead(Timer *timer, Role role)
 {
-    const Build *build = timer->rig->build;
-    if (!build->idle)
+    const Build *build = timer->binding->build;
+    if (!build->empty)
         return timer_fastest(timer, role, 1, 1);
     if (timer_stopped(timer) ||
-        !idle_launch(build->idle, &timer->rig->range, &timer->last, &timer->error))
+        !empty_kernel_launch(build->empty, &timer->binding->range, &timer->last, &timer->error))
         return 0;
     return stopwatch_read(&timer->watch, &timer->last);
 }
@@ -63,7 +64,7 @@ gint64 timer_audit(Timer *timer, Role role, size_t trips)
 {
     Fastest asked;
     bool agreed = finds_agreement(timer, role, trips, &asked);
-    const size_t most = timer->rig->build->probe->max_trips / AUDIT_GROWTH;
+    const size_t most = timer->binding->build->probe->max_trips / AUDIT_GROWTH;
     for (Fastest longer = asked;
          !agreed && longer.host < UNMISTAKABLE_NANOSECONDS && trips > 0 && trips <= most;)
         agreed = finds_agreement(timer, role, trips *= AUDIT_GROWTH, &longer);

@@ -2,11 +2,11 @@
  * reads 0, so callers test timer_stopped() only where it matters. */
 #pragma once
 
-#include "measure/rig.h"
+#include "measure/binding.h"
 #include "measure/stopwatch.h"
 
 typedef struct {
-    Rig *rig;
+    Binding *binding;
     Stopwatch watch;
     Clock clock;    /* the one that this attempt began on */
     bool precise;   /* the device is steady enough to give intervals within 1% */
@@ -25,7 +25,7 @@ gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips);
 gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches);
 
 /* The variant at one trip, or an empty kernel for a probe without trips. */
-gint64 timer_baseline(Timer *timer, Role role);
+gint64 timer_overhead(Timer *timer, Role role);
 
 /* Repeats a launch until its event agrees with the host clock, and distrusts the events when it
  * never does. Returns the fastest time. */

@@ -74,7 +74,7 @@ bool kernel_required_group(const Runtime *runtime, cl_kernel kernel, size_t loca
            local[0] != 0;
 }
 
-void kernel_record_resources(const Runtime *runtime, cl_kernel kernel, Variant *variant)
+void kernel_record_resources(const Runtime *runtime, cl_kernel kernel, Measurement *variant)
 {
     /* CPU drivers answer these with a constant. */
     if (runtime->type != DEVICE_GPU)

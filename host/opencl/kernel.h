@@ -28,4 +28,4 @@ size_t kernel_local_bytes(const Runtime *runtime, cl_kernel kernel);
 bool kernel_required_group(const Runtime *runtime, cl_kernel kernel, size_t local[3]);
 
 /* Fills in private bytes and spills where the driver's figures are real. */
-void kernel_record_resources(const Runtime *runtime, cl_kernel kernel, Variant *variant);
+void kernel_record_resources(const Runtime *runtime, cl_kernel kernel, Measurement *variant);

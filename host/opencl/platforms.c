@@ -4,9 +4,9 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "base/os.h"
 #include "base/text.h"
 #include "opencl/status.h"
+#include "os/system.h"
 
 enum { ID_LIMIT = 256, NAME_LIMIT = 64 << 10 };
 

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "probe/types.h"
+#include "launch/types.h"
 
 enum { ARG_LIMIT = 64, BUFFER_BYTES_LIMIT = 1 << 30 };
 

@@ -10,7 +10,7 @@ enum { HEADER_LIMIT = 64 << 10 };
 
 static void entry_free(void *data)
 {
-    Entry *entry = data;
+    HeaderLine *entry = data;
     g_free(entry->key);
     g_free(entry->value);
     g_free(entry);
@@ -28,9 +28,9 @@ static void split_entries(const char *body, size_t length, int line, GPtrArray *
         if (!*text || *text == '#' || g_str_has_prefix(text, "//"))
             continue;
         const char *colon = strchr(text, ':');
-        Entry *entry = g_new(Entry, 1);
-        *entry = (Entry){g_strchomp(g_ascii_strdown(text, colon ? colon - text : -1)),
-                         colon ? g_strchug(g_strdup(colon + 1)) : NULL, line};
+        HeaderLine *entry = g_new(HeaderLine, 1);
+        *entry = (HeaderLine){g_strchomp(g_ascii_strdown(text, colon ? colon - text : -1)),
+                              colon ? g_strchug(g_strdup(colon + 1)) : NULL, line};
         g_ptr_array_add(entries, entry);
     }
 }
@@ -38,7 +38,7 @@ static void split_entries(const char *body, size_t length, int line, GPtrArray *
 static bool holds_a_key(const GPtrArray *entries, bool (*is_key)(const char *key))
 {
     for (guint i = 0; i < entries->len; i++) {
-        const Entry *entry = entries->pdata[i];
+        const HeaderLine *entry = entries->pdata[i];
         if (entry->value && is_key(entry->key))
             return true;
     }
@@ -56,8 +56,8 @@ static const char *header_problem(bool opened, bool closed, bool second, size_t 
     return length > HEADER_LIMIT ? "the header is past the limit of 64 KiB" : NULL;
 }
 
-GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(const char *key),
-                          GError **error)
+GPtrArray *header_lines(const char *path, const char *text, bool (*is_key)(const char *key),
+                        GError **error)
 {
     g_autoptr(GPtrArray) header = NULL;
     int line = 1;

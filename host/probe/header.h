@@ -8,12 +8,12 @@ typedef struct {
     char *key; /* in lower case */
     char *value;
     int line;
-} Entry;
+} HeaderLine;
 
-/* Entry *, none for a file without a header. `is_key` tells a header that lacks one of its marks
- * from a documentation comment. Errors give `path` and the line. */
-GPtrArray *header_entries(const char *path, const char *text, bool (*is_key)(const char *key),
-                          GError **error);
+/* HeaderLine *, none for a file without a header. `is_key` tells a header that lacks one of its
+ * marks from a documentation comment. Errors give `path` and the line. */
+GPtrArray *header_lines(const char *path, const char *text, bool (*is_key)(const char *key),
+                        GError **error);
 
 /* The words of a value. People separate them with ", " too; a comma inside a word stays, since it
  * might be a decimal comma. */

@@ -1,8 +1,8 @@
 /* A probe: one file's kernels at one point of its sweeps. docs/probes.md gives the format. */
 #pragma once
 
-#include "base/role.h"
 #include "probe/arg.h"
+#include "run/role.h"
 
 enum { SWEEP_LIMIT = 1024, ITEMS_LIMIT = 1 << 28 };
 

@@ -58,7 +58,7 @@ static bool add_sweep(Header *header, const char *value, GError **error)
     return true;
 }
 
-static bool note_entry(Header *header, const Entry *entry, GError **error)
+static bool note_entry(Header *header, const HeaderLine *entry, GError **error)
 {
     if (!entry->value)
         return fail(error, ERROR_INPUT, "expected 'key: value' on one line");
@@ -76,13 +76,13 @@ static bool note_entry(Header *header, const Entry *entry, GError **error)
 static bool header_read(Header *header, ProbeFile *file, GError **error)
 {
     *header = (Header){file,
-                       header_entries(file->path, file->text, key_is_known, error),
+                       header_lines(file->path, file->text, key_is_known, error),
                        g_hash_table_new(g_str_hash, g_str_equal),
                        g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
                        1,
                        0};
     for (guint i = 0; header->entries && i < header->entries->len; i++) {
-        const Entry *entry = header->entries->pdata[i];
+        const HeaderLine *entry = header->entries->pdata[i];
         if (!note_entry(header, entry, error))
             return fail_at(header, entry->line, error);
     }
@@ -161,7 +161,7 @@ static Probe *probe_at(Header *header, unsigned index, GError **error)
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
     take_point(header, probe, values);
     for (guint i = 0; i < header->entries->len; i++) {
-        const Entry *entry = header->entries->pdata[i];
+        const HeaderLine *entry = header->entries->pdata[i];
         if (g_str_equal(entry->key, "sweep"))
             continue;
         g_autofree char *value = replace_swept_names(entry->value, values);

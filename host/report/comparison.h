@@ -1,7 +1,7 @@
 /* Several devices and drivers side by side, for people. */
 #pragma once
 
-#include "report/page.h"
+#include "format/page.h"
 #include "report/survey.h"
 
 /* Without `all_rows`, a long matrix has only rows in which the drivers differ. */

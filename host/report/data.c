@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "format/grid.h"
+#include "format/junit.h"
 #include "report/answer.h"
-#include "report/grid.h"
-#include "report/junit.h"
 #include "report/label.h"
 #include "report/wording.h"
 

@@ -1,7 +1,7 @@
 /* One device's results, for people. */
 #pragma once
 
-#include "report/page.h"
+#include "format/page.h"
 #include "report/sheet.h"
 
 typedef enum {

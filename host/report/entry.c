@@ -61,7 +61,7 @@ Entry *entry_new(const Cell *cell, const ProbeInfo *probe, bool details, GString
     entry->note = intern_text(texts, note);
     entry->judgement.reason = NULL;
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Variant *variant = &cell->variants[role];
+        const Measurement *variant = &cell->variants[role];
         const bool plotted = details && isfinite(entry->judgement.cost[role]);
         const bool listed = details && role != ROLE_CONTROL;
         entry->variants[role] =

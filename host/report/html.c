@@ -3,13 +3,13 @@
 #include <math.h>
 
 #include "base/embedded.h"
+#include "base/schema.h"
 #include "report/answer.h"
 #include "report/comparison.h"
 #include "report/curve.h"
 #include "report/label.h"
 #include "report/standing.h"
 #include "report/wording.h"
-#include "run/schema.h"
 
 /* Enough to see a spread by, and it bounds the page's size. */
 enum { ROUNDS_PLOTTED = 60 };

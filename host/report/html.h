@@ -1,7 +1,7 @@
 /* The interactive report: the survey as data, and the script in web/ that draws it. */
 #pragma once
 
-#include "report/page.h"
+#include "format/page.h"
 #include "report/survey.h"
 
 /* The survey has details. */

@@ -1,7 +1,7 @@
 /* Grids with a line for each probe, or for each cell. Each takes the rows (Row *) to show. */
 #pragma once
 
-#include "report/grid.h"
+#include "format/grid.h"
 #include "report/sheet.h"
 
 /* A column for each shape, and one for generated code. */

@@ -2,8 +2,8 @@
 
 #include <glib/gstdio.h>
 
-#include "base/temporary.h"
 #include "base/text.h"
+#include "os/temporary.h"
 #include "report/report.h"
 #include "run/file.h"
 #include "run/store.h"

@@ -1,7 +1,7 @@
 /* Runs, as tables for people and for programs. */
 #pragma once
 
-#include "report/format.h"
+#include "format/format.h"
 #include "report/survey.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The words and figures that stand for a cell, the same in every report. */
 #pragma once
 
-#include "report/grid.h"
+#include "format/grid.h"
 #include "report/standing.h"
 
 /* Returned by value, so that a figure can be an argument: ratio_text(9.61).text is "9.6x". */

@@ -125,7 +125,7 @@ static void append_variants(const Writer *writer)
     bool has_control = writer->probe->recipes[ROLE_CONTROL].required;
     for (guint i = 0; i < cells->len; i++)
         has_control |= cell_has_control(cells->pdata[i]);
-    g_string_append(writer->tables, "static const Variant variants[] = {\n");
+    g_string_append(writer->tables, "static const Measurement variants[] = {\n");
     for (Role role = 0; role < (has_control ? ROLE_COUNT : ROLE_CONTROL); role++) {
         const Recipe *recipe = &writer->probe->recipes[role];
         g_autofree char *options =

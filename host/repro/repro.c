@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/temporary.h"
+#include "os/temporary.h"
 #include "report/digest.h"
 #include "report/survey.h"
 #include "repro/program.h"

@@ -8,11 +8,11 @@
 #define FIELD(Type, member, how)                                                                   \
     .key = #member, .kind = FIELD_##how, .offset = offsetof(Type, member)
 #define RESOURCE(member)                                                                           \
-    .key = #member, .kind = FIELD_INTEGER, .offset = offsetof(Variant, resources.member),          \
+    .key = #member, .kind = FIELD_INTEGER, .offset = offsetof(Measurement, resources.member),      \
     .fallback = UNKNOWN
 #define VARIANT(name, role)                                                                        \
     .key = (name), .kind = FIELD_RECORD, .offset = offsetof(Cell, variants[role]),                 \
-    .schema = &variant_schema
+    .schema = &measurement_schema
 
 static void free_cell(void *record)
 {
@@ -29,24 +29,24 @@ static void free_source(void *record)
     schema_free(&source_schema, record);
 }
 
-static const Field variant_fields[] = {
-    {FIELD(Variant, kernel, OPTIONAL_TEXT)},
-    {FIELD(Variant, trips, INTEGER)},
-    {FIELD(Variant, samples, INTEGERS)},
-    {FIELD(Variant, baseline, INTEGERS)},
-    {FIELD(Variant, flat, FLAG)},
+static const Field measurement_fields[] = {
+    {FIELD(Measurement, kernel, OPTIONAL_TEXT)},
+    {FIELD(Measurement, trips, INTEGER)},
+    {FIELD(Measurement, samples, INTEGERS)},
+    {.key = "baseline", .kind = FIELD_INTEGERS, .offset = offsetof(Measurement, overhead)},
+    {FIELD(Measurement, flat, FLAG)},
     {RESOURCE(registers)},
     {RESOURCE(spill_bytes)},
     {RESOURCE(private_bytes)},
     {RESOURCE(code_bytes)},
-    {FIELD(Variant, loop_work, REAL), .fallback = UNKNOWN},
-    {FIELD(Variant, loop_least, REAL), .fallback = UNKNOWN},
-    {FIELD(Variant, loop_guessed, FLAG)},
-    {FIELD(Variant, loop_accesses, REAL), .fallback = UNKNOWN},
-    {FIELD(Variant, listing, OPTIONAL_TEXT)},
+    {FIELD(Measurement, loop_work, REAL), .fallback = UNKNOWN},
+    {FIELD(Measurement, loop_least, REAL), .fallback = UNKNOWN},
+    {FIELD(Measurement, loop_guessed, FLAG)},
+    {FIELD(Measurement, loop_accesses, REAL), .fallback = UNKNOWN},
+    {FIELD(Measurement, listing, OPTIONAL_TEXT)},
     {0},
 };
-static const Schema variant_schema = {sizeof(Variant), variant_fields, NULL};
+static const Schema measurement_schema = {sizeof(Measurement), measurement_fields, NULL};
 
 static const Field cell_fields[] = {
     {FIELD(Cell, probe, TEXT), .required = true},

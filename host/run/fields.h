@@ -1,6 +1,6 @@
 /* The records' fields, under the keys that run files and workers' messages use. */
 #pragma once
 
-#include "run/schema.h"
+#include "base/schema.h"
 
 extern const Schema cell_schema, device_schema, probe_info_schema, source_schema, run_schema;

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/os.h"
 #include "base/private.h"
 #include "base/text.h"
+#include "os/system.h"
 
 /* Prefixes of the variables that change what a driver's compiler generates. */
 static const char *const code_variables[] = {

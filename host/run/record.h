@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-#include "base/role.h"
+#include "run/role.h"
 
 /* Each names[] array is indexed by its enum and ends with NULL. */
 typedef enum { SHAPE_SINGLE, SHAPE_PARALLEL, SHAPE_FIXED, SHAPE_COUNT } Shape;
@@ -44,7 +44,7 @@ typedef struct {
     char *kernel;     /* NULL when the probe has no such variant, or it was never built */
     gint64 trips;     /* the loop count that was timed; 0 for a kernel without one */
     GArray *samples;  /* nanoseconds a launch; index i is round i in every variant */
-    GArray *baseline; /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
+    GArray *overhead; /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
     bool flat;        /* its time did not grow with the trip count */
 
     Resources resources;
@@ -54,7 +54,7 @@ typedef struct {
     double loop_accesses;         /* of memory */
     bool loop_guessed;            /* they include a loop whose count is not in the code */
     char *listing;                /* the loop's instructions, or NULL */
-} Variant;
+} Measurement;
 
 typedef struct {
     char *probe;
@@ -71,7 +71,7 @@ typedef struct {
     bool serial;            /* its work-items ran one after another on a core */
     GArray *global, *local; /* gint64, one for each dimension; local may be empty */
     char *isa;              /* code evidence: what was read, such as "sass"; or NULL */
-    Variant variants[ROLE_COUNT];
+    Measurement variants[ROLE_COUNT];
 } Cell;
 
 typedef struct {

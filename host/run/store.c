@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/os.h"
-#include "base/temporary.h"
 #include "base/text.h"
+#include "os/system.h"
+#include "os/temporary.h"
 #include "run/file.h"
 
 /* Files read at once; it bounds memory however many runs there are. */

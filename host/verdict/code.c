@@ -26,7 +26,8 @@ static void apply_rule(double plain, double hand, double control, Judgement *jud
 }
 
 /* Without a control the verdict is about time, of which a count shows only a part. */
-static const char *doubt_about_pair(const Variant *plain, const Variant *hand, Verdict verdict)
+static const char *doubt_about_pair(const Measurement *plain, const Measurement *hand,
+                                    Verdict verdict)
 {
     Judgement cheapest = {0};
     apply_rule(plain->loop_least, hand->loop_least, 0, &cheapest);
@@ -34,8 +35,8 @@ static const char *doubt_about_pair(const Variant *plain, const Variant *hand, V
         return "it depends on how often a loop runs, which the code does not show";
     if (cheapest.verdict != verdict)
         return "it depends on which branches are taken, which the code does not show";
-    const Variant *winner = verdict == VERDICT_SLOWER ? plain : hand;
-    const Variant *loser = winner == plain ? hand : plain;
+    const Measurement *winner = verdict == VERDICT_SLOWER ? plain : hand;
+    const Measurement *loser = winner == plain ? hand : plain;
     const bool accesses_matter = verdict == VERDICT_SAME
                                      ? plain->loop_accesses + hand->loop_accesses > 0
                                      : 2 * winner->loop_accesses > loser->loop_accesses;
@@ -59,7 +60,7 @@ static const char *doubt_about_share(const Judgement *judgement)
 void judge_code(const Cell *cell, Judgement *judgement)
 {
     const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
-    const Variant *variants = cell->variants;
+    const Measurement *variants = cell->variants;
     for (Role role = 0; role < roles; role++) {
         if (variants[role].loop_work <= 0) {
             judgement->reason = "no loop was found";

@@ -28,26 +28,26 @@ static Interval summarise(const GArray *nanoseconds)
     return (Interval){MAX(found.low, values[0]), found.middle, MIN(found.high, values[count - 1])};
 }
 
-static bool counts_by_the_trip(const Variant *variant)
+static bool counts_by_the_trip(const Measurement *variant)
 {
-    return variant->trips > 1 && !variant->flat && variant->baseline->len > 0;
+    return variant->trips > 1 && !variant->flat && variant->overhead->len > 0;
 }
 
 /* The launch at one trip is taken off, which removes the launch overhead and the hoisted work. */
-static double cost_of(const Variant *variant, double baseline, guint round)
+static double cost_of(const Measurement *variant, double overhead, guint round)
 {
     const double time = MAX((double)g_array_index(variant->samples, gint64, round), 1);
     if (!counts_by_the_trip(variant))
         return time / (double)MAX(variant->trips, 1);
-    return MAX(time - baseline, 1) / (double)(variant->trips - 1);
+    return MAX(time - overhead, 1) / (double)(variant->trips - 1);
 }
 
-double *timing_sample_costs(const Variant *variant)
+double *timing_sample_costs(const Measurement *variant)
 {
-    const double baseline = summarise(variant->baseline).middle;
+    const double overhead = summarise(variant->overhead).middle;
     double *costs = g_new(double, variant->samples->len);
     for (guint i = 0; i < variant->samples->len; i++)
-        costs[i] = cost_of(variant, baseline, i);
+        costs[i] = cost_of(variant, overhead, i);
     return costs;
 }
 
@@ -56,26 +56,26 @@ typedef struct {
     const GArray *launches; /* NULL where nothing is taken off */
     Interval time;
     double work;
-} Baseline;
+} Overhead;
 
-static Baseline baseline_of(const Variant *variant)
+static Overhead overhead_of(const Measurement *variant)
 {
     const double time = summarise(variant->samples).middle;
     if (!counts_by_the_trip(variant))
-        return (Baseline){.work = MAX(time, 1)};
-    const Interval baseline = summarise(variant->baseline);
-    return (Baseline){variant->baseline, baseline, MAX(time - baseline.middle, 1)};
+        return (Overhead){.work = MAX(time, 1)};
+    const Interval overhead = summarise(variant->overhead);
+    return (Overhead){variant->overhead, overhead, MAX(time - overhead.middle, 1)};
 }
 
-static double deviation(const Baseline *baseline, guint round)
+static double deviation(const Overhead *overhead, guint round)
 {
-    return ((double)g_array_index(baseline->launches, gint64, round) - baseline->time.middle) /
-           baseline->work;
+    return ((double)g_array_index(overhead->launches, gint64, round) - overhead->time.middle) /
+           overhead->work;
 }
 
-/* The relative error that two baselines put into a ratio. What moves both in the same round, such
+/* The relative error that two overheads put into a ratio. What moves both in the same round, such
  * as their place in a GPU's queue, cancels. */
-static double baseline_error(const Baseline *over, const Baseline *under)
+static double overhead_error(const Overhead *over, const Overhead *under)
 {
     const double apart = hypot((over->time.middle - over->time.low) / over->work,
                                (under->time.middle - under->time.low) / under->work);
@@ -92,7 +92,7 @@ static double baseline_error(const Baseline *over, const Baseline *under)
 typedef struct {
     guint rounds;
     double *cost[ROLE_COUNT];
-    Baseline baseline[ROLE_COUNT];
+    Overhead overhead[ROLE_COUNT];
     double rounding, bias;
     double *spare;
 } Costs;
@@ -100,8 +100,8 @@ typedef struct {
 /* The relative error that every round shares, which more rounds cannot average away. */
 static double shared_error(const Costs *costs, Role over, Role under)
 {
-    const Baseline *first = &costs->baseline[over], *second = &costs->baseline[under];
-    return baseline_error(first, second) +
+    const Overhead *first = &costs->overhead[over], *second = &costs->overhead[under];
+    return overhead_error(first, second) +
            hypot(costs->rounding / first->work, costs->rounding / second->work);
 }
 
@@ -136,17 +136,17 @@ static Ratios ratios_of(const Costs *costs, bool has_control)
     return ratios;
 }
 
-static bool is_mostly_overhead(const Variant *variant)
+static bool is_mostly_overhead(const Measurement *variant)
 {
     return summarise(variant->samples).middle <
            (variant->trips ? TRIPS_OF_WORK : LAUNCHES_OF_WORK) *
-               summarise(variant->baseline).middle;
+               summarise(variant->overhead).middle;
 }
 
 /* A flat or very short hand only looks dearer than it is, so a gain over it still stands. */
 static const char *unreal_work(const Cell *cell, Verdict verdict)
 {
-    const Variant *variants = cell->variants;
+    const Measurement *variants = cell->variants;
     const bool hand_wins = verdict == VERDICT_NO || verdict == VERDICT_FASTER;
     if (variants[ROLE_PLAIN].flat || variants[ROLE_CONTROL].flat ||
         (variants[ROLE_HAND].flat && !hand_wins))
@@ -172,12 +172,12 @@ void judge_timing(const Cell *cell, Judgement *judgement)
     const bool has_control = cell_has_control(cell);
     const Role roles = has_control ? ROLE_COUNT : ROLE_CONTROL;
     for (Role role = 0; role < roles; role++) {
-        const Variant *variant = &cell->variants[role];
-        costs.baseline[role] = baseline_of(variant);
+        const Measurement *variant = &cell->variants[role];
+        costs.overhead[role] = overhead_of(variant);
         costs.cost[role] = table + (size_t)rounds * role;
         for (guint i = 0; i < rounds; i++)
             costs.spare[i] = costs.cost[role][i] =
-                cost_of(variant, costs.baseline[role].time.middle, i);
+                cost_of(variant, costs.overhead[role].time.middle, i);
         judgement->cost[role] = stats_median(costs.spare, rounds);
     }
 

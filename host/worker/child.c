@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "code/code.h"
-#include "code/ptxas_log.h"
+#include "code/compilers/ptxas_log.h"
 #include "measure/check.h"
 #include "measure/measure.h"
 #include "opencl/platforms.h"
@@ -20,13 +20,13 @@ typedef struct {
     char *options;
     Build *build; /* NULL for a compiler's target */
     bool checked[SHAPE_COUNT];
-    guint64 updated[SHAPE_COUNT]; /* what the check learnt; see Rig */
+    guint64 updated[SHAPE_COUNT]; /* what the check learnt; see Binding */
 } Held;
 
 typedef struct {
     Runtime *runtime;
     CodeCompiler *compiler;
-    Idle *idle;         /* built when a probe first needs it */
+    EmptyKernel *empty; /* built when a probe first needs it */
     GHashTable *held;   /* the job's number -> Held * */
     GHashTable *shares; /* the job's number -> Share *, from its merge until its build */
 } Child;
@@ -92,8 +92,8 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
                                   (guint)message_number(request, "device"),
                                   (guint)message_number(request, "of"), error);
     if (child->runtime && json_is_true(json_object_get(request, "prove")) &&
-        !((child->idle = idle_new(child->runtime, error)) &&
-          idle_launch(child->idle, &(Range){1, {1}, {1}}, &(LaunchTimes){0}, error)))
+        !((child->empty = empty_kernel_new(child->runtime, error)) &&
+          empty_kernel_launch(child->empty, &(Range){1, {1}, {1}}, &(LaunchTimes){0}, error)))
         return NULL;
     /* Drivers with this extension hand out PTX. Others' binaries are not the code that runs. */
     return child->runtime
@@ -138,9 +138,9 @@ static Build *build_on_device(Child *child, const Probe *probe, const json_t *re
         build_probe(child->runtime, probe, message_text(request, "options"),
                     g_hash_table_lookup(child->shares, job_of(request)), error);
     if (build && probe_trips_arg(probe) < 0) {
-        if (!child->idle && !(child->idle = idle_new(child->runtime, error)))
+        if (!child->empty && !(child->empty = empty_kernel_new(child->runtime, error)))
             return NULL;
-        build->idle = child->idle;
+        build->empty = child->empty;
     }
     return g_steal_pointer(&build);
 }
@@ -159,16 +159,16 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
     return json_object();
 }
 
-static Rig *checked_rig(Held *held, const json_t *request, GError **error)
+static Binding *checked_binding(Held *held, const json_t *request, GError **error)
 {
     const Shape shape = (Shape)message_number(request, "shape");
-    g_autoptr(Rig) rig =
-        rig_new(held->build, shape, (guint32)message_number(request, "seed"), error);
-    if (!rig || (!held->checked[shape] && !check_first(rig, error)))
+    g_autoptr(Binding) binding =
+        binding_new(held->build, shape, (guint32)message_number(request, "seed"), error);
+    if (!binding || (!held->checked[shape] && !check_first(binding, error)))
         return NULL;
     held->checked[shape] = true;
-    rig->updated = held->updated[shape] |= rig->updated;
-    return g_steal_pointer(&rig);
+    binding->updated = held->updated[shape] |= binding->updated;
+    return g_steal_pointer(&binding);
 }
 
 static Cell *begin_cell(const Held *held, const json_t *request, Evidence evidence)
@@ -177,10 +177,10 @@ static Cell *begin_cell(const Held *held, const json_t *request, Evidence eviden
                     evidence);
 }
 
-static Cell *begin_timing_cell(const Held *held, const Rig *rig, const json_t *request)
+static Cell *begin_timing_cell(const Held *held, const Binding *binding, const json_t *request)
 {
     Cell *cell = begin_cell(held, request, EVIDENCE_TIMING);
-    measure_describe(rig, cell);
+    measure_describe(binding, cell);
     for (Role role = 0; role < held->build->roles; role++) {
         g_autofree char *log = program_log(held->build->runtime, held->build->programs[role]);
         ptxas_log_read(log, cell->variants[role].kernel, &cell->variants[role].resources);
@@ -196,10 +196,10 @@ static json_t *reply_with(const Cell *cell)
 static json_t *do_check(Child *child, const json_t *request, GError **error)
 {
     Held *held = g_hash_table_lookup(child->held, job_of(request));
-    g_autoptr(Rig) rig = checked_rig(held, request, error);
-    if (!rig || !json_is_true(json_object_get(request, "only")))
-        return rig ? json_object() : NULL;
-    g_autoptr(Cell) cell = begin_timing_cell(held, rig, request);
+    g_autoptr(Binding) binding = checked_binding(held, request, error);
+    if (!binding || !json_is_true(json_object_get(request, "only")))
+        return binding ? json_object() : NULL;
+    g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
     cell->doubt = g_strdup("the outputs agree; nothing was timed");
     return reply_with(cell);
 }
@@ -215,13 +215,13 @@ static bool is_settled(const Cell *cell, double *spread)
 static json_t *do_time(Child *child, const json_t *request, GError **error)
 {
     Held *held = g_hash_table_lookup(child->held, job_of(request));
-    g_autoptr(Rig) rig = checked_rig(held, request, error);
-    if (!rig)
+    g_autoptr(Binding) binding = checked_binding(held, request, error);
+    if (!binding)
         return NULL;
-    g_autoptr(Cell) cell = begin_timing_cell(held, rig, request);
+    g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
     const Sampling sampling = {(guint32)message_number(request, "seed"),
                                json_number_value(json_object_get(request, "seconds")), is_settled};
-    return measure_cell(rig, &sampling, cell, error) ? reply_with(cell) : NULL;
+    return measure_cell(binding, &sampling, cell, error) ? reply_with(cell) : NULL;
 }
 
 static bool read_binaries(const Held *held, Cell *cell, GError **error)
@@ -297,7 +297,7 @@ int child_main(void)
     free(line);
     g_hash_table_unref(child.held);
     g_hash_table_unref(child.shares);
-    g_clear_pointer(&child.idle, idle_free);
+    g_clear_pointer(&child.empty, empty_kernel_free);
     g_clear_pointer(&child.runtime, runtime_close);
     g_clear_pointer(&child.compiler, code_compiler_close);
     /* The channel stays open, so that the parent sees its end only when the process is gone. */

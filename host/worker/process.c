@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/os.h"
 #include "base/text.h"
+#include "os/interrupt.h"
+#include "os/system.h"
 #include "worker/environment.h"
-#include "worker/interrupt.h"
 
 enum { TAIL_LIMIT = 2048, READ_SIZE = 1 << 16 };
 /* A process stuck inside a GPU driver cannot be killed; it is given up on. */

@@ -2,9 +2,9 @@
  * on small cases written for it. */
 #include <math.h>
 
-#include "code/intel_resources.h"
-#include "code/reader.h"
-#include "code/work.h"
+#include "code/analysis/work.h"
+#include "code/compilers/intel_resources.h"
+#include "code/readers/reader.h"
 #include "support/cli.h"
 #include "support/mutate.h"
 #include "support/suite.h"
@@ -145,7 +145,7 @@ START_TEST(counts_claim_no_more_than_they_show)
 {
     g_autoptr(Cell) cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
     for (Role role = 0; role < ROLE_COUNT && counts[_i].work[role] > 0; role++) {
-        Variant *variant = &cell->variants[role];
+        Measurement *variant = &cell->variants[role];
         variant->kernel = g_strdup(role_names[role]);
         variant->loop_work = variant->loop_least = counts[_i].work[role];
         variant->loop_accesses = counts[_i].accesses;

@@ -2,8 +2,8 @@
  * to. Usage: compiler-floor amd|intel CHIP PART PARTS. */
 #include <stdlib.h>
 
-#include "code/backend.h"
-#include "code/tool.h"
+#include "code/compilers/backend.h"
+#include "code/compilers/tool.h"
 #include "probe/catalogue.h"
 
 /* It does not disassemble, which is clprobe's need and not the compiler's. */

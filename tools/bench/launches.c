@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "measure/rig.h"
+#include "measure/binding.h"
 #include "opencl/program.h"
 #include "probe/catalogue.h"
 #include "probe/merge.h"
@@ -14,7 +14,7 @@ struct Launches {
     Share *shares; /* one for each probe */
     Runtime *runtime;
     Build *build;
-    Rig *rig;
+    Binding *binding;
 };
 
 /* A probe that the device cannot run is passed over, as clprobe skips it. */
@@ -82,7 +82,7 @@ void launches_merge(Launches *launches, const unsigned *probes, unsigned count)
 unsigned launches_build(Launches *launches, unsigned probe)
 {
     GError *error = NULL;
-    g_clear_pointer(&launches->rig, rig_free);
+    g_clear_pointer(&launches->binding, binding_free);
     g_clear_pointer(&launches->build, build_free);
     Share *share = &launches->shares[probe];
     launches->build = build_probe(started(launches), launches->probes->pdata[probe], "",
@@ -95,11 +95,11 @@ unsigned launches_build(Launches *launches, unsigned probe)
 bool launches_shape(Launches *launches, unsigned shape)
 {
     GError *error = NULL;
-    g_clear_pointer(&launches->rig, rig_free);
+    g_clear_pointer(&launches->binding, binding_free);
     if ((shape == SHAPE_FIXED) == (launches->build->probe->dimensions > 0))
-        launches->rig = rig_new(launches->build, (Shape)shape, 1, &error);
+        launches->binding = binding_new(launches->build, (Shape)shape, 1, &error);
     stop_on(&error);
-    return launches->rig != NULL;
+    return launches->binding != NULL;
 }
 
 size_t launches_most_trips(const Launches *launches)
@@ -112,7 +112,7 @@ double launches_run(const Launches *launches, unsigned variant, size_t trips)
 {
     GError *error = NULL;
     LaunchTimes times = {0};
-    rig_launch(launches->rig, launches->build->kernels[variant], trips, &times, &error);
+    binding_launch(launches->binding, launches->build->kernels[variant], trips, &times, &error);
     stop_on(&error);
     return (double)(times.end - times.start) * 1e-9;
 }

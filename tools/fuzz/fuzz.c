@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "code/intel_resources.h"
-#include "code/reader.h"
-#include "code/work.h"
+#include "code/analysis/work.h"
+#include "code/compilers/intel_resources.h"
+#include "code/readers/reader.h"
 #include "probe/include.h"
 #include "probe/merge.h"
 #include "report/report.h"

@@ -1,5 +1,0 @@
-#include "base/role.h"
-
-#include <stddef.h>
-
-const char *const role_names[] = {"plain", "hand", "control", NULL};

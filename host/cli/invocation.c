@@ -1,0 +1,192 @@
+#include "cli/invocation.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/probe_choice.h"
+#include "gate/diff_report.h"
+#include "os/interrupt.h"
+#include "report/data.h"
+#include "report/readme.h"
+#include "report/report.h"
+#include "run/identity.h"
+#include "run/store.h"
+#include "runner/progress.h"
+
+/* Saving after every cell would take quadratic time; this keeps it to a share of the run. */
+enum { REST_FOR_EACH_SAVE = 20 };
+
+static const char *results_folder(const Options *options)
+{
+    if (options->no_store || options->check_only)
+        return NULL;
+    return options->results || options->operands[0] ? options->results : DEFAULT_RESULTS;
+}
+
+Invocation *invocation_new(const Options *options, GError **error)
+{
+    if (options->format == FORMAT_HTML) {
+        fail(error, ERROR_INPUT, "--format html is for `clprobe report` and `clprobe diff`");
+        return NULL;
+    }
+    interrupt_catch();
+    g_autoptr(Invocation) invocation = g_new(Invocation, 1);
+    *invocation = (Invocation){.options = options,
+                               .probes = probes_asked_for(options, error),
+                               .results = results_folder(options)};
+    if (!invocation->probes || !output_check(options, error) ||
+        (options->baseline && !(invocation->gate = gate_new(options, error))) ||
+        (invocation->results && !store_prepare(invocation->results, error)) ||
+        !(invocation->scratch = scratch_new(error)))
+        return NULL;
+    invocation->pool =
+        (PoolSettings){.worker = {invocation->scratch->path, options->timeout, options->verbose},
+                       .seed = options->seed,
+                       .workers = options->jobs,
+                       .check_only = options->check_only};
+    return g_steal_pointer(&invocation);
+}
+
+void invocation_free(Invocation *invocation)
+{
+    g_clear_pointer(&invocation->gate, gate_free);
+    g_clear_pointer(&invocation->probes, g_ptr_array_unref);
+    g_clear_pointer(&invocation->scratch, scratch_free);
+    g_free(invocation);
+}
+
+typedef struct {
+    const char *results;
+    guint saved_cells;
+    gint64 next_save;
+} Checkpoint;
+
+/* Stores the run so far, so that even `kill -9` keeps the finished cells. A failure here is
+ * reported by the last save, if it lasts. */
+static void on_progress(Run *run, guint done, guint total, void *data)
+{
+    Checkpoint *checkpoint = data;
+    progress_draw(run->device.name, done, total);
+    const gint64 now = g_get_monotonic_time();
+    if (!checkpoint->results || run->cells->len == checkpoint->saved_cells ||
+        now < checkpoint->next_save)
+        return;
+    store_save(checkpoint->results, run, NULL);
+    checkpoint->saved_cells = run->cells->len;
+    checkpoint->next_save = now + (g_get_monotonic_time() - now) * REST_FOR_EACH_SAVE;
+}
+
+/* Says each failure once, though a failed build fails the cells of every shape. */
+static bool tell_failures(const Run *run)
+{
+    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run->cells->len; i++) {
+        const Cell *cell = run->cells->pdata[i];
+        if (cell_failed(cell) && g_hash_table_add(told, cell->note))
+            say("%s on %s: %s: %s%s%s", cell->probe, run->device.name, status_names[cell->status],
+                cell->note, cell->log ? "\n" : "", cell->log ? cell->log : "");
+    }
+    for (guint i = 0; i < run->faults->len; i++)
+        say("%s: %s", run->device.name, (const char *)run->faults->pdata[i]);
+    return g_hash_table_size(told) + run->faults->len > 0;
+}
+
+static Run *run_on(Invocation *invocation, DeviceHandle *handle, const GArray *jobs)
+{
+    Run *run = run_begin(handle->device, invocation->options->seed);
+    plan_record(jobs, run);
+    run->gate = invocation->gate ? GATE_PENDING : GATE_NONE;
+    Checkpoint checkpoint = {.results = invocation->results};
+    PoolSettings settings = invocation->pool;
+    settings.progress = on_progress;
+    settings.data = &checkpoint;
+    pool_run(handle, jobs, &settings, run);
+    progress_clear();
+    if (invocation->gate && run->complete)
+        gate_check(invocation->gate, handle, &invocation->pool, run);
+    return run;
+}
+
+/* A failure to write one thing is told, and does not keep the others from being written. */
+static bool told_success(bool success, GError **error)
+{
+    if (!success)
+        say("%s", (*error)->message);
+    g_clear_error(error);
+    return success;
+}
+
+static bool save(const Invocation *invocation, Run *run)
+{
+    g_autoptr(GError) error = NULL;
+    return !invocation->results ||
+           told_success(store_save(invocation->results, run, &error), &error);
+}
+
+/* With a comparison, that is the result, and the cells are in its CSV and JSON. */
+static bool publish(const Invocation *invocation, const GPtrArray *runs, const Diff *diff)
+{
+    const Options *options = invocation->options;
+    g_autoptr(GError) error = NULL;
+    const Style style = output_style(options);
+    g_autoptr(Survey) survey = diff ? NULL : survey_of_runs(runs);
+    const bool summary = options->check_only && style.format == FORMAT_TABLE && !style.all_rows;
+    g_autofree char *text = diff      ? diff_report(diff, &style)
+                            : summary ? report_checks(runs, &style)
+                                      : report_devices(survey, &style);
+    bool written = told_success(output_write(options->output, text, &error), &error);
+    if (options->junit) {
+        g_autofree char *xml =
+            diff ? diff_junit(diff) : data_junit(survey, invocation->driver_failed);
+        written &= told_success(output_write(options->junit, xml, &error), &error);
+    }
+    if (invocation->results)
+        written &= told_success(readmes_write(invocation->results, &error), &error);
+    return written;
+}
+
+static ExitStatus finish_gate(const Invocation *invocation, GPtrArray *runs)
+{
+    const Diff *diff = gate_finish(invocation->gate, runs, invocation->driver_failed);
+    bool written = true;
+    for (guint i = 0; i < runs->len; i++)
+        written &= save(invocation, runs->pdata[i]);
+    written &= publish(invocation, runs, diff);
+    gate_advise(invocation->gate, invocation->results);
+    return diff_fails(diff) ? EXIT_FINDING : written ? EXIT_OK : EXIT_USAGE;
+}
+
+ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
+                          const Inventory *inventory, Wanted wanted, GError **error)
+{
+    for (guint i = 0; invocation->results && i < handles->len; i++)
+        if (!store_check(invocation->results, ((const DeviceHandle *)handles->pdata[i])->device,
+                         error))
+            return EXIT_USAGE;
+    g_autoptr(GArray) jobs =
+        plan_jobs(invocation->probes, READ_ONLY(invocation->options->option_sets), wanted);
+    if (invocation->gate)
+        gate_begin(invocation->gate, handles, inventory, jobs);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
+    bool failed = invocation->driver_failed, written = true;
+    for (guint i = 0; i < handles->len && !interrupted(); i++) {
+        g_autoptr(Run) run = run_on(invocation, handles->pdata[i], jobs);
+        failed |= tell_failures(run);
+        if (run->cells->len == 0)
+            continue;
+        written &= save(invocation, run);
+        g_ptr_array_add(runs, g_steal_pointer(&run));
+    }
+    if (interrupted()) {
+        say("interrupted; the run is incomplete, and its finished cells are kept");
+    } else if (invocation->gate) {
+        return finish_gate(invocation, runs);
+    } else if (runs->len == 0 && !failed) {
+        fail(error, ERROR_MISSING,
+             "no chosen driver hands out its generated code; `clprobe inspect` reads AMD's and "
+             "Intel's");
+        return EXIT_MISSING;
+    }
+    written &= runs->len == 0 || publish(invocation, runs, NULL);
+    return !written ? EXIT_USAGE : failed ? EXIT_FINDING : EXIT_OK;
+}

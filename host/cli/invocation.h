@@ -1,0 +1,29 @@
+/* What `clprobe` and `clprobe inspect` share: probes go to each handle in turn, and the runs are
+ * stored, compared and printed. */
+#pragma once
+
+#include "cli/commands.h"
+#include "gate/gate.h"
+#include "os/temporary.h"
+#include "runner/pool.h"
+
+typedef struct {
+    const Options *options;
+    GPtrArray *probes;
+    const char *results; /* NULL when nothing is stored */
+    Gatekeeper *gate;    /* NULL without --baseline */
+    Scratch *scratch;
+    PoolSettings pool;
+    bool driver_failed;
+} Invocation;
+
+/* Reads the probes and proves that all can be written, before anything is measured. */
+Invocation *invocation_new(const Options *options, GError **error);
+void invocation_free(Invocation *invocation);
+
+/* `handles` holds DeviceHandle *: devices of `inventory`, or compilers' targets when that is NULL.
+ */
+ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
+                          const Inventory *inventory, Wanted wanted, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)

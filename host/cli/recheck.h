@@ -1,9 +1,0 @@
-/* Measures again the cells of a run that seem to have changed since the baseline. */
-#pragma once
-
-#include "verdict/diff_answers.h"
-#include "worker/pool.h"
-
-/* The run keeps each cell's last measurement, unless that was only noise. */
-void recheck_run(Subject *subject, const GArray *jobs, const PoolSettings *settings,
-                 const Answers *expected, Run *run);

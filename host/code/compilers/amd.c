@@ -1,0 +1,136 @@
+/* AMD's GPU compiler, given the steps and the options that ROCm's OpenCL runtime gives it in
+ * rocclr/device/devprogram.cpp. */
+#include <glob.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "code/compilers/backend.h"
+#include "code/compilers/comgr.h"
+#include "code/readers/reader.h"
+
+/* From this version on the runtime has the device libraries linked while it compiles. */
+enum { LINKS_EARLY = 206 };
+
+/* The kernel's name tells the compiler's version. Damaged headers show only in their macros. */
+static const char TRIAL[] =
+    "#define NAME(a, b, c) clang_##a##_##b##_##c\n"
+    "#define VERSIONED(a, b, c) NAME(a, b, c)\n"
+    "kernel void VERSIONED(__clang_major__, __clang_minor__, __clang_patchlevel__)(global int *a)\n"
+    "{ a[get_global_id(0)] = as_int(FLT_MAX); }\n";
+
+typedef struct {
+    Comgr *comgr;
+    char generation; /* the first digit of "gfx90a" or "gfx1030" */
+    char *headers;   /* clang's own, where the precompiled ones are unusable; else NULL */
+} Amd;
+
+static void close_amd(void *compiler)
+{
+    Amd *amd = compiler;
+    comgr_close(amd->comgr);
+    g_free(amd->headers);
+    g_free(amd);
+}
+
+static GPtrArray *add_words(GPtrArray *list, const char *text)
+{
+    g_auto(GStrv) words = text_words(text, " ");
+    for (char **word = words; *word; word++)
+        g_ptr_array_add(list, g_strdup(*word));
+    return list;
+}
+
+static GPtrArray *options_of(const char *level, const char *user, const char *own)
+{
+    return add_words(add_words(add_words(g_ptr_array_new_with_free_func(g_free), level), user),
+                     own);
+}
+
+static GPtrArray *library_options(const Amd *amd, const char *options)
+{
+    static const char *const implied[][2] = {
+        {"-cl-fp32-correctly-rounded-divide-sqrt", "correctly_rounded_sqrt"},
+        {"-cl-denorms-are-zero", "daz_opt"},
+        {"-cl-fast-relaxed-math", "finite_only"},
+        {"-cl-fast-relaxed-math", "unsafe_math"},
+        {"-cl-finite-math-only", "finite_only"},
+        {"-cl-unsafe-math-optimizations", "unsafe_math"}};
+    GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
+    if (amd->generation >= '6')
+        add_words(list, amd->generation == '9' ? "wavefrontsize64" : "wavefrontsize64 daz_opt");
+    /* comgr refuses a flag that is repeated. */
+    for (size_t i = 0; i < G_N_ELEMENTS(implied); i++)
+        if (strstr(options, implied[i][0]) &&
+            !g_ptr_array_find_with_equal_func(list, implied[i][1], g_str_equal, NULL))
+            add_words(list, implied[i][1]);
+    return list;
+}
+
+static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+{
+    const Amd *amd = compiler;
+    const char *level = strstr(options, "-cl-opt-disable") ? "-O0" : "-O3";
+    g_autoptr(GPtrArray) front = options_of(level, options,
+                                            "-cl-kernel-arg-info -D__OPENCL_VERSION__=200 "
+                                            "-D__IMAGE_SUPPORT__=1 -mllvm -amdgpu-prelink");
+    g_autoptr(GPtrArray) back = options_of(level, options, "-mllvm -amdgpu-internalize-symbols");
+    g_autoptr(GPtrArray) libraries = library_options(amd, options);
+    if (amd->headers)
+        g_ptr_array_add(add_words(front, "-Xclang -finclude-default-header -Xclang "
+                                         "-fdeclare-opencl-builtins -isystem"),
+                        g_strdup(amd->headers));
+
+    ComgrStep steps[COMGR_ASSEMBLY] = {{COMGR_ADD_HEADERS, NULL}};
+    size_t count = amd->headers ? 0 : 1;
+    if (comgr_version(amd->comgr) >= LINKS_EARLY) {
+        steps[count++] = (ComgrStep){COMGR_COMPILE_WITH_LIBRARIES, front};
+    } else {
+        steps[count++] = (ComgrStep){COMGR_COMPILE, front};
+        steps[count++] = (ComgrStep){COMGR_ADD_LIBRARIES, libraries};
+        steps[count++] = (ComgrStep){COMGR_LINK, NULL};
+    }
+    steps[count++] = (ComgrStep){COMGR_ASSEMBLY, back};
+    g_autofree char *assembly =
+        comgr_run(amd->comgr, source, strstr(options, "-cl-std=CL2"), steps, count, error);
+    return assembly ? read_amdgcn(assembly) : NULL;
+}
+
+/* The last is the newest, for versions of as many digits. */
+static char *headers_beside(const char *library)
+{
+    g_autofree char *folder = g_path_get_dirname(library);
+    g_autofree char *pattern = g_build_filename(folder, "clang", "*", "include", NULL);
+    glob_t found = {0};
+    char *headers =
+        glob(pattern, 0, NULL, &found) == 0 ? g_strdup(found.gl_pathv[found.gl_pathc - 1]) : NULL;
+    globfree(&found);
+    return headers;
+}
+
+static void *open_amd(const char *chip, Device *device, GError **error)
+{
+    Comgr *comgr = comgr_open(chip, error);
+    if (!comgr)
+        return NULL;
+    Amd *amd = g_new(Amd, 1);
+    *amd = (Amd){.comgr = comgr, .generation = chip[strlen("gfx")]};
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Listing) trial = compile(amd, TRIAL, "", &problem);
+    /* In conda-forge's build the precompiled headers are damaged. */
+    if (!trial && (amd->headers = headers_beside(comgr_path(comgr))))
+        trial = compile(amd, TRIAL, "", NULL);
+    if (!trial || trial->kernels->len == 0) {
+        fail(error, ERROR_MISSING, "%s cannot compile OpenCL C (apt install rocm-device-libs)\n%s",
+             comgr_path(comgr), problem ? problem->message : "");
+        close_amd(amd);
+        return NULL;
+    }
+    g_autofree char *clang = g_strdup(((const ListedKernel *)trial->kernels->pdata[0])->name);
+    text_take(&device->driver, g_strdup_printf("comgr %u.%u (clang %s)", comgr_version(comgr) / 100,
+                                               comgr_version(comgr) % 100,
+                                               g_strdelimit(clang, "_", '.') + strlen("clang_")));
+    return amd;
+}
+
+const Backend amd_backend = {"amd", "amdgcn", open_amd, compile, close_amd};

@@ -1,0 +1,128 @@
+/* Intel's GPU compiler, through its program ocloc. */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "code/compilers/backend.h"
+#include "code/compilers/intel_resources.h"
+#include "code/compilers/tool.h"
+#include "code/readers/reader.h"
+
+typedef struct {
+    char *program, *chip;
+} Ocloc;
+
+static void close_ocloc(void *compiler)
+{
+    Ocloc *ocloc = compiler;
+    g_free(ocloc->program);
+    g_free(ocloc->chip);
+    g_free(ocloc);
+}
+
+/* Older versions write NAME_KernelHeap.asm, and newer ones .text.NAME.asm. */
+static char *kernel_of(const char *file)
+{
+    static const char OLD[] = "_KernelHeap.asm", NEW[] = ".text.";
+    if (g_str_has_suffix(file, OLD))
+        return g_strndup(file, strlen(file) - strlen(OLD));
+    return g_str_has_prefix(file, NEW) && g_str_has_suffix(file, ".asm")
+               ? g_strndup(file + strlen(NEW), strlen(file) - strlen(NEW) - strlen("asm") - 1)
+               : NULL;
+}
+
+static Listing *read_dump(const char *dump)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    g_autoptr(GDir) files = g_dir_open(dump, 0, NULL);
+    for (const char *file; files && (file = g_dir_read_name(files));) {
+        g_autofree char *kernel = kernel_of(file);
+        g_autofree char *text = kernel ? tool_read(dump, file) : NULL;
+        if (text)
+            g_string_append_printf(all, ".kernel %s\n%s\n", kernel, text);
+    }
+    Listing *listing = read_gen(all->str);
+    g_autofree char *tokens = tool_read(dump, "PTM.txt"), *info = tool_read(dump, ".ze_info");
+    intel_read_tokens(listing, tokens ? tokens : "");
+    intel_read_info(listing, info ? info : "");
+    return listing;
+}
+
+static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+{
+    const Ocloc *ocloc = compiler;
+    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, error);
+    if (!folder)
+        return NULL;
+    /* It runs in the user's folder, which a relative -I is counted from. */
+    g_autofree char *input = g_build_filename(folder, "probe.cl", NULL);
+    g_autofree char *log = tool_run(
+        (const char *const[]){ocloc->program, "compile", "-file", input, "-device", ocloc->chip,
+                              "-out_dir", folder, "-output", "probe", "-output_no_suffix",
+                              *options ? "-options" : NULL, options, NULL},
+        NULL, error);
+    g_autofree char *bare = g_build_filename(folder, "probe", NULL);
+    const char *binary =
+        g_file_test(bare, G_FILE_TEST_EXISTS) ? "probe" : "probe.bin"; /* newer versions */
+    g_autofree char *remarks =
+        log ? tool_run((const char *const[]){ocloc->program, "disasm", "-file", binary, "-device",
+                                             ocloc->chip, "-dump", "dump", NULL},
+                       folder, error)
+            : NULL;
+    g_autofree char *dump = g_build_filename(folder, "dump", NULL);
+    return remarks ? read_dump(dump) : NULL;
+}
+
+static char *query_version(const Ocloc *ocloc, GError **error)
+{
+    static const char QUERY[] = "OCL_DRIVER_VERSION";
+    g_autoptr(ToolFolder) folder = tool_folder_new(QUERY, "unknown", error);
+    g_autofree char *printed =
+        folder
+            ? tool_run((const char *const[]){ocloc->program, "query", QUERY, NULL}, folder, error)
+            : NULL;
+    /* The answer is a file, which ends in a NUL. */
+    g_autofree char *path = printed ? g_build_filename(folder, QUERY, NULL) : NULL;
+    g_autofree char *version = NULL;
+    return path && g_file_get_contents(path, &version, NULL, error)
+               ? g_strstrip(text_one_line(version))
+               : NULL;
+}
+
+static bool try_compiler(Ocloc *ocloc, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Listing) listing = compile(ocloc, "kernel void trial(void) {}\n", "", &problem);
+    if (!listing)
+        return fail(error, problem->code == ERROR_BUILD ? ERROR_INPUT : ERROR_DRIVER,
+                    "ocloc cannot compile for the one device '%s'; `ocloc compile --help` lists "
+                    "the devices\n%s",
+                    ocloc->chip, problem->message);
+    return listing->instructions->len > 0 ||
+           fail(error, ERROR_MISSING,
+                "ocloc cannot disassemble without libiga64.so (apt install libigc-dev)");
+}
+
+static void *open_ocloc(const char *chip, Device *device, GError **error)
+{
+    const char *named = g_getenv("CLPROBE_OCLOC");
+    g_autofree char *found = g_find_program_in_path(named && *named ? named : "ocloc");
+    if (!found) {
+        fail(error, ERROR_MISSING,
+             "Intel's compiler %s was not found (apt install intel-opencl-icd libigc-dev, or give "
+             "--ocloc)",
+             named && *named ? named : "ocloc");
+        return NULL;
+    }
+    Ocloc *ocloc = g_new(Ocloc, 1);
+    *ocloc = (Ocloc){g_canonicalize_filename(found, NULL), g_strdup(chip)};
+    g_autofree char *version = try_compiler(ocloc, error) ? query_version(ocloc, error) : NULL;
+    if (!version) {
+        close_ocloc(ocloc);
+        return NULL;
+    }
+    text_take(&device->driver, g_strconcat("ocloc ", version, NULL));
+    return ocloc;
+}
+
+const Backend intel_backend = {"intel", "gen", open_ocloc, compile, close_ocloc};

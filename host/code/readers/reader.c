@@ -1,0 +1,67 @@
+#include "code/readers/reader.h"
+
+#include <string.h>
+
+enum { INDEX_LIMIT = 1023 };
+
+GStrv reader_lines(const char *text)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        if (!g_ascii_isspace(*at)) {
+            if (line->len > 0 && g_ascii_isspace(at[-1]))
+                g_string_append_c(line, ' ');
+            g_string_append_c(line, *at);
+        }
+        if (line->len > 0 && (at[1] == '\n' || !at[1])) {
+            g_ptr_array_add(lines, g_strdup(line->str));
+            g_string_truncate(line, 0);
+        }
+    }
+    g_ptr_array_add(lines, NULL);
+    return (GStrv)g_ptr_array_free(lines, FALSE);
+}
+
+char *reader_cut(char *line, const char *mark)
+{
+    char *found = strstr(line, mark);
+    if (found)
+        *found = '\0';
+    return g_strstrip(line);
+}
+
+bool reader_starts(const char *word, const char *prefixes)
+{
+    for (const char *at = prefixes; *at; at += strspn(at, " ")) {
+        const size_t length = strcspn(at, " ");
+        if (*word == *at && strncmp(word, at, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+bool reader_figure(const char *line, const char *key, gint64 *figure)
+{
+    if (!g_str_has_prefix(line, key))
+        return false;
+    const gint64 number = g_ascii_strtoll(line + strlen(key), NULL, 10);
+    *figure = CLAMP(number, 0, G_MAXINT32);
+    return true;
+}
+
+guint reader_index(const char *digits)
+{
+    const guint64 number = g_ascii_strtoull(digits, NULL, 10);
+    return (guint)MIN(number, INDEX_LIMIT);
+}
+
+void reader_classify(Instruction *instruction, const OpcodeRow *table)
+{
+    const OpcodeRow *row = table;
+    while (row->prefixes && !reader_starts(instruction->opcode, row->prefixes))
+        row++;
+    instruction->operation = row->operation;
+    instruction->flow = row->flow;
+}

@@ -1,0 +1,119 @@
+#include "base/text.h"
+#include "format/grid.h"
+
+/* A column is wrapped down to this width before some columns move to a table of their own. */
+enum { GAP = 2, NARROWEST = 14, NARROWEST_FIRST = 28 };
+
+/* The first column and a run of the others. */
+typedef struct {
+    const Grid *grid;
+    guint count;
+    guint columns[TERMINAL_COLUMNS];
+    int widths[TERMINAL_COLUMNS];
+} Block;
+
+static int shown_width(const char *text)
+{
+    g_autofree char *line = text_one_line(text);
+    return terminal_width(line);
+}
+
+static int natural_width(const Grid *grid, guint column)
+{
+    int width = MAX(shown_width(grid_column(grid, column)->title), 1);
+    for (guint row = 0; row < grid_rows(grid); row++) {
+        const int field = shown_width(grid_field(grid, row, column)->text);
+        width = MAX(width, field);
+    }
+    return MIN(width, TERMINAL_COLUMNS);
+}
+
+static int narrowest(guint position)
+{
+    return position == 0 ? NARROWEST_FIRST : NARROWEST;
+}
+
+/* Takes from the column with the most to spare until the block fits. */
+static void squeeze(Block *block)
+{
+    int total = -GAP;
+    for (guint i = 0; i < block->count; i++)
+        total += block->widths[i] + GAP;
+    for (; total > TERMINAL_COLUMNS; total--) {
+        guint widest = 0;
+        for (guint i = 1; i < block->count; i++)
+            if (block->widths[i] - narrowest(i) >= block->widths[widest] - narrowest(widest))
+                widest = i;
+        block->widths[widest]--;
+    }
+}
+
+static Block block_from(const Grid *grid, guint first)
+{
+    Block block = {.grid = grid, .count = 1, .widths = {natural_width(grid, 0)}};
+    int least = MIN(block.widths[0], NARROWEST_FIRST);
+    for (guint column = first; column < grid->columns->len; column++) {
+        const int width = natural_width(grid, column);
+        least += GAP + MIN(width, NARROWEST);
+        if (least > TERMINAL_COLUMNS)
+            break;
+        block.columns[block.count] = column;
+        block.widths[block.count++] = width;
+    }
+    squeeze(&block);
+    return block;
+}
+
+static void append_row(const Block *block, const GridField *fields, GString *out, bool colour)
+{
+    GStrv lines[TERMINAL_COLUMNS];
+    guint heights[TERMINAL_COLUMNS], height = 0;
+    for (guint i = 0; i < block->count; i++) {
+        lines[i] = terminal_lines(fields[i].text, block->widths[i]);
+        heights[i] = g_strv_length(lines[i]);
+        height = MAX(height, heights[i]);
+    }
+    for (guint y = 0; y < height; y++) {
+        int owed = 0; /* spaces are written only before text, so that no line ends in them */
+        for (guint i = 0; i < block->count; i++) {
+            const char *text = y < heights[i] ? lines[i][y] : "";
+            const int spare = block->widths[i] - terminal_width(text);
+            const bool left = grid_column(block->grid, block->columns[i])->kind == COLUMN_TEXT;
+            owed += left ? 0 : spare;
+            if (*text) {
+                g_string_append_printf(out, "%*s", owed, "");
+                terminal_paint(out, text, fields[i].tone, colour);
+                owed = 0;
+            }
+            owed += GAP + (left ? spare : 0);
+        }
+        g_string_append_c(out, '\n');
+    }
+    for (guint i = 0; i < block->count; i++)
+        g_strfreev(lines[i]);
+}
+
+static void append_block(const Block *block, GString *out, bool colour)
+{
+    GridField fields[TERMINAL_COLUMNS];
+    for (guint i = 0; i < block->count; i++)
+        fields[i] = (GridField){grid_column(block->grid, block->columns[i])->title, TONE_STRONG};
+    append_row(block, fields, out, colour);
+    for (guint row = 0; row < grid_rows(block->grid); row++) {
+        for (guint i = 0; i < block->count; i++)
+            fields[i] = *grid_field(block->grid, row, block->columns[i]);
+        append_row(block, fields, out, colour);
+    }
+}
+
+void grid_to_terminal(const Grid *grid, GString *out, bool colour)
+{
+    guint first = 1;
+    do {
+        const Block block = block_from(grid, first);
+        if (first > 1)
+            g_string_append_c(out, '\n');
+        append_block(&block, out, colour);
+        first += block.count - 1;
+    } while (first < grid->columns->len);
+}

@@ -1,0 +1,116 @@
+/* Pairs the devices of two sets of stored runs, and decides what the newer set was asked for. */
+#include "gate/diff.h"
+#include "run/identity.h"
+
+/* What the newer runs of a device cover. Borrows the probes' names and hashes. */
+typedef struct {
+    GHashTable *hashes;  /* probe name -> hash */
+    GHashTable *columns; /* column_of() each cell */
+} Coverage;
+
+static char *column_of(const Cell *cell)
+{
+    return g_strdup_printf("%d %d %s", cell->shape, cell->evidence, cell->options);
+}
+
+/* A shape, a set of options or a kind of evidence that no newer cell has was left out on purpose;
+ * and an edited probe may well have other shapes. */
+static bool is_covered(const Answer *expected, const void *data)
+{
+    const Coverage *coverage = data;
+    const char *hash = g_hash_table_lookup(coverage->hashes, expected->probe->name);
+    g_autofree char *column = column_of(expected->cell);
+    return !hash || (g_str_equal(hash, expected->probe->hash) &&
+                     g_hash_table_contains(coverage->columns, column));
+}
+
+static void add_device(Diff *diff, const Answers *before, const Answers *after)
+{
+    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; after && i < after->list->len; i++) {
+        const Answer *answer = after->list->pdata[i];
+        g_hash_table_insert(hashes, answer->probe->name, answer->probe->hash);
+        g_hash_table_add(columns, column_of(answer->cell));
+    }
+    g_autoptr(DeviceDiff) device =
+        device_diff_new(before, after, is_covered, &(Coverage){hashes, columns});
+    if (device->rows->len > 0)
+        g_ptr_array_add(diff->devices, g_steal_pointer(&device));
+}
+
+/* The runs of `from` that `other` lacks. */
+static GPtrArray *only_in(const History *from, const History *other)
+{
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < other->runs->len; i++)
+        g_hash_table_add(ids, ((Run *)other->runs->pdata[i])->id);
+    GPtrArray *rest = g_ptr_array_new();
+    for (guint i = 0; i < from->runs->len; i++)
+        if (!g_hash_table_contains(ids, ((Run *)from->runs->pdata[i])->id))
+            g_ptr_array_add(rest, from->runs->pdata[i]);
+    return rest;
+}
+
+/* The devices that the newer side has seen. Where it is a copy of the older side with `fresh` runs
+ * added, a device that got none was not seen again. */
+static GPtrArray *present_tracks(const History *after, const GPtrArray *fresh)
+{
+    g_autoptr(GHashTable) is_fresh = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < fresh->len; i++)
+        g_hash_table_add(is_fresh, fresh->pdata[i]);
+    GPtrArray *tracks = tracks_of(after->runs);
+    for (guint i = tracks->len; i-- > 0;) {
+        const Run *newest = track_newest(tracks->pdata[i]);
+        if (run_marks_absence(newest) ||
+            (fresh->len > 0 && !g_hash_table_contains(is_fresh, newest)))
+            g_ptr_array_remove_index(tracks, i);
+    }
+    return tracks;
+}
+
+/* `clprobe inspect` does not ask for devices, nor `clprobe` for compilers' targets. */
+static bool was_looked_for(const Run *device, const GPtrArray *runs)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = runs->pdata[i];
+        if (run_same_machine(run, device) &&
+            (run->device.type == DEVICE_TARGET) == (device->device.type == DEVICE_TARGET))
+            return true;
+    }
+    return false;
+}
+
+Diff *diff_histories(const History *before, const History *after)
+{
+    g_autoptr(GPtrArray) fresh = only_in(after, before);
+    g_autoptr(GPtrArray) rest = only_in(before, after);
+    /* As in `diff results results/x`, where the newer runs are a part of the older. */
+    const bool is_part = fresh->len == 0 && rest->len > 0;
+    const GPtrArray *baseline = is_part ? rest : before->runs;
+    g_autoptr(GPtrArray) old_tracks = tracks_of(baseline);
+    g_autoptr(GPtrArray) present = present_tracks(after, fresh);
+    g_autoptr(GPtrArray) devices = g_ptr_array_new();
+    for (guint i = 0; i < present->len; i++) {
+        const Track *track = present->pdata[i];
+        g_ptr_array_add(devices, track->pdata[track->len - 1]);
+    }
+
+    Diff *diff = diff_new(baseline);
+    g_autoptr(GPtrArray) matches = tracks_match(old_tracks, devices);
+    for (guint i = 0; i < present->len; i++) {
+        g_autoptr(Answers) expected =
+            answers_expected(old_tracks, matches->pdata[i], devices->pdata[i]);
+        g_autoptr(Answers) latest = answers_latest(present->pdata[i]);
+        add_device(diff, expected, latest);
+    }
+    /* One file is one device, and says nothing of the others; nor does a part of a folder. */
+    for (guint i = 0; !after->is_file && !is_part && i < old_tracks->len; i++) {
+        const Track *own = old_tracks->pdata[i];
+        if (!track_has_gone(own, matches) || !was_looked_for(track_newest(own), fresh))
+            continue;
+        g_autoptr(Answers) expected = answers_expected(old_tracks, own, track_newest(own));
+        add_device(diff, expected, NULL);
+    }
+    return diff;
+}

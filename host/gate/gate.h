@@ -1,0 +1,34 @@
+/* --baseline: holds the runs that are being made to the stored ones. */
+#pragma once
+
+#include "cli/options.h"
+#include "device/discover.h"
+#include "gate/diff.h"
+#include "runner/pool.h"
+
+typedef struct Gatekeeper Gatekeeper;
+
+/* Reads the baseline. */
+Gatekeeper *gate_new(const Options *options, GError **error);
+void gate_free(Gatekeeper *gate);
+
+/* Whether the baseline has a device that the command line asks for. */
+bool gate_expects_a_device(const Gatekeeper *gate);
+
+/* Those of the --device names that a device of the baseline answers to. */
+GStrv gate_known_names(const Gatekeeper *gate);
+
+/* Pairs the baseline's devices with those that are here: the chosen `handles` (DeviceHandle *), and
+ * the others in `inventory`, which is NULL for targets. Borrows the jobs. */
+void gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
+                const GArray *jobs);
+
+/* Compares a complete run of `handle`. What seems to have changed is measured again. */
+void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run);
+
+/* Marks each checked run as passed or failed, and appends to `runs` one without probes for each
+ * lost device. The gate owns the diff. */
+const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed);
+
+/* Tells the user how to accept a failure; `results` is where the runs went, or NULL. */
+void gate_advise(const Gatekeeper *gate, const char *results);

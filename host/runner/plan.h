@@ -1,0 +1,33 @@
+/* The cells that a run is to make. */
+#pragma once
+
+#include "probe/probe.h"
+#include "run/record.h"
+
+/* One probe with one set of options: one build, and the cells that come of it. */
+typedef struct {
+    const Probe *probe;
+    const char *options;
+    bool timed[SHAPE_COUNT];
+    bool code; /* wanted, where the handle can give it */
+} Job;
+
+typedef struct {
+    bool single, parallel; /* a probe with a fixed launch has that shape whatever these say */
+    bool timing, code;
+} Wanted;
+
+/* An array of Job, which borrows the probes and the NULL-ended option sets. */
+GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wanted wanted);
+
+/* Generated code does not depend on the launch, so it is filed under the shape that GPUs run. */
+Shape plan_code_shape(const Probe *probe);
+
+/* What a run records of a probe. Free it with schema_free(&probe_info_schema, ...). */
+ProbeInfo *plan_describe(const Probe *probe);
+
+/* Notes the jobs' probes and sources in the run. */
+void plan_record(const GArray *jobs, Run *run);
+
+/* Puts the cells of these jobs in the jobs' order, whichever worker finished first. */
+void plan_sort_cells(const GArray *jobs, GPtrArray *cells);

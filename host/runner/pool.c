@@ -1,0 +1,83 @@
+#include "runner/pool.h"
+
+#include <unistd.h>
+
+#include "base/text.h"
+#include "os/interrupt.h"
+#include "os/system.h"
+#include "probe/merge.h"
+#include "runner/state.h"
+
+static const double PROGRESS_SECONDS = 0.2;
+
+static void member_free(void *data)
+{
+    PoolWorker *member = data;
+    worker_free(member->worker);
+    g_queue_clear(&member->held);
+    g_free(member);
+}
+
+static void await_outcome(Pool *pool)
+{
+    g_autoptr(GPtrArray) workers = g_ptr_array_new();
+    for (guint i = 0; i < pool->members->len; i++)
+        g_ptr_array_add(workers, ((PoolWorker *)pool->members->pdata[i])->worker);
+    guint index = 0;
+    if (g_ptr_array_find(workers, workers_wait(workers, PROGRESS_SECONDS), &index))
+        handle_outcome(pool, pool->members->pdata[index]);
+}
+
+/* Waits until no other clprobe uses the device. All CPU devices are the same cores. */
+static int lock_device(const DeviceHandle *handle)
+{
+    const Device *device = handle->device;
+    g_autofree char *name =
+        device->type == DEVICE_CPU
+            ? g_strdup("clprobe/cpu")
+            : g_strdup_printf("clprobe/%" G_GINT64_FORMAT "/%s", device->slot, device->name);
+    int lock = -1;
+    for (bool told = false; !handle->target && !interrupted() && !os_try_lock_name(name, &lock);
+         told = true) {
+        if (!told)
+            say("waiting for another clprobe to finish with %s", device->name);
+        g_usleep(G_USEC_PER_SEC / 20);
+    }
+    return lock;
+}
+
+void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *settings, Run *run)
+{
+    g_autofree Task *tasks = g_new0(Task, jobs->len);
+    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(member_free);
+    Pool pool = {.handle = handle,
+                 .settings = settings,
+                 .run = run,
+                 .members = members,
+
+                 .reads_code = handle->target != NULL};
+    schedule_begin(&pool, jobs->len);
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = &g_array_index(jobs, Job, i);
+        tasks[i] = (Task){.job = *job, .number = i, .mergeable = merge_allows(job->probe)};
+        g_queue_push_tail(&pool.waiting, &tasks[i]);
+    }
+
+    const int lock = lock_device(handle);
+    while (!interrupted() && (pool.done < jobs->len || members->len > 0)) {
+        schedule(&pool);
+        await_outcome(&pool);
+        if (settings->progress)
+            settings->progress(run, pool.done, jobs->len, settings->data);
+    }
+    g_ptr_array_set_size(members, 0);
+    if (lock >= 0)
+        close(lock);
+
+    run->complete = pool.done == jobs->len;
+    plan_sort_cells(jobs, run->cells);
+    g_queue_clear(&pool.waiting);
+    g_queue_clear(&pool.suspects);
+    for (guint i = 0; i < jobs->len; i++)
+        g_free(tasks[i].suspicion);
+}

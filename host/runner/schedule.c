@@ -1,0 +1,216 @@
+/* Decides which worker does what next. */
+#include "os/system.h"
+#include "runner/state.h"
+
+enum {
+    MOST_WORKERS = 16,
+    MOST_GPU_WORKERS = 6,  /* each holds a context, which takes time and device memory */
+    JOBS_A_GPU_WORKER = 4, /* fewer do not repay its start */
+    /* The first turn is short, for early results; later ones are long, since workers idle at the
+     * end of each. */
+    FIRST_AHEAD = 4,
+    AHEAD_GROWTH = 16,
+    MOST_AHEAD = 64,
+    GPU_AHEAD = 16,
+    MOST_MERGED = 32,
+    MERGE_SEARCH = 128,         /* how far down the queue to look for jobs to merge */
+    JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
+};
+
+static guint choose_members(const Pool *pool, guint jobs)
+{
+    const guint cores = (guint)os_usable_cores();
+    if (pool->settings->workers > 0)
+        return MIN((guint)pool->settings->workers, jobs);
+    if (pool->handle->target || pool->shares_cores)
+        return MIN(MIN(cores, MOST_WORKERS), jobs);
+    /* One core stays free for the worker that drives the device. */
+    return MAX(MIN(MIN(cores - 1, MOST_GPU_WORKERS), jobs / JOBS_A_GPU_WORKER), 1);
+}
+
+void schedule_begin(Pool *pool, guint jobs)
+{
+    pool->shares_cores = pool->handle->device->type == DEVICE_CPU;
+    pool->shares_faults = !pool->shares_cores && !pool->handle->target;
+    pool->wanted_members = choose_members(pool, jobs);
+    pool->ahead = pool->shares_cores ? FIRST_AHEAD : GPU_AHEAD;
+    pool->quota = pool->ahead * pool->wanted_members;
+}
+
+static void add_member(Pool *pool)
+{
+    DeviceHandle *handle = pool->handle;
+    const bool open_already = handle->spare && handle->target;
+    PoolWorker *member = g_new0(PoolWorker, 1);
+    member->worker = handle->spare ? g_steal_pointer(&handle->spare)
+                                   : worker_start(&pool->settings->worker, handle->library);
+    member->state = open_already ? WORKER_IDLE : WORKER_OPENING;
+    if (!open_already)
+        worker_ask(member->worker, handle_open_request(handle, pool->hung),
+                   worker_start_limit(&pool->settings->worker));
+    g_ptr_array_add(pool->members, member);
+}
+
+static Step next_step(const Pool *pool, const Task *task)
+{
+    return task_next_step(task, pool->shares_cores || pool->settings->check_only);
+}
+
+static void set_to_work(PoolWorker *member, Task *task, Step step, json_t *request, double seconds)
+{
+    member->state = WORKER_WORKING;
+    member->task = task;
+    member->step = step;
+
+    worker_ask(member->worker, request, seconds);
+}
+
+static void begin_step(const Pool *pool, PoolWorker *member, Task *task)
+{
+    const PoolSettings *settings = pool->settings;
+    const Step step = next_step(pool, task);
+    const double seconds = step.kind == STEP_RELEASE ? worker_start_limit(&settings->worker)
+                                                     : settings->worker.timeout - task->spent;
+    set_to_work(member, task, step,
+                task_request(task, step, settings->seed, settings->check_only, seconds), seconds);
+}
+
+/* The oldest of its tasks whose next step is, or is not, timing. */
+static Task *find_task(const Pool *pool, const PoolWorker *member, bool timing)
+{
+    for (const GList *link = member->held.head; link; link = link->next)
+        if ((next_step(pool, link->data).kind == STEP_TIME) == timing)
+            return link->data;
+    return NULL;
+}
+
+typedef struct {
+    guint busy, timing, held, ready;
+} Census;
+
+static Census take_census(const Pool *pool)
+{
+    Census census = {0};
+    for (guint i = 0; i < pool->members->len; i++) {
+        const PoolWorker *member = pool->members->pdata[i];
+        census.busy += member->state != WORKER_IDLE;
+        census.timing += member->state == WORKER_WORKING && member->step.kind == STEP_TIME;
+        census.held += member->held.length;
+        census.ready += find_task(pool, member, true) != NULL;
+    }
+    return census;
+}
+
+static void take(Pool *pool, PoolWorker *member, GQueue *queue, GList *link)
+{
+    Task *task = link->data;
+    g_queue_delete_link(queue, link);
+    g_queue_push_tail(&member->held, task);
+    task->job.code = task->job.code && pool->reads_code;
+    member->taken++;
+    member->retiring = queue == &pool->suspects || member->taken >= JOBS_BEFORE_RETIRING;
+    pool->quota -= pool->quota > 0;
+}
+
+/* Merging pays only where compiling cannot overlap with timing. Bundles shrink towards the end of
+ * a turn, so that the workers finish together. */
+static void take_companions(Pool *pool, PoolWorker *member, const Task *first)
+{
+    const guint room = 1 + MIN(pool->quota, pool->waiting.length);
+    guint wanted = MIN((room + pool->wanted_members - 1) / pool->wanted_members, MOST_MERGED);
+    GList *link = pool->shares_cores && !first->job.code ? pool->waiting.head : NULL;
+    for (int i = 0; link && i < MERGE_SEARCH && wanted > 1 && !member->retiring; i++) {
+        GList *next = link->next;
+        if (tasks_can_merge(first, link->data)) {
+            take(pool, member, &pool->waiting, link);
+            wanted--;
+        }
+        link = next;
+    }
+}
+
+/* Where faults are shared, suspects come last, and one at a time. */
+static bool may_take_suspect(const Pool *pool, const PoolWorker *member)
+{
+    return member->taken == 0 && pool->suspects.length > 0 &&
+           (!pool->shares_faults || (pool->waiting.length == 0 && pool->members->len == 1));
+}
+
+static bool begin_new_job(Pool *pool, PoolWorker *member)
+{
+    GQueue *queue = may_take_suspect(pool, member) ? &pool->suspects : &pool->waiting;
+    const bool has_room = pool->shares_cores ? pool->quota > 0 : member->held.length < pool->ahead;
+    if (member->retiring || !has_room || queue->length == 0)
+        return false;
+    take(pool, member, queue, queue->head);
+    const GList *first = member->held.tail;
+    take_companions(pool, member, first->data);
+    if (first->next)
+        set_to_work(member, first->data, (Step){.kind = STEP_MERGE}, tasks_merge_request(first),
+                    pool->settings->worker.timeout);
+    else
+        begin_step(pool, member, first->data);
+    return true;
+}
+
+/* Others stay to the end: on a GPU, tearing down a context disturbs the worker being timed. */
+static bool should_leave(const Pool *pool, const PoolWorker *member)
+{
+    if (member->held.length > 0)
+        return false;
+    if (member->retiring || pool->waiting.length > 0)
+        return member->retiring;
+    if (pool->suspects.length == 0 || pool->shares_faults)
+        return take_census(pool).held == 0;
+    return member->taken > 0;
+}
+
+static void employ(Pool *pool, PoolWorker *member)
+{
+    const bool may_time =
+        (pool->timing_turn || !pool->shares_cores) && take_census(pool).timing == 0;
+    Task *task = may_time ? find_task(pool, member, true) : NULL;
+    if (!task && !pool->timing_turn)
+        task = find_task(pool, member, false);
+    if (task) {
+        begin_step(pool, member, task);
+    } else if (!pool->timing_turn && !begin_new_job(pool, member) && should_leave(pool, member)) {
+        member->state = WORKER_LEAVING;
+        worker_dismiss(member->worker, worker_start_limit(&pool->settings->worker));
+    }
+}
+
+static void employ_all(Pool *pool)
+{
+    for (guint i = 0; i < pool->members->len; i++)
+        if (((PoolWorker *)pool->members->pdata[i])->state == WORKER_IDLE)
+            employ(pool, pool->members->pdata[i]);
+}
+
+static void begin_compiling_turn(Pool *pool)
+{
+    if (!pool->lost_member)
+        pool->ahead = MIN(pool->ahead * AHEAD_GROWTH, MOST_AHEAD);
+    pool->quota = pool->ahead * pool->wanted_members;
+    pool->timing_turn = pool->lost_member = false;
+}
+
+void schedule(Pool *pool)
+{
+    /* A second pass starts the other turn when this one has nothing left to do. */
+    for (int pass = 0; pass < 2; pass++) {
+        const bool queued = pool->waiting.length + pool->suspects.length > 0;
+        const guint wanted =
+            pool->shares_faults && pool->waiting.length == 0 ? 1 : pool->wanted_members;
+        while (!pool->timing_turn && queued && pool->members->len < wanted)
+            add_member(pool);
+        employ_all(pool);
+        const Census census = take_census(pool);
+        if (!pool->shares_cores || census.busy > 0)
+            return;
+        if (census.ready > 0)
+            pool->timing_turn = true;
+        else
+            begin_compiling_turn(pool);
+    }
+}

@@ -1,0 +1,122 @@
+#include "runner/task.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include <string.h>
+
+const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
+
+bool task_is_open(const Task *task)
+{
+    return task->job.code || task->job.timed[SHAPE_SINGLE] || task->job.timed[SHAPE_PARALLEL] ||
+           task->job.timed[SHAPE_FIXED];
+}
+
+Step task_next_step(const Task *task, bool check_apart)
+{
+    if (!task->built)
+        return (Step){.kind = STEP_BUILD};
+    for (Shape shape = 0; check_apart && shape < SHAPE_COUNT; shape++)
+        if (task->job.timed[shape] && !task->checked[shape])
+            return (Step){STEP_CHECK, shape};
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+        if (task->job.timed[shape])
+            return (Step){STEP_TIME, shape};
+    return (Step){task->job.code ? STEP_READ : STEP_RELEASE, plan_code_shape(task->job.probe)};
+}
+
+static json_t *build_request(const Task *task)
+{
+    return json_pack("{s:s,s:i,s:o,s:s}", "do", "build", "job", task->number, "probe",
+                     message_from_probe(task->job.probe), "options", task->job.options);
+}
+
+bool tasks_can_merge(const Task *first, const Task *second)
+{
+    const Probe *one = first->job.probe, *other = second->job.probe;
+    return first->mergeable && second->mergeable &&
+           g_str_equal(first->job.options, second->job.options) &&
+           g_str_equal(one->options, other->options);
+}
+
+json_t *tasks_merge_request(const GList *tasks)
+{
+    const Task *first = tasks->data;
+    json_t *jobs = json_array();
+    for (const GList *link = tasks; link; link = link->next)
+        json_array_append_new(jobs, build_request(link->data));
+    return json_pack("{s:s,s:o,s:s}", "do", "merge", "jobs", jobs, "options", first->job.options);
+}
+
+json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only, double seconds)
+{
+    if (step.kind == STEP_BUILD)
+        return build_request(task);
+    return json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do", step_names[step.kind], "job", task->number,
+                     "shape", step.shape, "seed", (json_int_t)seed, "only", check_only, "seconds",
+                     seconds);
+}
+
+static Cell *add_cell(Task *task, Shape shape, Evidence evidence, Run *run)
+{
+    *(evidence == EVIDENCE_CODE ? &task->job.code : &task->job.timed[shape]) = false;
+    Cell *cell = cell_new(task->job.probe->name, task->job.options, shape, evidence);
+    g_ptr_array_add(run->cells, cell);
+    return cell;
+}
+
+static Cell *add_cell_of(Task *task, Step step, Run *run)
+{
+    return add_cell(task, step.shape, step.kind == STEP_READ ? EVIDENCE_CODE : EVIDENCE_TIMING,
+                    run);
+}
+
+void task_advance(Task *task, Step step, const json_t *reply, Run *run)
+{
+    if (step.kind == STEP_BUILD)
+        task->built = true;
+    if (step.kind == STEP_CHECK)
+        task->checked[step.shape] = true;
+    const json_t *json = json_object_get(reply, "cell");
+    if (!json)
+        return;
+    Cell *cell = add_cell_of(task, step, run);
+    g_autoptr(GError) error = NULL;
+    if (schema_read(&cell_schema, json, cell, &error)) {
+        if (task->mismatched && step.kind == STEP_READ)
+            text_take(&cell->doubt, g_strdup("the variants do not compute the same thing"));
+        return;
+    }
+    /* Half a cell would make the whole run file unreadable. */
+    g_ptr_array_remove_index(run->cells, run->cells->len - 1);
+    g_prefix_error(&error, "the worker's reply was garbled: ");
+    task_fail(task, step, error, run);
+}
+
+void task_fail(Task *task, Step step, const GError *error, Run *run)
+{
+    task->mismatched |= error->code == ERROR_MISMATCH;
+    if (step.kind != STEP_BUILD) {
+        cell_fail(add_cell_of(task, step, run), error);
+        return;
+    }
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+        if (task->job.timed[shape])
+            cell_fail(add_cell(task, shape, EVIDENCE_TIMING, run), error);
+    if (task->job.code)
+        cell_fail(add_cell(task, plan_code_shape(task->job.probe), EVIDENCE_CODE, run), error);
+}
+
+void task_reset(Task *task)
+{
+    task->built = false;
+    task->spent = 0;
+    memset(task->checked, 0, sizeof task->checked);
+}
+
+const char *step_activity(Step step)
+{
+    static const char *const activities[] = {"compiling", "compiling",           "running",
+                                             "running",   "reading the code of", "releasing"};
+    return activities[step.kind];
+}
