@@ -21,6 +21,10 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libzstd libxxhash>=0.8)
+# Only libclang's headers are needed: the library is found at run time.
+file(GLOB llvm_prefixes /usr/lib/llvm-* /usr/lib/llvm/* /usr/lib64/llvm* /opt/rocm/llvm)
+find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h PATHS ${llvm_prefixes} PATH_SUFFIXES include REQUIRED
+          DOC "The folder that holds clang-c/Index.h, from libclang-dev 14 or later")
 
 if(CLPROBE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
@@ -50,6 +54,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/*.c)
 list(FILTER sources EXCLUDE REGEX "/host/cli/main\\.c$")
 add_library(clprobe_core STATIC ${sources} embedded_files.c)
 target_include_directories(clprobe_core PUBLIC host)
+target_include_directories(clprobe_core SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(clprobe_core PUBLIC _POSIX_C_SOURCE=200809L
   CL_TARGET_OPENCL_VERSION=120 CLPROBE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clprobe_core PRIVATE strict_warnings)

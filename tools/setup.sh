@@ -46,8 +46,10 @@ install_missing() {
 install_build_packages() {
     local loader=(ocl-icd-opencl-dev)
     if is_installed opencl-dev 2>/dev/null; then loader=(); fi
+    local libclang=(libclang-dev)
+    if compgen -G '/usr/lib/llvm-*/include/clang-c/Index.h' >/dev/null; then libclang=(); fi
     install_missing gcc libc6-dev make cmake pkg-config "${loader[@]}" opencl-headers clinfo \
-        check libglib2.0-dev libjansson-dev libzstd-dev libxxhash-dev
+        check libglib2.0-dev libjansson-dev libzstd-dev libxxhash-dev "${libclang[@]}"
 }
 
 # Usage: build FOLDER [CMAKE_OPTION...]

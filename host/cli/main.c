@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/source_requests.h"
 #include "os/interrupt.h"
 #include "worker/child.h"
 #include "worker/message.h"
@@ -97,6 +98,8 @@ int main(int argc, char **argv)
 {
     if (argc == 2 && g_str_equal(argv[1], WORKER_ARGUMENT))
         return child_main();
+    if (argc == 2 && g_str_equal(argv[1], SOURCE_ARGUMENT))
+        return source_serve(source_requests);
     if (argc == 2 && g_str_equal(argv[1], "--version"))
         return puts("clprobe " CLPROBE_VERSION) < 0 ? EXIT_USAGE : EXIT_OK;
 

@@ -55,7 +55,7 @@ string(TOLOWER "clprobe-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_P
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd, libclang-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "clinfo, libamd-comgr-dev, rocm-device-libs, intel-opencl-icd, libigc-dev")
 include(CPack)
