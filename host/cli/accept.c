@@ -4,9 +4,9 @@
 #include "cli/output.h"
 #include "gate/diff_history.h"
 #include "report/readme.h"
+#include "results/store.h"
 #include "run/file.h"
 #include "run/identity.h"
-#include "run/store.h"
 
 /* Reads the file again, since a history keeps only a part of each run. */
 static bool accept_run(const char *path, GError **error)

@@ -1,18 +1,31 @@
 /* `clprobe explain PROBE [PATH...]`: a probe's kernels, its stored evidence, and the advice. */
+#include "report/explain.h"
+#include "base/embedded.h"
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/probe_choice.h"
-#include "report/explanation.h"
+#include "report/rating.h"
 #include "run/fields.h"
 #include "runner/plan.h"
 
-static Question *question_of(const Probe *probe, Survey *survey)
+/* The probes of the one file that the stored rows come from, with its source. */
+static const char *take_stored(const Index *index, GPtrArray *infos)
 {
-    ProbeInfo *info = plan_describe(probe);
-    Question *question = question_new(info, probe->file->source, survey->texts);
-    schema_free(&probe_info_schema, info);
-    return question;
+    const char *source = NULL;
+    for (guint r = 0; r < index->rows->len; r++) {
+        const Row *row = index->rows->pdata[r];
+        if (!g_str_equal(row->probe->file, first_row(index->rows)->probe->file))
+            return NULL;
+        for (int i = 0; i < ROW_LENGTH && !source; i++)
+            if (row->results[i])
+                source = run_source(row->results[i]->run, row->probe->file);
+        ProbeInfo *copy = probe_info_new();
+        g_autoptr(json_t) json = schema_write(&probe_info_schema, row->probe);
+        schema_read(&probe_info_schema, json, copy, NULL);
+        g_ptr_array_add(infos, copy);
+    }
+    return source;
 }
 
 ExitStatus command_explain(const Options *options, GError **error)
@@ -30,26 +43,23 @@ ExitStatus command_explain(const Options *options, GError **error)
     if (!probes)
         g_strv_builder_add(builder, options->operands[0]);
     g_auto(GStrv) names = g_strv_builder_end(builder);
-    g_autoptr(Survey) survey = survey_read(paths, (SurveyScope){READ_ONLY(names), true}, error);
-    if (!survey)
+    const Probe *first = probes ? probes->pdata[0] : NULL;
+    const bool built_in = first && embedded_text(first->file->path);
+    const RunFilter filter = {.probes = READ_ONLY(names),
+                              .mention = built_in ? first->file->name : NULL};
+    g_autoptr(Index) index = index_read(paths, &filter, error);
+    if (!index)
         return EXIT_USAGE;
 
-    g_autoptr(GPtrArray) questions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) infos = g_ptr_array_new_with_free_func(probe_info_schema.free);
     for (guint i = 0; probes && i < probes->len; i++)
-        g_ptr_array_add(questions, question_of(probes->pdata[i], survey));
-    for (guint i = 0; !probes && i < survey->rows->len; i++) {
-        const Question *stored = ((const Row *)survey->rows->pdata[i])->question;
-        if (i > 0 && stored->source != ((const Question *)questions->pdata[0])->source) {
-            g_ptr_array_set_size(questions, 0);
-            break;
-        }
-        g_ptr_array_add(questions, g_memdup2(stored, sizeof *stored));
-    }
-    if (questions->len == 0) {
+        g_ptr_array_add(infos, plan_describe(probes->pdata[i]));
+    const char *source = first ? first->file->source : take_stored(index, infos);
+    if (!source) {
         g_propagate_error(error, g_steal_pointer(&unknown));
         return EXIT_USAGE;
     }
     const Style style = output_style(options);
-    g_autofree char *text = explanation(questions, survey, &style);
+    g_autofree char *text = explanation(infos, source, index, &style);
     return output_write(options->output, text, error) ? EXIT_OK : EXIT_USAGE;
 }

@@ -9,8 +9,8 @@
 #include "report/data.h"
 #include "report/readme.h"
 #include "report/report.h"
+#include "results/store.h"
 #include "run/identity.h"
-#include "run/store.h"
 #include "runner/progress.h"
 
 /* Saving after every cell would take quadratic time; this keeps it to a share of the run. */
@@ -129,15 +129,15 @@ static bool publish(const Invocation *invocation, const GPtrArray *runs, const D
     const Options *options = invocation->options;
     g_autoptr(GError) error = NULL;
     const Style style = output_style(options);
-    g_autoptr(Survey) survey = diff ? NULL : survey_of_runs(runs);
+    g_autoptr(Index) index = diff ? NULL : index_of_runs(runs);
     const bool summary = options->check_only && style.format == FORMAT_TABLE && !style.all_rows;
     g_autofree char *text = diff      ? diff_report(diff, &style)
                             : summary ? report_checks(runs, &style)
-                                      : report_devices(survey, &style);
+                                      : report_devices(index, &style);
     bool written = told_success(output_write(options->output, text, &error), &error);
     if (options->junit) {
         g_autofree char *xml =
-            diff ? diff_junit(diff) : data_junit(survey, invocation->driver_failed);
+            diff ? diff_junit(diff) : data_junit(index, invocation->driver_failed);
         written &= told_success(output_write(options->junit, xml, &error), &error);
     }
     if (invocation->results)

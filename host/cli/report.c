@@ -8,25 +8,26 @@ ExitStatus command_report(const Options *options, GError **error)
 {
     static const char *const usual[] = {DEFAULT_RESULTS, NULL};
     const char *const *paths = options->operands[0] ? READ_ONLY(options->operands) : usual;
-    const SurveyScope scope = {READ_ONLY(options->probes), options->format == FORMAT_HTML};
-    g_autoptr(Survey) survey =
-        output_check(options, error) ? survey_read(paths, scope, error) : NULL;
-    if (!survey)
+    const RunFilter filter = {.probes = READ_ONLY(options->probes),
+                              .without_sources = options->format != FORMAT_HTML};
+    g_autoptr(Index) index =
+        output_check(options, error) ? index_read(paths, &filter, error) : NULL;
+    if (!index)
         return EXIT_USAGE;
-    if (survey->sheets->len == 0) {
+    if (index->devices->len == 0) {
         fail(error, ERROR_INPUT, "%s holds no clprobe run%s", paths[0],
              options->probes[0] ? " with such a probe" : " that can be read");
         return EXIT_USAGE;
     }
     const Style style = output_style(options);
-    g_autofree char *text = report_comparison(survey, &style);
-    g_autofree char *xml = options->junit ? data_junit(survey, false) : NULL;
+    g_autofree char *text = report_comparison(index, &style);
+    g_autofree char *xml = options->junit ? data_junit(index, false) : NULL;
     if (!output_write(options->output, text, error) ||
         (xml && !output_write(options->junit, xml, error)))
         return EXIT_USAGE;
-    if (survey->damaged == 0)
+    if (index->damaged == 0)
         return EXIT_OK;
-    fail(error, ERROR_INPUT, "the report leaves out %d file%s that cannot be read", survey->damaged,
-         survey->damaged == 1 ? "" : "s");
+    fail(error, ERROR_INPUT, "the report leaves out %d file%s that cannot be read", index->damaged,
+         index->damaged == 1 ? "" : "s");
     return EXIT_USAGE;
 }

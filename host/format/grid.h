@@ -1,4 +1,4 @@
-/* Columns and rows of plain text. Each format's file escapes them in its own way. */
+/* Columns and rows of plain text. Each format escapes them in its own way. */
 #pragma once
 
 #include <jansson.h>

@@ -3,6 +3,8 @@
 #include "base/embedded.h"
 #include "format/escape.h"
 
+const char *const format_names[] = {"table", "csv", "json", "md", "html", NULL};
+
 static void append_element(GString *out, const char *tag, const char *text)
 {
     g_string_append_printf(out, "<%s>", tag);
@@ -39,10 +41,10 @@ Page page_begin(Format format, bool colour, const char *title)
 {
     Page page = {format, colour, g_string_new(NULL)};
     if (format == FORMAT_HTML) {
-        g_string_append(page.text, embedded_text("host/report/web/head.html"));
+        g_string_append(page.text, embedded_text("host/format/web/head.html"));
         append_element(page.text, "title", title);
         g_string_append_printf(page.text, "<style>\n%s</style>\n</head>\n<body>\n",
-                               embedded_text("host/report/web/page.css"));
+                               embedded_text("host/format/web/page.css"));
     }
     if (format != FORMAT_TABLE)
         append_text(&page, (Markup){"h1", "# ", "", TONE_STRONG}, title);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "gate/diff_answers.h"
+#include "results/store.h"
 #include "run/identity.h"
-#include "run/store.h"
 
 static void keep_run(Run *run, void *runs)
 {

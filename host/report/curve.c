@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/standing.h"
+#include "report/rating.h"
 
 static char *name_less_position(const Row *row)
 {
@@ -19,7 +19,7 @@ GPtrArray *curves_of(const GPtrArray *rows)
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < rows->len; i++) {
         Row *row = rows->pdata[i];
-        if (!row->question->axis)
+        if (!row->probe->axis)
             continue;
         g_autofree char *name = name_less_position(row);
         GPtrArray *curve = g_hash_table_lookup(by_name, name);
@@ -39,30 +39,30 @@ char *curve_name(const GPtrArray *curve)
     return name_less_position(first_row(curve));
 }
 
-static double fit(const GPtrArray *curve, int lane)
+static double fit(const GPtrArray *curve, int place)
 {
     g_autofree double *positions = g_new(double, curve->len), *costs = g_new(double, curve->len);
     for (guint i = 0; i < curve->len; i++) {
         const Row *row = curve->pdata[i];
-        const Entry *entry = row->lanes[lane];
-        positions[i] = row->question->position;
-        costs[i] = entry && entry->judgement.has_speedup ? entry->judgement.cost[ROLE_PLAIN] : 0;
+        const Result *result = row->results[place];
+        positions[i] = row->probe->position;
+        costs[i] = result && result->judgement.has_speedup ? result->judgement.cost[ROLE_PLAIN] : 0;
     }
     return stats_growth_exponent(positions, costs, curve->len);
 }
 
 char *curve_growth(const GPtrArray *curve)
 {
-    const Question *question = first_row(curve)->question;
+    const ProbeInfo *probe = first_row(curve)->probe;
     g_autoptr(GString) fits = g_string_new(NULL);
-    for (int lane = 0; question->growth >= 0 && lane < LANE_CODE; lane++) {
-        const double exponent = fit(curve, lane);
+    for (int place = 0; probe->growth >= 0 && place < ROW_CODE; place++) {
+        const double exponent = fit(curve, place);
         if (isfinite(exponent))
-            g_string_append_printf(fits, "%s%s^%.2f (%s)", fits->len ? " and " : "", question->axis,
-                                   exponent, lane_name(lane));
+            g_string_append_printf(fits, "%s%s^%.2f (%s)", fits->len ? " and " : "", probe->axis,
+                                   exponent, place_name(place));
     }
     g_autofree char *name = curve_name(curve);
     return fits->len ? g_strdup_printf("%s: plain's time grows as %s; %s^%g was expected.", name,
-                                       fits->str, question->axis, question->growth)
+                                       fits->str, probe->axis, probe->growth)
                      : NULL;
 }

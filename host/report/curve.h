@@ -1,7 +1,7 @@
 /* A numeric sweep as a curve: how the cost grows along it. */
 #pragma once
 
-#include "report/sheet.h"
+#include "results/index.h"
 
 /* The rows (Row *) that lie on a numeric sweep, in groups (GPtrArray *) of two or more that differ
  * only in their position on it. */

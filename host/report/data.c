@@ -4,9 +4,8 @@
 
 #include "format/grid.h"
 #include "format/junit.h"
-#include "report/answer.h"
-#include "report/label.h"
-#include "report/wording.h"
+#include "report/summary.h"
+#include "report/text.h"
 
 static Grid *cells_begin(void)
 {
@@ -28,84 +27,87 @@ static Grid *cells_begin(void)
     return grid;
 }
 
-static void add_cell(Grid *grid, const Sheet *sheet, const Row *row, const Entry *entry)
+static void add_cell(Grid *grid, const DeviceResults *device, const Row *row, const Result *result)
 {
-    const Device *device = sheet->device;
-    const Judgement *judgement = &entry->judgement;
-    const char *const identity[] = {device->vendor,
-                                    device->name,
-                                    device->driver,
-                                    row->question->name,
-                                    shape_names[entry->shape],
+    const Device *info = &device->newest->device;
+    const Judgement *judgement = &result->judgement;
+    const char *const identity[] = {info->vendor,
+                                    info->name,
+                                    info->driver,
+                                    row->probe->name,
+                                    shape_names[result->cell->shape],
                                     row->options,
-                                    evidence_names[entry->evidence],
-                                    status_names[entry->status],
+                                    evidence_names[result->cell->evidence],
+                                    status_names[result->cell->status],
                                     verdict_names[judgement->verdict]};
     grid_add_texts(grid, identity, G_N_ELEMENTS(identity));
     grid_add_number(grid, judgement->has_speedup ? judgement->speedup.middle : NAN);
     grid_add_number(grid, judgement->has_speedup ? judgement->speedup.low : NAN);
     grid_add_number(grid, judgement->has_speedup ? judgement->speedup.high : NAN);
-    grid_add(grid, entry->note, TONE_PLAIN);
+    grid_add(grid, result->note, TONE_PLAIN);
     for (Role role = 0; role < ROLE_COUNT; role++)
         grid_add_number(grid, judgement->cost[role]);
-    grid_add_count(grid, entry->evidence == EVIDENCE_TIMING ? (gint64)entry->rounds : UNKNOWN);
+    grid_add_count(grid, result->cell->evidence == EVIDENCE_TIMING
+                             ? (gint64)result->cell->variants[ROLE_PLAIN].samples->len
+                             : UNKNOWN);
 
-    const char *const method[] = {entry->rounds ? clock_names[entry->clock] : NULL,
-                                  isfinite(judgement->cost[ROLE_PLAIN]) ? cost_unit(entry) : NULL,
-                                  entry->isa, row->question->illegal};
+    const char *const method[] = {
+        result->cell->variants[ROLE_PLAIN].samples->len ? clock_names[result->cell->clock] : NULL,
+        isfinite(judgement->cost[ROLE_PLAIN]) ? cost_unit(result) : NULL, result->cell->isa,
+        row->probe->illegal};
     grid_add_texts(grid, method, G_N_ELEMENTS(method));
     for (Role role = 0; role < ROLE_COUNT; role++)
-        grid_add_resources(grid, &entry->variants[role]);
-    grid_add_count(grid, device->slot);
-    grid_add_count(grid, entry->machines);
-    const char *const origin[] = {sheet->environment, entry->origin->host, entry->origin->id};
+        grid_add_resources(grid, &result->cell->variants[role]);
+    grid_add_count(grid, info->slot);
+    grid_add_count(grid, result->machines);
+    const char *const origin[] = {device->environment, result->run->host.id, result->run->id};
     grid_add_texts(grid, origin, G_N_ELEMENTS(origin));
 }
 
-static void add_cells(Grid *grid, const Sheet *sheet)
+static void add_cells(Grid *grid, const DeviceResults *device)
 {
-    for (guint i = 0; i < sheet->rows->len; i++) {
-        const Row *row = sheet->rows->pdata[i];
-        for (int lane = 0; lane < LANE_COUNT; lane++)
-            if (row->lanes[lane])
-                add_cell(grid, sheet, row, row->lanes[lane]);
+    for (guint i = 0; i < device->rows->len; i++) {
+        const Row *row = device->rows->pdata[i];
+        for (int place = 0; place < ROW_LENGTH; place++)
+            if (row->results[place])
+                add_cell(grid, device, row, row->results[place]);
     }
 }
 
-char *data_csv(const Survey *survey)
+char *data_csv(const Index *index)
 {
     g_autoptr(Grid) grid = cells_begin();
-    for (guint i = 0; i < survey->sheets->len; i++)
-        add_cells(grid, survey->sheets->pdata[i]);
+    for (guint i = 0; i < index->devices->len; i++)
+        add_cells(grid, index->devices->pdata[i]);
     GString *text = g_string_new(NULL);
     grid_to_csv(grid, text);
     return g_string_free(text, FALSE);
 }
 
-static json_t *describe_sheet(const Sheet *sheet)
+static json_t *describe_device(const DeviceResults *device)
 {
-    const Device *device = sheet->device;
-    g_autoptr(GPtrArray) answers = sheet_answers(sheet);
-    return json_pack("{ss ss ss ss ss sI ss si ss sb ss so so}", "vendor", device->vendor, "device",
-                     device->name, "driver", device->driver, "platform", device->platform, "type",
-                     device_type_names[device->type], "slot", (json_int_t)device->slot,
-                     "environment", sheet->environment, "machines",
-                     (int)g_hash_table_size(sheet->machines), "started", sheet->newest->started,
-                     "complete", sheet->newest->complete, "gate", gate_names[sheet->newest->gate],
-                     "faults", json_of_texts(sheet->faults), "answers", json_of_texts(answers));
+    const Device *info = &device->newest->device;
+    g_autoptr(GPtrArray) answers = device_summaries(device);
+    return json_pack("{ss ss ss ss ss sI ss si ss sb ss so so}", "vendor", info->vendor, "device",
+                     info->name, "driver", info->driver, "platform", info->platform, "type",
+                     device_type_names[info->type], "slot", (json_int_t)info->slot, "environment",
+                     device->environment, "machines", (int)g_hash_table_size(device->machines),
+                     "started", device->newest->started, "complete", device->newest->complete,
+                     "gate", gate_names[device->newest->gate], "faults",
+                     json_of_texts(device->newest->faults), "answers", json_of_texts(answers));
 }
 
-/* Written a sheet at a time: as one JSON value, a large survey would take several times its size.
+/* Written a device at a time: as one JSON value, a large index would take several times its size.
  */
-char *data_json(const Survey *survey)
+char *data_json(const Index *index)
 {
     GString *text = g_string_new("{\"clprobe\":\"" CLPROBE_VERSION "\",\n\"devices\":[");
-    for (guint i = 0; i < survey->sheets->len; i++)
-        append_json_item(text, describe_sheet(survey->sheets->pdata[i]));
+    for (guint i = 0; i < index->devices->len; i++)
+        append_json_item(text, describe_device(index->devices->pdata[i]));
     g_string_append(text, "\n],\n\"cells\":[");
-    for (guint i = 0; i < survey->sheets->len; i++) {
+    for (guint i = 0; i < index->devices->len; i++) {
         g_autoptr(Grid) grid = cells_begin();
-        add_cells(grid, survey->sheets->pdata[i]);
+        add_cells(grid, index->devices->pdata[i]);
         json_t *cells = grid_to_json(grid);
         for (size_t c = 0; c < json_array_size(cells); c++)
             append_json_item(text, json_incref(json_array_get(cells, c)));
@@ -116,42 +118,42 @@ char *data_json(const Survey *survey)
 }
 
 /* A verdict of `no` is a finding, so it passes. */
-static void add_case(Junit *junit, const Row *row, int lane)
+static void add_case(Junit *junit, const Row *row, int place)
 {
-    const Entry *entry = row->lanes[lane];
-    g_autofree char *name = g_strdup_printf("%s [%s%s%s]", row->question->name, lane_name(lane),
+    const Result *result = row->results[place];
+    g_autofree char *name = g_strdup_printf("%s [%s%s%s]", row->probe->name, place_name(place),
                                             *row->options ? " " : "", row->options);
-    g_autofree char *finding = entry_text(entry);
-    g_autofree char *message = g_strconcat(finding, *entry->note ? ": " : "", entry->note, NULL);
+    g_autofree char *finding = result_text(result);
+    g_autofree char *message = g_strconcat(finding, *result->note ? ": " : "", result->note, NULL);
     junit_case(junit, (JunitCase){name,
-                                  entry->status == STATUS_OK         ? JUNIT_PASSED
-                                  : entry->status == STATUS_SKIPPED  ? JUNIT_SKIPPED
-                                  : entry->status == STATUS_MISMATCH ? JUNIT_FAILURE
-                                                                     : JUNIT_ERROR,
-                                  message, entry->log});
+                                  result->cell->status == STATUS_OK         ? JUNIT_PASSED
+                                  : result->cell->status == STATUS_SKIPPED  ? JUNIT_SKIPPED
+                                  : result->cell->status == STATUS_MISMATCH ? JUNIT_FAILURE
+                                                                            : JUNIT_ERROR,
+                                  message, result->cell->log});
 }
 
-static void add_suite(Junit *junit, const Sheet *sheet)
+static void add_suite(Junit *junit, const DeviceResults *device)
 {
-    g_autofree char *name = label_heading(sheet);
+    g_autofree char *name = device_heading(device);
     junit_suite(junit, name);
-    for (guint i = 0; i < sheet->rows->len; i++)
-        for (int lane = 0; lane < LANE_COUNT; lane++)
-            if (((const Row *)sheet->rows->pdata[i])->lanes[lane])
-                add_case(junit, sheet->rows->pdata[i], lane);
-    for (guint i = 0; i < sheet->faults->len; i++) {
+    for (guint i = 0; i < device->rows->len; i++)
+        for (int place = 0; place < ROW_LENGTH; place++)
+            if (((const Row *)device->rows->pdata[i])->results[place])
+                add_case(junit, device->rows->pdata[i], place);
+    for (guint i = 0; i < device->newest->faults->len; i++) {
         g_autofree char *fault = g_strdup_printf("driver fault %u", i + 1);
-        junit_case(junit, (JunitCase){fault, JUNIT_ERROR, sheet->faults->pdata[i], NULL});
+        junit_case(junit, (JunitCase){fault, JUNIT_ERROR, device->newest->faults->pdata[i], NULL});
     }
-    if (!sheet->newest->complete)
+    if (!device->newest->complete)
         junit_case(junit, (JunitCase){"whole run", JUNIT_ERROR, "the run was interrupted", NULL});
 }
 
-char *data_junit(const Survey *survey, bool driver_failed)
+char *data_junit(const Index *index, bool driver_failed)
 {
     Junit *junit = junit_begin("clprobe");
-    for (guint i = 0; i < survey->sheets->len; i++)
-        add_suite(junit, survey->sheets->pdata[i]);
+    for (guint i = 0; i < index->devices->len; i++)
+        add_suite(junit, index->devices->pdata[i]);
     if (driver_failed)
         junit_driver_failure(junit);
     return junit_end(junit);

@@ -1,8 +1,8 @@
-/* A survey for programs: a record for each cell. docs/reports.md lists the columns. */
+/* An index for programs: a record for each cell. docs/reports.md lists the columns. */
 #pragma once
 
-#include "report/survey.h"
+#include "results/index.h"
 
-char *data_csv(const Survey *survey);
-char *data_json(const Survey *survey);
-char *data_junit(const Survey *survey, bool driver_failed);
+char *data_csv(const Index *index);
+char *data_json(const Index *index);
+char *data_junit(const Index *index, bool driver_failed);

@@ -1,8 +1,8 @@
-/* The interactive report: the survey as data, and the script in web/ that draws it. */
+/* The interactive report: the index as data, and the script in web/ that draws it. */
 #pragma once
 
 #include "format/page.h"
-#include "report/survey.h"
+#include "results/index.h"
 
-/* The survey has details. */
-void html_report(Page *page, const Survey *survey);
+/* The index has details. */
+void html_report(Page *page, const Index *index);

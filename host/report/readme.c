@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "os/temporary.h"
 #include "report/report.h"
+#include "results/store.h"
 #include "run/file.h"
-#include "run/store.h"
 
 static const char MARK[] =
     "<!-- Written by clprobe from the runs in this folder; edits are lost. -->\n";
@@ -36,26 +36,27 @@ static bool write_readme(const char *folder, const char *table, GError **error)
     return write_atomically(path, text, error);
 }
 
-static char *vendor_folder(const char *root, const Sheet *sheet)
+static char *vendor_folder(const char *root, const DeviceResults *device)
 {
-    g_autofree char *vendor = text_slug(sheet->device->vendor);
+    g_autofree char *vendor = text_slug(device->newest->device.vendor);
     return g_build_filename(root, vendor, NULL);
 }
 
-static bool write_vendors(const char *root, const Survey *survey, GError **error)
+static bool write_vendors(const char *root, const Index *index, GError **error)
 {
-    const GPtrArray *all = survey->sheets;
+    const GPtrArray *all = index->devices;
     for (guint next = 0; next < all->len;) {
-        const char *vendor = ((const Sheet *)all->pdata[next])->device->vendor;
+        const char *vendor = ((const DeviceResults *)all->pdata[next])->newest->device.vendor;
         g_autofree char *folder = vendor_folder(root, all->pdata[next]);
-        g_autoptr(GPtrArray) sheets = g_ptr_array_new();
-        while (next < all->len && g_str_equal(((Sheet *)all->pdata[next])->device->vendor, vendor))
-            g_ptr_array_add(sheets, all->pdata[next++]);
+        g_autoptr(GPtrArray) devices = g_ptr_array_new();
+        while (next < all->len &&
+               g_str_equal(((DeviceResults *)all->pdata[next])->newest->device.vendor, vendor))
+            g_ptr_array_add(devices, all->pdata[next++]);
         /* Runs that were copied in may lie elsewhere. */
         if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
             continue;
         g_autofree char *table =
-            report_devices(&(Survey){.sheets = sheets}, &(Style){.format = FORMAT_MD});
+            report_devices(&(Index){.devices = devices}, &(Style){.format = FORMAT_MD});
         if (!write_readme(folder, table, error))
             return false;
     }
@@ -73,10 +74,10 @@ bool readmes_write(const char *root, GError **error)
     const char *const paths[] = {root, NULL};
     guint seen = 0, stored = count_runs(paths);
     for (int attempt = 0; attempt < ATTEMPTS && seen != stored; attempt++) {
-        g_autoptr(Survey) survey = survey_read(paths, (SurveyScope){0}, error);
+        g_autoptr(Index) index = index_read(paths, &(RunFilter){.without_sources = true}, error);
         g_autofree char *table =
-            survey ? report_comparison(survey, &(Style){.format = FORMAT_MD}) : NULL;
-        if (!table || !write_vendors(root, survey, error) || !write_readme(root, table, error))
+            index ? report_comparison(index, &(Style){.format = FORMAT_MD}) : NULL;
+        if (!table || !write_vendors(root, index, error) || !write_readme(root, table, error))
             return false;
         seen = stored;
         stored = count_runs(paths);

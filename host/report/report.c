@@ -2,37 +2,37 @@
 
 #include "report/comparison.h"
 #include "report/data.h"
-#include "report/digest.h"
+#include "report/device.h"
 #include "report/html.h"
 
 static const char TITLE[] = "What each OpenCL compiler optimises";
 
-char *report_devices(const Survey *survey, const Style *style)
+char *report_devices(const Index *index, const Style *style)
 {
     if (style->format == FORMAT_CSV)
-        return data_csv(survey);
+        return data_csv(index);
     if (style->format == FORMAT_JSON)
-        return data_json(survey);
+        return data_json(index);
     const bool all_rows = style->all_rows || style->format == FORMAT_MD;
     Page page = page_begin(style->format, style->colour, TITLE);
-    for (guint i = 0; i < survey->sheets->len; i++)
-        digest_sheet(&page, survey->sheets->pdata[i], all_rows ? DIGEST_ROWS : DIGEST_SUMMARY);
+    for (guint i = 0; i < index->devices->len; i++)
+        device_page(&page, index->devices->pdata[i], all_rows ? DEPTH_ROWS : DEPTH_SUMMARY);
     if (style->format == FORMAT_MD)
         comparison_key(&page);
     return page_end(&page);
 }
 
-char *report_comparison(const Survey *survey, const Style *style)
+char *report_comparison(const Index *index, const Style *style)
 {
     const Format format = style->format;
     if (format == FORMAT_CSV || format == FORMAT_JSON ||
-        (format == FORMAT_TABLE && survey->sheets->len == 1))
-        return report_devices(survey, style);
+        (format == FORMAT_TABLE && index->devices->len == 1))
+        return report_devices(index, style);
     Page page = page_begin(format, style->colour, TITLE);
     if (format == FORMAT_HTML)
-        html_report(&page, survey);
+        html_report(&page, index);
     else
-        comparison_page(&page, survey, style->all_rows || format == FORMAT_MD);
+        comparison_page(&page, index, style->all_rows || format == FORMAT_MD);
     return page_end(&page);
 }
 

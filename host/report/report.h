@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/format.h"
-#include "report/survey.h"
+#include "results/index.h"
 
 typedef struct {
     Format format;
@@ -11,10 +11,10 @@ typedef struct {
 } Style;
 
 /* Each device by itself, as after a run. */
-char *report_devices(const Survey *survey, const Style *style);
+char *report_devices(const Index *index, const Style *style);
 
-/* The devices side by side. HTML needs a survey with details. */
-char *report_comparison(const Survey *survey, const Style *style);
+/* The devices side by side. HTML needs an index with details. */
+char *report_comparison(const Index *index, const Style *style);
 
 /* For runs (Run *) that only compared outputs, and so have no verdicts to count. */
 char *report_checks(const GPtrArray *runs, const Style *style);

@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "os/temporary.h"
-#include "report/digest.h"
-#include "report/survey.h"
+#include "report/device.h"
 #include "repro/program.h"
+#include "results/index.h"
 #include "run/file.h"
 #include "run/identity.h"
 
@@ -63,8 +63,8 @@ static char *describe(const Probe *probe, Run *run)
                     "\n```sh\ncc -std=c11 -O2 main.c -lOpenCL -o repro && ./repro\n```\n");
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, run);
-    g_autoptr(Survey) survey = survey_of_runs(runs);
-    digest_sheet(&page, survey->sheets->pdata[0], DIGEST_COSTS);
+    g_autoptr(Index) index = index_of_runs(runs);
+    device_page(&page, index->devices->pdata[0], DEPTH_COSTS);
     add_identity(&page, run);
     page_paragraph(
         &page, TONE_PLAIN,

@@ -1,6 +1,9 @@
 #include "run/file.h"
 
+#include <string.h>
+
 #include "base/error.h"
+#include "base/glob.h"
 #include "base/text.h"
 #include "run/fields.h"
 
@@ -86,9 +89,58 @@ Run *run_from_text(const char *name, const char *text, GError **error)
     return NULL;
 }
 
+/* Keeps the order, in linear time. */
+static void keep_records(GPtrArray *records, size_t name_offset, GHashTable *names)
+{
+    guint kept = 0;
+    for (guint i = 0; i < records->len; i++) {
+        void *record = records->pdata[i];
+        if (g_hash_table_contains(names, G_STRUCT_MEMBER(char *, record, name_offset))) {
+            records->pdata[i] = records->pdata[kept];
+            records->pdata[kept++] = record;
+        }
+    }
+    g_ptr_array_set_size(records, (gint)kept);
+}
+
+static void filter_run(const RunFilter *filter, Run *run)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run->probes->len; i++) {
+        const ProbeInfo *probe = run->probes->pdata[i];
+        if (!globs_name(filter->probes, probe->name))
+            continue;
+        g_hash_table_add(names, probe->name);
+        if (!filter->without_sources)
+            g_hash_table_add(files, probe->file);
+    }
+    keep_records(run->cells, offsetof(Cell, probe), names);
+    keep_records(run->sources, offsetof(Source, file), files);
+    keep_records(run->probes, offsetof(ProbeInfo, name), names);
+    run->filtered = true;
+}
+
+/* Parsing is nearly all the cost of reading. run_to_text() gives each record a line, and one that
+ * lacks `mention` need not be parsed. */
+static char *lines_that_mention(const char *text, const char *mention)
+{
+    GString *kept = g_string_new(NULL);
+    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
+        end = line + strcspn(line, "\n");
+        g_autofree char *copy = g_strndup(line, (size_t)(end - line));
+        if (*line == ']' && kept->len > 0 && kept->str[kept->len - 1] == ',')
+            g_string_truncate(kept, kept->len - 1);
+        if (line == text || *line != '{' || strstr(copy, mention))
+            g_string_append(kept, copy);
+    }
+    return g_string_free(kept, FALSE);
+}
+
 Run *run_part_from_text(const char *name, const char *text, const RunFilter *filter, GError **error)
 {
-    g_autofree char *part = filter ? filter_text(filter, text) : NULL;
+    g_autofree char *part =
+        filter && filter->mention ? lines_that_mention(text, filter->mention) : NULL;
     Run *run = part ? run_from_text(name, part, NULL) : NULL;
     /* An error's line and item numbers come from the whole text. */
     if (!run)

@@ -1,9 +1,16 @@
 /* One run as a versioned JSON document. */
 #pragma once
 
-#include "run/filter.h"
+#include "run/record.h"
 
 enum { RUN_FORMAT = 1, RUN_FILE_LIMIT = 64 << 20 };
+
+/* The part of a run that a command needs. */
+typedef struct {
+    const char *const *probes; /* globs of those to keep, with their sources and cells; or NULL */
+    bool without_sources;
+    const char *mention; /* only for speed: plain ASCII that is in the file name of each; or NULL */
+} RunFilter;
 
 /* Each probe, source and cell has a line to itself. */
 char *run_to_text(const Run *run);

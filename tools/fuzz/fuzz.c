@@ -35,16 +35,16 @@ static void fuzz_probe(const char *text)
 
 static void fuzz_run(const char *text)
 {
-    const RunFilter filter = {(const char *const[]){"*", NULL}, true};
+    const RunFilter filter = {(const char *const[]){"*", NULL}, true, "p"};
     g_autoptr(GError) error = NULL;
     g_autoptr(Run) run = run_part_from_text("run", text, &filter, &error);
     if (!run)
         return;
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, run);
-    g_autoptr(Survey) survey = survey_of_runs(runs);
+    g_autoptr(Index) index = index_of_runs(runs);
     for (Format format = 0; format <= FORMAT_HTML; format++)
-        g_free(report_comparison(survey, &(Style){.format = format}));
+        g_free(report_comparison(index, &(Style){.format = format}));
 }
 
 static void fuzz_listing(const char *text)

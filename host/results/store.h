@@ -1,7 +1,7 @@
 /* The results folder: ROOT/VENDOR/DEVICE/DRIVER/RUN.json. */
 #pragma once
 
-#include "run/filter.h"
+#include "run/file.h"
 
 /* Makes `root`, proves that it can be written, and deletes what killed runs left in it. */
 bool store_prepare(const char *root, GError **error);

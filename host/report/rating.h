@@ -2,47 +2,50 @@
  * told from one that the compiler is to blame for, and that every failure is one. */
 #pragma once
 
-#include "report/sheet.h"
+#include "results/index.h"
 
 typedef enum {
-    STANDING_YES,
-    STANDING_PARTIAL,
-    STANDING_NO,
-    STANDING_ILLEGAL,
-    STANDING_FASTER,
-    STANDING_SAME,
-    STANDING_SLOWER,
-    STANDING_UNCLEAR,
-    STANDING_FAILED,
-    STANDING_SKIPPED,
-    STANDING_NONE, /* there is no such cell */
-} Standing;
+    RATING_YES,
+    RATING_PARTIAL,
+    RATING_NO,
+    RATING_ILLEGAL,
+    RATING_FASTER,
+    RATING_SAME,
+    RATING_SLOWER,
+    RATING_UNCLEAR,
+    RATING_FAILED,
+    RATING_SKIPPED,
+    RATING_NONE, /* there is no such cell */
+} Rating;
 
-enum { STANDING_COUNT = STANDING_NONE };
+enum { RATING_COUNT = RATING_NONE };
 
-extern const char *const standing_names[];
+extern const char *const rating_names[];
 
-Standing entry_standing(const Entry *entry);
-bool standing_is_miss(Standing standing);
-bool standing_is_decided(Standing standing);
+/* For a place in a row: "single", "parallel", "fixed" or "code". */
+const char *place_name(int place);
+
+Rating result_rating(const Result *result);
+bool rating_is_miss(Rating rating);
+bool rating_is_decided(Rating rating);
 
 /* The row's shapes taken together. What is optimised in one shape only is partial. */
-Standing row_standing(const Row *row, Evidence evidence);
+Rating row_rating(const Row *row, Evidence evidence);
 
 /* Whether the generated code says otherwise than the timing of the shape that it was made for. */
 bool row_evidence_disagrees(const Row *row);
 
 /* The row's cell in which `hand` gains most, of those with this evidence where it gains; or NULL.
  */
-const Entry *row_best_gain(const Row *row, Evidence evidence);
+const Result *row_best_gain(const Row *row, Evidence evidence);
 
 /* What it is ranked by: its speedup, or for code the ratio of the instructions. */
-double entry_gain(const Entry *entry);
+double result_gain(const Result *result);
 
 typedef struct {
-    guint counts[STANDING_COUNT];
-    const Entry *costliest; /* of the compiler's misses, or NULL */
-    const Entry *fastest;   /* of the cells without a control where hand is faster, or NULL */
+    guint counts[RATING_COUNT];
+    const Result *costliest; /* of the compiler's misses, or NULL */
+    const Result *fastest;   /* of the cells without a control where hand is faster, or NULL */
 } Tally;
 
 /* A probe that no compiler may optimise is never counted for or against one. */

@@ -1,4 +1,4 @@
-#include "run/store.h"
+#include "results/store.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -9,7 +9,6 @@
 #include "base/text.h"
 #include "os/system.h"
 #include "os/temporary.h"
-#include "run/file.h"
 
 /* Files read at once; it bounds memory however many runs there are. */
 enum { READ_BATCH = 16 };
