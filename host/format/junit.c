@@ -29,11 +29,14 @@ static void end_group(Group *group, const char *tag, GString *out)
     const guint *counts = group->counts;
     g_string_append_printf(out, "<%s", tag);
     append_attribute(out, "name", group->name);
-    g_string_append_printf(
-        out, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n%s</%s>\n",
-        counts[JUNIT_PASSED] + counts[JUNIT_FAILURE] + counts[JUNIT_ERROR] + counts[JUNIT_SKIPPED],
-        counts[JUNIT_FAILURE], counts[JUNIT_ERROR], counts[JUNIT_SKIPPED], group->content->str,
-        tag);
+    g_string_append_printf(out, " tests=\"%u\" failures=\"%u\" errors=\"%u\"",
+                           counts[JUNIT_PASSED] + counts[JUNIT_FAILURE] + counts[JUNIT_ERROR] +
+                               counts[JUNIT_SKIPPED],
+                           counts[JUNIT_FAILURE], counts[JUNIT_ERROR]);
+    /* Jenkins's schema allows this attribute only on a single suite. */
+    if (g_str_equal(tag, "testsuite"))
+        g_string_append_printf(out, " skipped=\"%u\"", counts[JUNIT_SKIPPED]);
+    g_string_append_printf(out, ">\n%s</%s>\n", group->content->str, tag);
     g_free(group->name);
     g_string_free(group->content, TRUE);
 }
