@@ -1,6 +1,6 @@
 #include "report/readme.h"
 
-#include <glib/gstdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "os/temporary.h"
@@ -8,31 +8,43 @@
 #include "results/store.h"
 #include "run/file.h"
 
-static const char MARK[] =
-    "<!-- Written by clprobe from the runs in this folder; edits are lost. -->\n";
+#define MARK "<!-- Written by clprobe from the runs in this folder"
+/* The first line that version 0.1 wrote. */
+static const char UNCHECKED_MARK[] = MARK "; edits are lost. -->\n";
 
 /* Other clprobes can store a run while this one reads the folder. */
 enum { ATTEMPTS = 3 };
 
+/* The first line holds a checksum of the rest, so that a file that someone has added to is theirs.
+ */
+static char *with_mark(const char *body)
+{
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, body, -1);
+    return g_strdup_printf(MARK " (%.12s). -->\n%s", checksum, body);
+}
+
 static bool is_ours(const char *path)
 {
-    GStatBuf status;
-    g_autofree char *text = g_lstat(path, &status) == 0 && S_ISREG(status.st_mode)
-                                ? text_read(path, RUN_FILE_LIMIT, NULL)
-                                : NULL;
-    return text && g_str_has_prefix(text, MARK);
+    g_autofree char *text =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+            ? text_read(path, RUN_FILE_LIMIT, NULL)
+            : NULL;
+    const char *line_end = text ? strchr(text, '\n') : NULL;
+    g_autofree char *marked = line_end ? with_mark(line_end + 1) : NULL;
+    return marked && (g_str_equal(text, marked) || g_str_has_prefix(text, UNCHECKED_MARK));
 }
 
 static bool write_readme(const char *folder, const char *table, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, "README.md", NULL);
-    GStatBuf status;
-    if (g_lstat(path, &status) == 0 && !is_ours(path)) {
-        say("%s was not written by clprobe, so it is left alone; `clprobe report` prints the table",
+    if ((g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK)) &&
+        !is_ours(path)) {
+        say("%s was written or edited by someone else, so it is left alone; move it away to have "
+            "the table written there",
             path);
         return true;
     }
-    g_autofree char *text = g_strconcat(MARK, "\n", table, NULL);
+    g_autofree char *body = g_strconcat("\n", table, NULL), *text = with_mark(body);
     return write_atomically(path, text, error);
 }
 

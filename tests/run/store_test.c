@@ -1,4 +1,5 @@
 /* Run files and the folder that holds them. */
+#include "base/text.h"
 #include "run/file.h"
 #include "support/cli.h"
 #include "support/findings.h"
@@ -42,7 +43,7 @@ START_TEST(damaged_files_give_a_whole_run_or_an_error)
 }
 END_TEST
 
-START_TEST(a_run_records_its_evidence_and_no_names)
+START_TEST(a_run_records_its_evidence)
 {
     set_scene("device name='My Card' driver=1.2\n");
     g_setenv("POCL_EXTRA_BUILD_FLAGS", "-DX", TRUE);
@@ -54,7 +55,25 @@ START_TEST(a_run_records_its_evidence_and_no_names)
     ck_assert_str_eq(run->environment->pdata[0], "POCL_EXTRA_BUILD_FLAGS=-DX");
     ck_assert_uint_ge(((const Cell *)run->cells->pdata[0])->variants[ROLE_HAND].samples->len, 10);
     assert_holds(run_source(run, "licm/guarded"), "kernel void plain");
-    assert_shell("! grep -rF -e \"$PWD\" -e \"\\\"$(uname -n)\\\"\" results", "");
+}
+END_TEST
+
+START_TEST(a_run_names_neither_the_user_nor_the_machine)
+{
+    g_setenv("HOME", "/home/ada", TRUE);
+    g_autofree char *said = g_strdup_printf("/home/ada/k.cl and /tmp/%s/k.cl on %s",
+                                            g_get_user_name(), g_get_host_name());
+    g_autoptr(Run) run = run_read(SOURCE_DIR "/tests/run/format-1.json", NULL);
+    Cell *cell = run->cells->pdata[0];
+    char **const texts[] = {&cell->note, &cell->log, &cell->doubt};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        text_take(texts[i], g_strdup(said));
+    g_ptr_array_add(run->faults, g_strdup(said));
+
+    g_autofree char *text = run_to_text(run);
+    g_auto(GStrv) pieces = g_strsplit(text, "\"~/k.cl and /tmp/USER/k.cl on HOST\"", -1);
+    ck_assert_uint_eq(g_strv_length(pieces) - 1, G_N_ELEMENTS(texts) + 1);
+    assert_lacks(text, "/home/ada");
 }
 END_TEST
 
@@ -77,6 +96,20 @@ START_TEST(a_file_that_clprobe_did_not_write_is_left_alone)
     expect(0, "left alone", "--results=results", "a.cl");
     assert_shell("cat results/README.md results/acme/notes.json", "Mine.\n{}");
     ck_assert(file_holds("results/acme/README.md", "yes"));
+}
+END_TEST
+
+START_TEST(a_table_that_someone_added_to_is_left_alone)
+{
+    set_scene("device\n");
+    expect(0, "yes", "--results=results", "a.cl");
+    g_autofree char *table = read_file("results/README.md");
+    g_autofree char *edited = g_strconcat(table, "\nMy notes.\n", NULL);
+    write_file("results/README.md", edited);
+    expect(0, "left alone", "--results=results", "c.cl");
+    g_autofree char *kept = read_file("results/README.md");
+    ck_assert(g_str_equal(kept, edited));
+    ck_assert(file_holds("results/acme/README.md", "| c "));
 }
 END_TEST
 
@@ -110,7 +143,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_file_of_format_1_opens_whole);
     tcase_add_test(tests, damaged_files_give_a_whole_run_or_an_error);
-    tcase_add_test(tests, a_run_records_its_evidence_and_no_names);
+    tcase_add_test(tests, a_run_records_its_evidence);
+    tcase_add_test(tests, a_run_names_neither_the_user_nor_the_machine);
+    tcase_add_test(tests, a_table_that_someone_added_to_is_left_alone);
     tcase_add_test(tests, a_few_probes_erase_no_other_row);
     tcase_add_test(tests, a_file_that_clprobe_did_not_write_is_left_alone);
     tcase_add_test(tests, a_newer_or_damaged_file_is_named_and_hides_no_other);
