@@ -67,14 +67,14 @@ static const CommandRow *find_command(const char *word)
     return &commands[0];
 }
 
-static ExitStatus run_command(int argc, char **argv, GError **error)
+static ExitStatus run_command(char **argv, GError **error)
 {
     const CommandRow *command = find_command(argv[1]);
     const bool named = command != &commands[0];
     g_autofree char *program = g_strchomp(g_strconcat("clprobe ", command->name, NULL));
     g_autofree char *summary = named ? g_strconcat(command->summary, ".", NULL) : overview();
     g_set_prgname(program);
-    g_auto(GStrv) arguments = g_strdupv(argv + (named && argc > 1));
+    g_auto(GStrv) arguments = g_strdupv(argv + named);
     for (char **argument = arguments; *argument; argument++)
         if (g_regex_match_simple("^-j[0-9]+$", *argument, 0,
                                  0)) /* as in make; GLib wants a space */
@@ -109,8 +109,12 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
+    static char help[] = "--help";
+    char *for_help[] = {argv[0], argc > 2 ? argv[2] : help, help, NULL};
+    const bool wants_help = argc > 1 && g_str_equal(argv[1], "help");
+
     g_autoptr(GError) error = NULL;
-    const ExitStatus status = run_command(argc, argv, &error);
+    const ExitStatus status = run_command(wants_help ? for_help : argv, &error);
     if (error && !interrupted())
         say("%s", error->message);
     interrupt_finish();

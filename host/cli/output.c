@@ -1,81 +1,69 @@
 #include "cli/output.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/error.h"
-#include "os/temporary.h"
+#include "os/file.h"
+#include "os/system.h"
+#include "run/file.h"
 
 static bool is_standard_output(const char *path)
 {
     return !path || g_str_equal(path, "-");
 }
 
-/* A link, a pipe or a device such as /dev/null must be written through, not replaced. */
-static bool is_replaced(const char *path)
-{
-    GStatBuf status;
-    return g_lstat(path, &status) != 0 || S_ISREG(status.st_mode);
-}
-
-static bool check_writable(const char *path, GError **error)
+static bool check_path(const char *path, GError **error)
 {
     if (is_standard_output(path))
         return true;
-    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fail(error, ERROR_INPUT, "cannot write '%s': name a file, not a folder", path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *inside = g_build_filename(folder, ".", NULL);
-    return ((!g_file_test(path, G_FILE_TEST_EXISTS) || g_access(path, W_OK) == 0) &&
-            (!is_replaced(path) || g_access(inside, W_OK) == 0)) ||
-           fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));
-}
-
-/* In `clprobe --junit *.cl` the first kernel becomes the option's value. */
-static bool check_not_input(const char *path, char *const *operands, GError **error)
-{
-    GStatBuf own, other;
-    if (is_standard_output(path) || g_stat(path, &own) != 0 || !S_ISREG(own.st_mode))
+    if (!file_check_writable(path, error))
+        return false;
+    if (file_is_stream(path) || !g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    bool is_input =
-        g_regex_match_simple("\\.(cl|clh|h|inc)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    for (; *operands; operands++)
-        is_input |= g_stat(*operands, &other) == 0 && own.st_dev == other.st_dev &&
-                    own.st_ino == other.st_ino;
-    return !is_input ||
+    if (run_file_is_at(path))
+        return fail(error, ERROR_INPUT,
+                    "%s is a run file, so it is not overwritten; name another file", path);
+    /* In `clprobe --junit *.cl` the first kernel becomes the option's value, and is never read. */
+    g_autofree char *destination = file_destination(path);
+    return !(file_is_protected(path) || g_regex_match_simple("\\.(cl|clh|h|inc)$", destination,
+                                                             G_REGEX_CASELESS | G_REGEX_RAW, 0)) ||
            fail(error, ERROR_INPUT,
                 "%s is a source or an input, so it is not overwritten; name another file", path);
 }
 
+bool output_check_paths(const char *first, const char *second, GError **error)
+{
+    if (!check_path(first, error) || !check_path(second, error))
+        return false;
+    if (is_standard_output(first) || is_standard_output(second) || file_is_stream(first))
+        return true;
+    g_autofree char *one = file_destination(first), *other = file_destination(second);
+    return !g_str_equal(one, other) ||
+           fail(error, ERROR_INPUT, "%s and %s are the same file; each output needs its own", first,
+                second);
+}
+
 bool output_check(const Options *options, GError **error)
 {
-    return check_writable(options->output, error) && check_writable(options->junit, error) &&
-           check_not_input(options->output, options->operands, error) &&
-           check_not_input(options->junit, options->operands, error);
+    for (char **operand = options->operands; *operand; operand++)
+        file_protect(*operand);
+    return output_check_paths(options->output, options->junit, error);
 }
 
 bool output_write(const char *path, const char *text, GError **error)
 {
-    const bool standard = is_standard_output(path);
-    if (!standard && is_replaced(path))
-        return write_atomically(path, text, error);
-
-    FILE *file = standard ? stdout : fopen(path, "w");
-    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0;
-    const int cause = errno;
-    if (file && !standard)
-        fclose(file);
-    return written || cause == EPIPE ||
-           fail(error, ERROR_INPUT, "cannot write %s: %s", standard ? "to standard output" : path,
-                g_strerror(cause));
+    /* By now the command has read all that it will, which output_check() could not know. */
+    if (!is_standard_output(path))
+        return check_path(path, error) && file_write(path, text, error);
+    return (fputs(text, stdout) >= 0 && fflush(stdout) == 0) || errno == EPIPE ||
+           fail(error, ERROR_INPUT, "cannot write to standard output: %s", g_strerror(errno));
 }
 
 bool output_has_colour(const Options *options)
 {
     const char *no_colour = g_getenv("NO_COLOR");
-    return is_standard_output(options->output) && isatty(STDOUT_FILENO) &&
+    return is_standard_output(options->output) && os_terminal_columns(fileno(stdout)) > 0 &&
            !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 

@@ -4,8 +4,12 @@
 #include "cli/options.h"
 #include "report/report.h"
 
-/* Finds an unwritable --output or --junit before any measuring. */
+/* Refuses, before any measuring, an --output or a --junit that cannot be written, or that would
+ * replace the other, a run file, or a file that the command reads (see file_protect()). */
 bool output_check(const Options *options, GError **error);
+
+/* The same for any two paths; either may be NULL. */
+bool output_check_paths(const char *first, const char *second, GError **error);
 
 /* Writes `text` to `path`, or to standard output when that is NULL or "-". */
 bool output_write(const char *path, const char *text, GError **error);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "os/file.h"
 #include "probe/include.h"
 
 static char *read_embedded(const char *path, GError **error)
@@ -16,6 +17,7 @@ static char *read_embedded(const char *path, GError **error)
 
 static char *read_from_disk(const char *path, GError **error)
 {
+    file_protect(path);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? text_read(path, SOURCE_LIMIT, error) : NULL;
 }
 
@@ -59,6 +61,7 @@ GPtrArray *catalogue_from_files(const char *const *paths, GError **error)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (const char *const *path = paths; *path; path++) {
         g_autofree char *file_name = g_path_get_basename(*path);
+        file_protect(*path);
         g_autofree char *text = text_read(*path, SOURCE_LIMIT, error);
         g_autofree char *source = text ? include_files(*path, text, read_from_disk, error) : NULL;
         if (!source || !add_file(probes, file_name, *path, text, source, error))

@@ -163,3 +163,10 @@ Run *run_read_part(const char *path, const RunFilter *filter, GError **error)
         run->path = g_strdup(path);
     return run;
 }
+
+bool run_file_is_at(const char *path)
+{
+    g_autofree char *text = text_read(path, RUN_FILE_LIMIT, NULL);
+    g_autofree char *mark = g_strdup_printf("\"format\"\\s*:\\s*\"%s\"", FORMAT_NAME);
+    return text && g_regex_match_simple(mark, text, G_REGEX_RAW, 0);
+}

@@ -27,3 +27,6 @@ Run *run_part_from_text(const char *name, const char *text, const RunFilter *fil
 
 Run *run_read(const char *path, GError **error);
 Run *run_read_part(const char *path, const RunFilter *filter, GError **error);
+
+/* Whether the file is a run, or what is left of one. */
+bool run_file_is_at(const char *path);

@@ -1,0 +1,100 @@
+#define _XOPEN_SOURCE 700 /* NOLINT: the C library's own switch, for realpath() */
+#include "os/file.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "os/temporary.h"
+
+enum { LINK_LIMIT = 40 }; /* as in Linux */
+
+static GHashTable *protected_files;
+
+char *file_identity(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) == 0 ? g_strdup_printf("%lu:%lu", (unsigned long)status.st_dev,
+                                                        (unsigned long)status.st_ino)
+                                      : NULL;
+}
+
+/* `path` with its folder resolved, but not its last part. */
+static char *in_real_folder(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    char real[PATH_MAX];
+    return g_build_filename(realpath(folder, real) ? real : folder, name, NULL);
+}
+
+char *file_destination(const char *path)
+{
+    char *at = in_real_folder(path);
+    /* A link in /proc stands for an open descriptor, such as the shell's redirection. */
+    for (int i = 0; i < LINK_LIMIT && !g_str_has_prefix(at, "/proc/"); i++) {
+        g_autofree char *target = g_file_read_link(at, NULL);
+        if (!target)
+            break;
+        g_autofree char *folder = g_path_get_dirname(at);
+        g_autofree char *next =
+            g_path_is_absolute(target) ? g_strdup(target) : g_build_filename(folder, target, NULL);
+        text_take(&at, in_real_folder(next));
+    }
+    return at;
+}
+
+bool file_is_stream(const char *path)
+{
+    g_autofree char *destination = file_destination(path);
+    GStatBuf status;
+    return g_lstat(destination, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+bool file_check_writable(const char *path, GError **error)
+{
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, ERROR_INPUT, "cannot write '%s': name a file, not a folder", path);
+    g_autofree char *destination = file_destination(path);
+    g_autofree char *folder = g_path_get_dirname(destination);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    return ((!g_file_test(path, G_FILE_TEST_EXISTS) || g_access(path, W_OK) == 0) &&
+            (file_is_stream(path) || g_access(inside, W_OK) == 0)) ||
+           fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+bool file_write(const char *path, const char *text, GError **error)
+{
+    if (!file_is_stream(path)) {
+        g_autofree char *destination =
+            g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? file_destination(path) : g_strdup(path);
+        return write_atomically(destination, text, error);
+    }
+    FILE *file = fopen(path, "a");
+    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0;
+    const int cause = errno;
+    if (file)
+        fclose(file);
+    return written || cause == EPIPE ||
+           fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(cause));
+}
+
+void file_protect(const char *path)
+{
+    char *identity = file_identity(path);
+    if (!protected_files)
+        protected_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (identity)
+        g_hash_table_add(protected_files, identity);
+}
+
+bool file_is_protected(const char *path)
+{
+    g_autofree char *identity = file_identity(path);
+    return identity && protected_files && g_hash_table_contains(protected_files, identity);
+}

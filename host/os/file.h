@@ -1,0 +1,24 @@
+/* Which file a path really means, and replacing a file without losing one. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Equal for all the paths of one file or folder, links included; NULL when there is none. */
+char *file_identity(const char *path);
+
+/* The absolute path at which its links end, whether or not a file is there yet. */
+char *file_destination(const char *path);
+
+/* A pipe, or a device such as /dev/null or /dev/stdout: it is written through, not replaced. */
+bool file_is_stream(const char *path);
+
+/* Whether file_write() has the permissions that it needs. */
+bool file_check_writable(const char *path, GError **error);
+
+/* Replaces the file in one step, so that on a full disk it stays whole. A link stays a link. */
+bool file_write(const char *path, const char *text, GError **error);
+
+/* Notes that this command reads the file, so that none of its outputs may replace it. */
+void file_protect(const char *path);
+bool file_is_protected(const char *path);
