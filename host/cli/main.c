@@ -12,8 +12,8 @@
 
 enum {
     PRINTS = TAKES_FORMAT | TAKES_OUTPUT,
-    MAKES_RUNS =
-        PRINTS | TAKES_PROBE | TAKES_CELLS | TAKES_WORKERS | TAKES_STORE | TAKES_ROWS | TAKES_JUNIT,
+    MAKES_RUNS = PRINTS | TAKES_PROBE | TAKES_CELLS | TAKES_WORKERS | TAKES_STORE | TAKES_ROWS |
+                 TAKES_JUNIT | TAKES_THRESHOLD,
     ANY_NUMBER = G_MAXINT,
 };
 
@@ -37,9 +37,8 @@ static const CommandRow commands[] = {
     {"report", "[PATH...]", "Compare the vendors in stored runs", command_report,
      PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT, 0, ANY_NUMBER},
     {"diff", "OLD NEW", "Show what changed between two runs", command_diff,
-     PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT, 2, 2},
-    {"accept", "[PATH...]", "Make runs that failed the gate the baseline", command_accept, 0, 0,
-     ANY_NUMBER},
+     PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT | TAKES_THRESHOLD, 2, 2},
+    {"accept", "[PATH...]", "Make the newest runs the baseline", command_accept, 0, 0, ANY_NUMBER},
     {"repro", "PROBE --output DIR", "Write a standalone reproducer for a vendor", command_repro,
      TAKES_OUTPUT | TAKES_PROBE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS, 1, 1},
 };

@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "run/record.h"
@@ -8,13 +10,13 @@ enum { DEFAULT_TIMEOUT_SECONDS = 60, TIMEOUT_LIMIT_SECONDS = 86400, JOBS_LIMIT =
 
 /* The options that need a second look before they go into Options. */
 typedef struct {
-    char *shape, *evidence, *format, *seed, *timeout, *jobs, *comgr, *ocloc;
+    char *shape, *evidence, *format, *seed, *timeout, *jobs, *comgr, *ocloc, *threshold;
 } Words;
 
 static void words_clear(Words *words)
 {
-    char *all[] = {words->shape,   words->evidence, words->format, words->seed,
-                   words->timeout, words->jobs,     words->comgr,  words->ocloc};
+    char *all[] = {words->shape, words->evidence, words->format, words->seed,     words->timeout,
+                   words->jobs,  words->comgr,    words->ocloc,  words->threshold};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
 }
@@ -64,8 +66,11 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
         {TAKES_STORE, WORD("results", 0, &options->results,
                            "Store runs here (the catalogue's default: results)", "DIR")},
         {TAKES_STORE, FLAG("no-store", 0, &options->no_store, "Store nothing")},
-        {TAKES_STORE, WORD("baseline", 0, &options->baseline,
-                           "Fail on a regression since the last run under PATH", "PATH")},
+        {TAKES_STORE,
+         WORD("baseline", 0, &options->baseline,
+              "Fail on a changed result or a slowdown since the runs under PATH", "PATH")},
+        {TAKES_THRESHOLD, WORD("threshold", 0, &words->threshold,
+                               "The slowdown that fails (default: 10, on a CPU 35)", "PERCENT")},
         {TAKES_FORMAT, WORD("format", 0, &words->format,
                             "table, csv, json or md; html for report and diff", "F")},
         {TAKES_OUTPUT,
@@ -118,6 +123,17 @@ static bool read_timeout(const char *word, double *seconds, GError **error)
                 TIMEOUT_LIMIT_SECONDS, word);
 }
 
+static bool read_threshold(const char *word, double *factor, GError **error)
+{
+    if (!word)
+        return true;
+    char *end = NULL;
+    *factor = 1 + g_ascii_strtod(word, &end) / 100;
+    return ((!*end || g_str_equal(end, "%")) && *factor > 1 && isfinite(*factor)) ||
+           fail(error, ERROR_INPUT, "--threshold takes a percentage above 0, such as 20, not '%s'",
+                word);
+}
+
 static bool read_words(const Words *words, Options *options, GError **error)
 {
     static const char *const shapes[] = {"single", "parallel", NULL};
@@ -128,6 +144,7 @@ static bool read_words(const Words *words, Options *options, GError **error)
         !choose("--format", words->format, format_names, &format, error) ||
         !whole_number("--seed", words->seed, 0, G_MAXUINT32, &seed, error) ||
         !whole_number("--jobs", words->jobs, 1, JOBS_LIMIT, &jobs, error) ||
+        !read_threshold(words->threshold, &options->threshold, error) ||
         !read_timeout(words->timeout, &options->timeout, error))
         return false;
     options->single = shape != 1;
@@ -136,6 +153,7 @@ static bool read_words(const Words *words, Options *options, GError **error)
     options->code = kind != EVIDENCE_TIMING && !options->check_only;
     options->format = (Format)format;
     options->seed = (guint32)seed;
+    options->seed_given = words->seed != NULL;
     options->jobs = (int)jobs;
     /* Workers inherit these, so an option and its variable take one path. */
     if (words->comgr)

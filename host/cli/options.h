@@ -10,17 +10,18 @@
 
 /* Each option belongs to a set; a command says which sets it takes and refuses the others. */
 typedef enum {
-    TAKES_DEVICE = 1 << 0,  /* --device, --all-platforms */
-    TAKES_TARGET = 1 << 1,  /* --target, --comgr, --ocloc */
-    TAKES_PROBE = 1 << 2,   /* --probe */
-    TAKES_CELLS = 1 << 3,   /* --shape, --options, --seed */
-    TAKES_WORKERS = 1 << 4, /* --timeout, --jobs, --verbose */
-    TAKES_TIMING = 1 << 5,  /* --evidence, --check-only */
-    TAKES_STORE = 1 << 6,   /* --results, --no-store, --baseline */
-    TAKES_FORMAT = 1 << 7,  /* --format */
-    TAKES_OUTPUT = 1 << 8,  /* --output */
-    TAKES_ROWS = 1 << 9,    /* --all-rows */
-    TAKES_JUNIT = 1 << 10,  /* --junit */
+    TAKES_DEVICE = 1 << 0,     /* --device, --all-platforms */
+    TAKES_TARGET = 1 << 1,     /* --target, --comgr, --ocloc */
+    TAKES_PROBE = 1 << 2,      /* --probe */
+    TAKES_CELLS = 1 << 3,      /* --shape, --options, --seed */
+    TAKES_WORKERS = 1 << 4,    /* --timeout, --jobs, --verbose */
+    TAKES_TIMING = 1 << 5,     /* --evidence, --check-only */
+    TAKES_STORE = 1 << 6,      /* --results, --no-store, --baseline */
+    TAKES_FORMAT = 1 << 7,     /* --format */
+    TAKES_OUTPUT = 1 << 8,     /* --output */
+    TAKES_ROWS = 1 << 9,       /* --all-rows */
+    TAKES_JUNIT = 1 << 10,     /* --junit */
+    TAKES_THRESHOLD = 1 << 11, /* --threshold */
 } OptionSets;
 
 typedef struct {
@@ -35,6 +36,8 @@ typedef struct {
     double timeout;
     int jobs; /* 0 to choose by the number of cores */
     guint32 seed;
+    bool seed_given;
+    double threshold; /* the factor of slowdown that fails; 0 for the device's default */
 } Options;
 
 /* Parses `arguments` (the program's name first, the command's name taken out). `usage` and

@@ -135,12 +135,20 @@ bool device_answers_to(const Device *device, const char *name)
            g_ascii_strcasecmp(device->vendor, name) == 0;
 }
 
+gint64 run_order(const Run *run)
+{
+    g_autoptr(GDateTime) start =
+        run->order ? NULL : g_date_time_new_from_iso8601(run->started, NULL);
+    return start ? g_date_time_to_unix(start) * G_USEC_PER_SEC + g_date_time_get_microsecond(start)
+                 : run->order;
+}
+
 int run_compare_age(gconstpointer a, gconstpointer b)
 {
     const Run *first = *(Run *const *)a;
     const Run *second = *(Run *const *)b;
-    const int order = strcmp(first->started, second->started);
-    return order ? order : strcmp(first->id, second->id);
+    const gint64 one = run_order(first), other = run_order(second);
+    return one < other ? -1 : one > other ? 1 : strcmp(first->id, second->id);
 }
 
 char *device_title(const Device *device)

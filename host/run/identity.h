@@ -24,6 +24,9 @@ bool run_marks_absence(const Run *run);
 /* Whether `name` is the device's vendor, or part of its or its platform's name, in any case. */
 bool device_answers_to(const Device *device, const char *name);
 
+/* Its `order`, or where it has none, its start in the same unit. */
+gint64 run_order(const Run *run);
+
 /* Orders Run ** from oldest to newest. */
 int run_compare_age(gconstpointer a, gconstpointer b);
 

@@ -46,6 +46,8 @@ typedef struct {
     GArray *samples;  /* nanoseconds a launch; index i is round i in every variant */
     GArray *overhead; /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
     bool flat;        /* its time did not grow with the trip count */
+    /* The fastest launch, and the fastest overhead, of each pass. Passes lie apart in time. */
+    GArray *passes, *pass_overheads;
 
     Resources resources;
 
@@ -69,6 +71,7 @@ typedef struct {
     Clock clock;
     gint64 tick;            /* the clock's step in nanoseconds */
     bool serial;            /* its work-items ran one after another on a core */
+    gint64 load;            /* other programs' busy threads for each 100 cores, during its passes */
     GArray *global, *local; /* gint64, one for each dimension; local may be empty */
     char *isa;              /* code evidence: what was read, such as "sass"; or NULL */
     Measurement variants[ROLE_COUNT];
@@ -120,6 +123,10 @@ typedef struct {
     char *clprobe; /* the version that made it */
     bool complete; /* false when it was interrupted */
     Gate gate;
+    /* When it was stored and when accepted, in microseconds since 1970; but always later than all
+     * that its folder held by then, whatever the clock said. 0 for never. */
+    gint64 order, accepted;
+    char *scope; /* equal for runs of the same cells of the same probes; may be "" */
     gint64 seed;
     Device device;
     Host host;
