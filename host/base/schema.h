@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -32,6 +33,10 @@ typedef struct {
     const char *const *names;
     const Schema *schema;
 } Field;
+
+/* The start of a row whose key is the member's name. */
+#define FIELD(Type, member, how)                                                                   \
+    .key = #member, .kind = FIELD_##how, .offset = offsetof(Type, member)
 
 struct Schema {
     size_t size;

@@ -4,9 +4,6 @@
 
 #include "run/record.h"
 
-/* The start of a row whose key is the member's name. */
-#define FIELD(Type, member, how)                                                                   \
-    .key = #member, .kind = FIELD_##how, .offset = offsetof(Type, member)
 #define RESOURCE(member)                                                                           \
     .key = #member, .kind = FIELD_INTEGER, .offset = offsetof(Measurement, resources.member),      \
     .fallback = UNKNOWN
