@@ -35,7 +35,7 @@
     X(disposeTokens)                                                                               \
     X(disposeTranslationUnit)                                                                      \
     X(equalCursors)                                                                                \
-    X(formatDiagnostic)                                                                            \
+    X(equalRanges)                                                                                 \
     X(getAddressSpace)                                                                             \
     X(getCString)                                                                                  \
     X(getCanonicalCursor)                                                                          \
@@ -50,8 +50,11 @@
     X(getCursorReferenced)                                                                         \
     X(getCursorSpelling)                                                                           \
     X(getCursorType)                                                                               \
+    X(getCursorUSR)                                                                                \
     X(getDiagnostic)                                                                               \
+    X(getDiagnosticLocation)                                                                       \
     X(getDiagnosticSeverity)                                                                       \
+    X(getDiagnosticSpelling)                                                                       \
     X(getElementType)                                                                              \
     X(getEnumDeclIntegerType)                                                                      \
     X(getExpansionLocation)                                                                        \
@@ -60,6 +63,7 @@
     X(getNumDiagnostics)                                                                           \
     X(getNumElements)                                                                              \
     X(getPointeeType)                                                                              \
+    X(getPresumedLocation)                                                                         \
     X(getRangeEnd)                                                                                 \
     X(getRangeStart)                                                                               \
     X(getTokenExtent)                                                                              \

@@ -68,6 +68,18 @@ static GPtrArray *arguments_for(const char *options, GError **error)
     return add_user_options(arguments, options, error) ? g_steal_pointer(&arguments) : NULL;
 }
 
+/* Unlike libclang's own format, this follows #line. */
+static char *describe(CXDiagnostic diagnostic)
+{
+    CXString name;
+    unsigned line = 0, column = 0;
+    clang.getPresumedLocation(clang.getDiagnosticLocation(diagnostic), &name, &line, &column);
+    g_autofree char *file = libclang_text(name);
+    g_autofree char *message = libclang_text(clang.getDiagnosticSpelling(diagnostic));
+    return *file ? g_strdup_printf("%s:%u:%u: error: %s", file, line, column, message)
+                 : g_strconcat("error: ", message, NULL);
+}
+
 static bool has_no_errors(CXTranslationUnit unit, GError **error)
 {
     g_autoptr(GString) errors = g_string_new(NULL);
@@ -75,8 +87,7 @@ static bool has_no_errors(CXTranslationUnit unit, GError **error)
     for (unsigned i = 0; i < count; i++) {
         CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
         if (clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-            g_autofree char *line = libclang_text(clang.formatDiagnostic(
-                diagnostic, CXDiagnostic_DisplaySourceLocation | CXDiagnostic_DisplayColumn));
+            g_autofree char *line = describe(diagnostic);
             g_string_append_printf(errors, "%s%s", errors->len ? "\n" : "", line);
         }
         clang.disposeDiagnostic(diagnostic);
