@@ -1,6 +1,10 @@
 /* Every registered driver is found, or explained. */
+#include <stdio.h>
+#include <unistd.h>
+
 #include "support/cli.h"
 #include "support/findings.h"
+#include "support/manual.h"
 #include "support/scripted.h"
 #include "support/suite.h"
 
@@ -46,15 +50,32 @@ START_TEST(the_parent_loads_no_driver_and_workers_have_no_cache)
 }
 END_TEST
 
+#define POCL_ENTRY "/etc/OpenCL/vendors/pocl.icd"
+
+static char *library_of_entry(const char *path)
+{
+    char *text = read_file(path);
+    text[strcspn(text, "\n")] = '\0';
+    return text;
+}
+
 START_TEST(every_device_of_clinfo_is_listed_under_its_number)
 {
     set_scene("device name=First\ndevice name=Second\n");
     allow_driver_leaks();
-    assert_shell("cp /etc/OpenCL/vendors/pocl.icd drivers\n"
-                 "clinfo -l --raw | sed -nE 's/^([0-9]+)\\.([0-9]+): /\\1:\\2,/p' >theirs\n"
-                 "$CLPROBE devices --format csv | tail -n +2 | cut -d, -f1,4 | diff - theirs && wc "
-                 "-l <theirs",
-                 "3");
+    g_autofree char *pocl = library_of_entry(POCL_ENTRY);
+    register_driver("pocl", pocl);
+    g_autoptr(Outcome) theirs = run_program((const char *const[]){"clinfo", "-l", "--raw", NULL});
+    g_autoptr(GPtrArray) devices = captures("^([0-9]+\\.[0-9]+: .*)", theirs->out);
+    g_autoptr(Outcome) ours = CLPROBE("devices", "--format=csv");
+    g_autoptr(GPtrArray) rows = csv_rows(ours->out);
+    ck_assert_uint_eq(devices->len, 3);
+    ck_assert_uint_eq(rows->len, 3);
+    for (guint i = 0; i < rows->len; i++) {
+        g_autofree char *id = g_strdelimit(g_strdup(csv_value(rows, i, "id")), ":", '.');
+        g_autofree char *line = g_strconcat(id, ": ", csv_value(rows, i, "device"), NULL);
+        ck_assert_str_eq(line, devices->pdata[i]);
+    }
 }
 END_TEST
 
@@ -65,18 +86,34 @@ START_TEST(pocl_and_intel_are_both_probed_in_either_order)
     if (!intel)
         return;
     use_pocl();
-    g_autofree char *entry = g_build_filename(intel, "etc/OpenCL/vendors", NULL);
-    g_setenv("INTEL", entry, TRUE);
-    g_autofree char *library = shell("head -n 1 \"$INTEL\"/*.icd");
-    g_autofree char *pocl = shell("cat /etc/OpenCL/vendors/pocl.icd");
+    g_autofree char *vendors = g_build_filename(intel, "etc/OpenCL/vendors", NULL);
+    g_autoptr(GPtrArray) entries = files_under(vendors);
+    guint entry = 0;
+    while (entry < entries->len && !g_str_has_suffix(entries->pdata[entry], ".icd"))
+        entry++;
+    ck_assert_uint_lt(entry, entries->len);
+    g_autofree char *library = library_of_entry(entries->pdata[entry]);
+    g_autofree char *pocl = library_of_entry(POCL_ENTRY);
     register_driver("a", _i ? library : pocl);
     register_driver("b", _i ? pocl : library);
     write_probe("a.cl");
-    assert_shell("$CLPROBE --all-platforms --shape single --timeout 600 --format csv a.cl | tail "
-                 "-n +2 | cut -d, -f1,8 | sort | xargs",
-                 "intel,ok pocl,ok");
+    g_autoptr(Outcome) outcome =
+        CLPROBE("--all-platforms", "--shape=single", "--timeout=600", "--format=csv", "a.cl");
+    g_autofree char *found = csv_columns(outcome->out, "vendor status");
+    ck_assert_msg(g_str_equal(found, "intel,ok pocl,ok") || g_str_equal(found, "pocl,ok intel,ok"),
+                  "%s", found);
 }
 END_TEST
+
+static void assert_probed_once_through(const char *filenames)
+{
+    g_autofree char *folder = g_canonicalize_filename("drivers", NULL);
+    g_setenv("LD_LIBRARY_PATH", folder, TRUE);
+    g_setenv("OCL_ICD_FILENAMES", filenames, TRUE);
+    g_autoptr(Outcome) outcome =
+        CLPROBE("--all-platforms", "--shape=single", "--format=csv", "a.cl");
+    assert_columns(outcome, "device verdict", "Card,yes");
+}
 
 START_TEST(the_cuda_loader_and_its_variable_work)
 {
@@ -84,22 +121,20 @@ START_TEST(the_cuda_loader_and_its_variable_work)
     if (!cuda)
         return;
     set_scene("device name=Card\n");
-    g_setenv("CUDA", cuda, TRUE);
-    assert_shell(
-        "mkdir loader && cp -L \"$CUDA\"/lib/libOpenCL.so.1 loader && rm drivers/acme.icd\n"
-        "LD_LIBRARY_PATH=$PWD/loader OCL_ICD_FILENAMES=$PWD/drivers/acme.so "
-        "$CLPROBE --shape single --format csv a.cl | tail -n +2 | cut -d, -f2,9",
-        "Card,yes");
+    g_autofree char *loader = g_build_filename(cuda, "lib/libOpenCL.so.1", NULL);
+    ck_assert(g_file_test(loader, G_FILE_TEST_EXISTS));
+    ck_assert_int_eq(symlink(loader, "drivers/libOpenCL.so.1"), 0);
+    ck_assert_int_eq(remove("drivers/acme.icd"), 0);
+    g_autofree char *driver = g_canonicalize_filename("drivers/acme.so", NULL);
+    assert_probed_once_through(driver);
 }
 END_TEST
 
 START_TEST(a_library_registered_under_two_names_is_probed_once)
 {
     set_scene("device name=Card\n");
-    assert_shell("ln -s acme.so drivers/alias.so\n"
-                 "LD_LIBRARY_PATH=$PWD/drivers OCL_ICD_FILENAMES=alias.so $CLPROBE --all-platforms "
-                 "--shape single --format csv a.cl | tail -n +2 | cut -d, -f2,9",
-                 "Card,yes");
+    ck_assert_int_eq(symlink("acme.so", "drivers/alias.so"), 0);
+    assert_probed_once_through("alias.so");
 }
 END_TEST
 

@@ -1,6 +1,9 @@
 /* Bad input gets its cause and its exit status, and good input its table. */
+#include <stdio.h>
+
 #include "support/cli.h"
 #include "support/findings.h"
+#include "support/manual.h"
 #include "support/scripted.h"
 #include "support/suite.h"
 
@@ -42,7 +45,7 @@ START_TEST(without_a_device_it_says_what_to_install)
     set_scene("platform\n");
     expect(3, "pocl-opencl-icd", "a.cl");
     expect(3, "no device", "devices");
-    assert_shell("rm drivers/*", "");
+    ck_assert_int_eq(remove("drivers/acme.icd"), 0);
     expect(3, "no driver is registered", "--all-platforms", "--no-store");
 }
 END_TEST
@@ -53,19 +56,21 @@ START_TEST(help_version_and_probes_need_no_driver)
     expect(0, "--all-platforms", "--help");
     expect(0, "clprobe " CLPROBE_VERSION, "--version");
     expect(0, "\nlicm/founding ", "probes");
-    assert_shell("$CLPROBE probes --probe LICM/nested | cut -d' ' -f1 | xargs",
-                 "licm/nested/sin licm/nested/exp licm/nested/log");
+    g_autoptr(Outcome) outcome = CLPROBE("probes", "--probe=LICM/nested", "--format=csv");
+    assert_columns(outcome, "probe", "licm/nested/sin licm/nested/exp licm/nested/log");
 }
 END_TEST
+
+static const struct {
+    const char *option, *devices;
+} choices[] = {{"-j2", "Card"}, {"--device=hOST", "Host"}, {"--all-platforms", "Host Card"}};
 
 START_TEST(the_default_is_the_first_gpu_and_a_name_chooses_in_any_case)
 {
     set_scene("device name=Host type=cpu\ndevice name=Card\n");
-    expect(0, "Card", "-j2", "a.cl");
-    assert_shell("$CLPROBE --format csv --shape single -d hOST a.cl | cut -d, -f2 | xargs",
-                 "device Host");
-    assert_shell("$CLPROBE --format csv --shape single --all-platforms a.cl | cut -d, -f2 | xargs",
-                 "device Host Card");
+    g_autoptr(Outcome) outcome =
+        CLPROBE("--format=csv", "--shape=single", choices[_i].option, "a.cl");
+    assert_columns(outcome, "device", choices[_i].devices);
 }
 END_TEST
 
@@ -85,10 +90,13 @@ END_TEST
 START_TEST(a_long_table_is_a_summary_in_80_columns)
 {
     set_scene("device\ncost kernel=plain source=\"FN tan\" trip=1000\n");
-    assert_shell("$CLPROBE --shape single --probe 'licm/f*-*' --probe licm/float --probe licm/loop "
-                 "--probe 'licm/d*' >out; awk 'length > 80' out",
-                 "");
-    g_autofree char *table = read_file("out");
+    g_autoptr(Outcome) outcome =
+        CLPROBE("--shape=single", "--probe=licm/f*-*", "--probe=licm/float", "--probe=licm/loop",
+                "--probe=licm/d*");
+    assert_status(outcome, 0);
+    const char *table = outcome->out;
+    g_autoptr(GPtrArray) too_wide = captures("^(.{81,})", table);
+    ck_assert_msg(too_wide->len == 0, "%s", table);
     assert_holds(table, "costliest misses");
     assert_holds(table, "licm/float/tan ");
     assert_lacks(table, "licm/float/cos");
@@ -106,22 +114,35 @@ END_TEST
 START_TEST(option_sets_stand_side_by_side)
 {
     set_scene("device\ncost kernel=plain trip=1000\ncost kernel=plain options=-DFAST trip=100\n");
-    assert_shell("$CLPROBE --options= --options=-DFAST a.cl | grep -E '^(probe|a) ' | xargs",
-                 "probe no options -DFAST a no 10x yes");
+    g_autoptr(Outcome) outcome = CLPROBE("--options=", "--options=-DFAST", "a.cl");
+    g_autoptr(GPtrArray) table =
+        captures("^(probe +no options +-DFAST\n(?:.*\n)?a +no 10x +yes)$", outcome->out);
+    ck_assert_msg(table->len == 1, "%s", outcome->out);
 }
 END_TEST
+
+static const struct {
+    const char *terminal, *no_colour;
+    bool coloured;
+} terminals[] = {{"xterm", "", true}, {"xterm", "1", false}, {"dumb", "", false}};
 
 START_TEST(a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise)
 {
     set_scene("device\n");
     if (!have_program("script"))
         return;
-    g_autofree char *coloured =
-        shell("TERM=xterm NO_COLOR= script -qec \"$CLPROBE a.cl\" /dev/null");
-    assert_holds(coloured, "\033[32myes");
-    assert_holds(coloured, "0/1");
-    g_autofree char *plain = shell("TERM=xterm NO_COLOR=1 script -qec \"$CLPROBE a.cl\" /dev/null");
-    assert_lacks(plain, "\033[32m");
+    g_setenv("TERM", terminals[_i].terminal, TRUE);
+    g_setenv("NO_COLOR", terminals[_i].no_colour, TRUE);
+    g_autofree char *binary = g_shell_quote(CLPROBE_BINARY);
+    g_autofree char *command = g_strconcat(binary, " a.cl", NULL);
+    g_autoptr(Outcome) outcome =
+        run_program((const char *const[]){"script", "-qec", command, "/dev/null", NULL});
+    assert_status(outcome, 0);
+    assert_holds(outcome->out, terminals[_i].coloured ? "\033[32myes" : "yes");
+    if (terminals[_i].coloured)
+        assert_holds(outcome->out, "0/1");
+    else
+        assert_lacks(outcome->out, "\033[32m");
 }
 END_TEST
 
@@ -138,10 +159,12 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, misuse_is_refused_before_any_launch, 0, (int)G_N_ELEMENTS(misuses));
     tcase_add_test(tests, without_a_device_it_says_what_to_install);
     tcase_add_test(tests, help_version_and_probes_need_no_driver);
-    tcase_add_test(tests, the_default_is_the_first_gpu_and_a_name_chooses_in_any_case);
+    tcase_add_loop_test(tests, the_default_is_the_first_gpu_and_a_name_chooses_in_any_case, 0,
+                        (int)G_N_ELEMENTS(choices));
     tcase_add_test(tests, one_file_gets_its_figures_and_a_plain_answer);
     tcase_add_test(tests, a_long_table_is_a_summary_in_80_columns);
     tcase_add_test(tests, an_illegal_hoist_is_not_blamed_on_the_compiler);
     tcase_add_test(tests, option_sets_stand_side_by_side);
-    tcase_add_test(tests, a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise);
+    tcase_add_loop_test(tests, a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise, 0,
+                        (int)G_N_ELEMENTS(terminals));
 }

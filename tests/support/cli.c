@@ -54,10 +54,18 @@ char *shell(const char *line)
     return g_strchomp(g_steal_pointer(&outcome->out));
 }
 
+static bool says(const char *text, const char *part)
+{
+    if (!g_regex_match_simple("^[A-Za-z]+\\z", part, G_REGEX_RAW, 0))
+        return strstr(text, part) != NULL;
+    g_autofree char *word = g_strconcat("\\b", part, "\\b", NULL);
+    return g_regex_match_simple(word, text, G_REGEX_RAW, 0);
+}
+
 void check_outcome(Outcome *outcome, int status, const char *part, const char *file, int line)
 {
     ck_assert_msg(outcome->status == status &&
-                      (strstr(outcome->out, part) || strstr(outcome->err, part)),
+                      (says(outcome->out, part) || says(outcome->err, part)),
                   "%s:%d: wanted status %d and '%s', but got %d:\n%.1500s\n%.1500s", file, line,
                   status, part, outcome->status, outcome->out, outcome->err);
     outcome_free(outcome);
@@ -163,6 +171,39 @@ const char *csv_value(const GPtrArray *rows, guint row, const char *column)
     const char *value = g_hash_table_lookup(rows->pdata[row], column);
     ck_assert_msg(value != NULL, "no column %s", column);
     return value;
+}
+
+char *csv_columns(const char *text, const char *names)
+{
+    g_autoptr(GPtrArray) rows = csv_rows(text);
+    g_auto(GStrv) columns = g_strsplit(names, " ", -1);
+    GString *joined = g_string_new(NULL);
+    for (guint i = 0; i < rows->len; i++)
+        for (char **column = columns; *column; column++)
+            g_string_append_printf(joined, "%s%s",
+                                   column > columns ? ","
+                                   : i              ? " "
+                                                    : "",
+                                   csv_value(rows, i, *column));
+    return g_string_free(joined, FALSE);
+}
+
+static int compare_paths(const void *one, const void *other)
+{
+    return strcmp(*(const char *const *)one, *(const char *const *)other);
+}
+
+GPtrArray *files_under(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        char *path = g_build_filename(folder, name, NULL);
+        g_ptr_array_add(paths, path);
+        g_ptr_array_extend_and_steal(paths, files_under(path));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
 }
 
 bool have(bool found, const char *what)

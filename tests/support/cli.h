@@ -27,7 +27,8 @@ char *shell(const char *line);
         ck_assert_str_eq(printed, expected);                                                       \
     } while (0)
 
-/* Runs clprobe, and asserts its exit status and a part of its standard output or error. */
+/* Runs clprobe, and asserts its exit status and a part of its standard output or error. A part
+ * that is one word must stand there as a whole word. */
 #define expect(status, part, ...)                                                                  \
     check_outcome(CLPROBE(__VA_ARGS__), status, part, __FILE__, __LINE__)
 void check_outcome(Outcome *outcome, int status, const char *part, const char *file, int line);
@@ -63,6 +64,17 @@ char *read_file(const char *path);
 /* The rows of CSV text below its header, each a GHashTable from column name to value. */
 GPtrArray *csv_rows(const char *text);
 const char *csv_value(const GPtrArray *rows, guint row, const char *column);
+
+/* The named columns of every row, such as "Card,yes Host,no" for "device verdict". */
+char *csv_columns(const char *text, const char *names);
+#define assert_columns(outcome, names, expected)                                                   \
+    do {                                                                                           \
+        g_autofree char *columns = csv_columns((outcome)->out, names);                             \
+        ck_assert_str_eq(columns, expected);                                                       \
+    } while (0)
+
+/* Everything in and below `folder`, by paths that start with it, sorted. */
+GPtrArray *files_under(const char *folder);
 
 /* Returns `found`. When it is false, says that the test is skipped; tools/test lists those. */
 bool have(bool found, const char *what);

@@ -32,11 +32,13 @@ static void play_fault(int index, const char *type)
     g_autoptr(Outcome) outcome =
         CLPROBE("--format=csv", "-j2", hangs ? "--timeout=10" : "--timeout=600", THREE_PROBES);
     assert_status(outcome, 1);
-    check_column(outcome, "bad", "finding", faults[index].findings, __FILE__, __LINE__);
+    g_autofree char *findings = probe_column(outcome, "bad", "finding");
+    ck_assert_str_eq(findings, faults[index].findings);
     assert_note(outcome, "bad", faults[index].note);
     assert_findings(outcome, "a", "yes yes");
     assert_findings(outcome, "c", "yes yes");
-    assert_shell("ls -A tmp", "");
+    g_autoptr(GPtrArray) left = files_under("tmp");
+    ck_assert_uint_eq(left->len, 0);
 }
 
 START_TEST(on_a_gpu_only_the_guilty_probe_fails)
@@ -90,7 +92,8 @@ START_TEST(a_device_that_stays_hung_is_given_up)
     g_autoptr(Outcome) outcome = CLPROBE("--format=csv", "-j1", "--timeout=10", THREE_PROBES);
     assert_findings(outcome, "a", "yes yes");
     assert_note(outcome, "c", "the device does not open");
-    assert_shell("test ! -e drivers/acme.so.journal", "");
+    g_autofree char *journal = driver_journal("acme");
+    ck_assert_str_eq(journal, "");
 }
 END_TEST
 

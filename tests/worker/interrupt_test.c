@@ -4,6 +4,7 @@
 
 #include "support/cli.h"
 #include "support/findings.h"
+#include "support/manual.h"
 #include "support/scripted.h"
 #include "support/suite.h"
 
@@ -11,8 +12,33 @@ static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGKILL};
 
 static bool has_stored_a_cell(void)
 {
-    g_autofree char *found = shell("grep -rls --include='*.json' '\"shape\"' results || true");
-    return *found;
+    g_autoptr(GPtrArray) files = files_under("results");
+    for (guint i = 0; i < files->len; i++)
+        if (g_str_has_suffix(files->pdata[i], ".json") && file_holds(files->pdata[i], "\"shape\""))
+            return true;
+    return false;
+}
+
+static void assert_nothing_is_left_behind(void)
+{
+    g_autoptr(GPtrArray) temporary = files_under("tmp");
+    ck_assert_uint_eq(temporary->len, 0);
+    g_autoptr(GPtrArray) stored = files_under("results");
+    for (guint i = 0; i < stored->len; i++)
+        assert_lacks((const char *)stored->pdata[i], "/.");
+}
+
+/* The name and the text of every stored file. */
+static char *stored_files(void)
+{
+    g_autoptr(GPtrArray) files = files_under("results");
+    GString *all = g_string_new(NULL);
+    for (guint i = 0; i < files->len; i++) {
+        const char *path = files->pdata[i];
+        g_autofree char *text = g_file_test(path, G_FILE_TEST_IS_DIR) ? NULL : read_file(path);
+        g_string_append_printf(all, "%s\n%s\n", path, text ? text : "");
+    }
+    return g_string_free(all, FALSE);
 }
 
 /* A dead process that nobody has waited for has no command line. */
@@ -37,8 +63,10 @@ START_TEST(finished_cells_are_kept_as_an_incomplete_run)
     expect(0, "incomplete", "report");
     g_autoptr(Outcome) report = CLPROBE("report", "--format=csv");
     assert_findings(report, "a", "yes( yes)?");
-    expect(0, "yes", "--results=results", "c.cl");
-    assert_shell("ls -A tmp; find results -name '.*'", "");
+    g_autoptr(Outcome) next = CLPROBE("--results=results", "--format=csv", "c.cl");
+    assert_status(next, 0);
+    assert_findings(next, "c", "yes yes");
+    assert_nothing_is_left_behind();
 }
 END_TEST
 
@@ -59,14 +87,17 @@ END_TEST
 START_TEST(a_full_disk_leaves_stored_files_whole_and_prints_the_cells)
 {
     set_scene("device\n");
-    expect(0, "yes", "--results=results", "a.cl");
-    assert_shell("cp -R results before\n"
-                 "(ulimit -f 1; $CLPROBE --results results --format csv c.cl 2>&1; echo status $?) "
-                 "| cat >printed\n"
-                 "grep -c -e ',c,.*,yes,' -e 'status 2' printed; grep -q 'cannot write' printed\n"
-                 "find results -name '.*'; diff -r before results -x README.md; tail -n 1 "
-                 "results/README.md | wc -l",
-                 "3\n1");
+    expect(0, ",ok,yes,", "--results=results", "--format=csv", "a.cl");
+    g_autofree char *before = stored_files();
+    g_autoptr(Outcome) outcome =
+        run_program((const char *const[]){"prlimit", "--fsize=1024", CLPROBE_BINARY,
+                                          "--results=results", "--format=csv", "c.cl", NULL});
+    assert_status(outcome, 2);
+    assert_findings(outcome, "c", "yes yes");
+    assert_holds(outcome->err, "cannot write");
+    g_autofree char *after = stored_files();
+    ck_assert(g_str_equal(after, before));
+    assert_nothing_is_left_behind();
 }
 END_TEST
 
@@ -79,8 +110,15 @@ START_TEST(two_runs_take_turns_on_a_device_and_share_a_folder)
     g_autoptr(Outcome) other = finish_program(&second);
     assert_status(one, 0);
     assert_status(other, 0);
-    assert_shell("cut -d' ' -f3 drivers/acme.so.journal | uniq | wc -l", "2");
-    assert_shell("grep -cE '^\\| [ac] \\| yes' results/README.md", "2");
+    g_autofree char *journal = driver_journal("acme");
+    g_autoptr(GPtrArray) parents = captures("^\\S+ \\S+ (\\S+)", journal);
+    int handovers = 0;
+    for (guint i = 1; i < parents->len; i++)
+        handovers += !g_str_equal(parents->pdata[i - 1], parents->pdata[i]);
+    ck_assert_int_eq(handovers, 1);
+    g_autofree char *table = read_file("results/README.md");
+    assert_holds(table, "\n| a | yes");
+    assert_holds(table, "\n| c | yes");
 }
 END_TEST
 
