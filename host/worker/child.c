@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "code/code.h"
-#include "code/compilers/ptxas_log.h"
+#include "code/readers/ptxas_log.h"
 #include "measure/check.h"
 #include "measure/measure.h"
 #include "opencl/platforms.h"

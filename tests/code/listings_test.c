@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "code/analysis/work.h"
-#include "code/compilers/intel_resources.h"
+#include "code/readers/intel_resources.h"
 #include "code/readers/reader.h"
 #include "support/cli.h"
 #include "support/mutate.h"

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "code/analysis/work.h"
-#include "code/compilers/intel_resources.h"
+#include "code/readers/intel_resources.h"
 #include "code/readers/reader.h"
 #include "probe/include.h"
 #include "probe/merge.h"

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "code/compilers/backend.h"
-#include "code/compilers/intel_resources.h"
 #include "code/compilers/tool.h"
+#include "code/readers/intel_resources.h"
 #include "code/readers/reader.h"
 
 typedef struct {

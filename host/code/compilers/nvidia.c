@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "code/compilers/ptxas_log.h"
 #include "code/compilers/tool.h"
+#include "code/readers/ptxas_log.h"
 #include "code/readers/reader.h"
 
 static char *find_tool(const char *name)

@@ -1,4 +1,4 @@
-#include "code/compilers/ptxas_log.h"
+#include "code/readers/ptxas_log.h"
 
 #include <string.h>
 

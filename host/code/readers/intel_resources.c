@@ -1,4 +1,4 @@
-#include "code/compilers/intel_resources.h"
+#include "code/readers/intel_resources.h"
 
 #include <string.h>
 
