@@ -12,6 +12,10 @@ const char *const status_names[] = {"ok",      "skipped", "mismatch", "build-fai
                                     "crashed", "timeout", NULL};
 const char *const device_type_names[] = {"gpu", "cpu", "other", "target", NULL};
 const char *const gate_names[] = {"none", "pending", "passed", "failed", "accepted", NULL};
+const char *const occupancy_limit_names[] = {"", "none", "registers", "local memory", NULL};
+
+const Resources UNKNOWN_RESOURCES = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,      UNKNOWN,
+                                     UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, LIMIT_UNKNOWN};
 
 enum { LOG_LIMIT = 16 << 10 };
 

@@ -34,10 +34,19 @@ extern const char *const gate_names[];
 /* A figure that the driver or compiler does not report. */
 enum { UNKNOWN = -1 };
 
-/* What a kernel takes; each may be UNKNOWN. */
+/* What keeps a kernel's occupancy below the chip's most. */
+typedef enum { LIMIT_UNKNOWN, LIMIT_NONE, LIMIT_REGISTERS, LIMIT_LOCAL_MEMORY } OccupancyLimit;
+extern const char *const occupancy_limit_names[];
+
+/* What a kernel takes; each figure may be UNKNOWN. docs/code-evidence.md gives their units. */
 typedef struct {
     gint64 registers, spill_bytes, private_bytes, code_bytes;
+    gint64 scalar_registers, scratch_bytes, local_bytes, simd_width;
+    gint64 occupancy, most_occupancy; /* waves that a SIMD unit holds at once */
+    OccupancyLimit occupancy_limit;
 } Resources;
+
+extern const Resources UNKNOWN_RESOURCES;
 
 /* One of a cell's kernels. Arrays hold gint64 and are never NULL. */
 typedef struct {
@@ -55,7 +64,8 @@ typedef struct {
     double loop_work, loop_least; /* instructions on the dearest and on the cheapest path */
     double loop_accesses;         /* of memory */
     bool loop_guessed;            /* they include a loop whose count is not in the code */
-    char *listing;                /* the loop's instructions, or NULL */
+    char *detail;                 /* its loops and its listing, packed (run/detail.h); or NULL */
+    char *listing;                /* format 1's instead; detail_of() reads either */
 } Measurement;
 
 typedef struct {

@@ -60,7 +60,7 @@ void listing_add_label(Listing *listing, const char *name)
 ListedKernel *listing_add_kernel(Listing *listing, const char *name)
 {
     ListedKernel *kernel = g_new(ListedKernel, 1);
-    *kernel = (ListedKernel){listing_keep(listing, name), {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN}};
+    *kernel = (ListedKernel){listing_keep(listing, name), UNKNOWN_RESOURCES};
     g_ptr_array_add(listing->kernels, kernel);
     return kernel;
 }
