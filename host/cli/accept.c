@@ -1,38 +1,34 @@
-/* `clprobe accept [PATH...]`: makes the runs that failed the gate the baseline. */
+/* `clprobe accept [PATH...]`: makes the newest runs the baseline. */
+#include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "gate/diff_history.h"
+#include "gate/baseline.h"
 #include "report/readme.h"
-#include "results/store.h"
-#include "run/file.h"
-#include "run/identity.h"
 
-/* Reads the file again, since a history keeps only a part of each run. */
-static bool accept_run(const char *path, GError **error)
+static bool accept_run(const char *path, const Run *run, GError **error)
 {
-    g_autoptr(Run) run = run_read(path, error);
-    if (!run)
-        return false;
-    run->gate = GATE_ACCEPTED;
     g_autofree char *words = g_strdup_printf("accepted %s%s, driver %s: %s",
-                                             run_marks_absence(run) ? "the loss of " : "",
-                                             run->device.name, run->device.driver, path);
+                                             history_marks_absence(run) ? "the loss of " : "",
+                                             run->device.name, run->device.driver, run->path);
     g_autofree char *printable = text_one_line(words);
     g_autofree char *line = g_strconcat(printable, "\n", NULL);
-    return store_save(NULL, run, error) && output_write(NULL, line, error);
+    return history_accept(path, run, error) && output_write(NULL, line, error);
 }
 
-static bool accept_history(const History *history, guint *accepted, GError **error)
+static bool accept_under(const char *path, History *history, GError **error)
 {
-    g_autoptr(GPtrArray) tracks = tracks_of(history->runs);
-    for (guint t = 0; t < tracks->len; t++) {
-        g_autoptr(GPtrArray) open = track_open_failures(tracks->pdata[t]);
-        for (guint i = open->len; i-- > 0; (*accepted)++)
-            if (!accept_run(((const Run *)open->pdata[i])->path, error))
-                return false;
-    }
-    return true;
+    g_autoptr(GPtrArray) runs = runs_to_accept(history);
+    /* The file that cannot be read may be the run that was meant. */
+    if (history->damaged > 0)
+        return fail(error, ERROR_INPUT,
+                    "not every run in %s can be read; restore or remove what is named above", path);
+    if (runs->len == 0)
+        say("nothing to accept: the newest runs in %s are the baseline already", path);
+    for (guint i = 0; i < runs->len; i++)
+        if (!accept_run(path, runs->pdata[i], error))
+            return false;
+    return readmes_refresh(path, error);
 }
 
 ExitStatus command_accept(const Options *options, GError **error)
@@ -46,12 +42,8 @@ ExitStatus command_accept(const Options *options, GError **error)
             return EXIT_USAGE;
         g_ptr_array_add(histories, history);
     }
-    guint accepted = 0;
     for (guint i = 0; paths[i]; i++)
-        if (!accept_history(histories->pdata[i], &accepted, error) ||
-            !readmes_refresh(paths[i], error))
+        if (!accept_under(paths[i], histories->pdata[i], error))
             return EXIT_USAGE;
-    if (accepted == 0)
-        say("nothing to accept: no device's last run with --baseline failed");
     return EXIT_OK;
 }

@@ -1,39 +1,26 @@
 /* `clprobe diff OLD NEW`: what changed between stored runs. */
 #include "base/error.h"
 #include "base/glob.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "gate/diff_report.h"
+#include "gate/view.h"
 
-/* Drops the cells that no glob names, and adds each glob that named one to `used`. */
-static void narrow(const History *history, char *const *globs, GHashTable *used)
+static bool names_a_row(const Diff *diff, const char *glob)
 {
-    for (guint r = 0; r < history->runs->len; r++) {
-        GPtrArray *cells = ((Run *)history->runs->pdata[r])->cells;
-        for (guint i = cells->len; i-- > 0;) {
-            bool wanted = false;
-            for (char *const *glob = globs; *glob; glob++) {
-                if (glob_names(*glob, ((Cell *)cells->pdata[i])->probe)) {
-                    g_hash_table_add(used, *glob);
-                    wanted = true;
-                }
-            }
-            if (!wanted)
-                g_ptr_array_remove_index(cells, i);
-        }
+    for (guint d = 0; d < diff->devices->len; d++) {
+        const GArray *rows = ((const DeviceDiff *)diff->devices->pdata[d])->rows;
+        for (guint i = 0; i < rows->len; i++)
+            if (glob_names(glob, diff_row_side(&g_array_index(rows, DiffRow, i))->cell->probe))
+                return true;
     }
+    return false;
 }
 
-static bool narrow_both(const History *before, const History *after, char *const *globs,
-                        GError **error)
+static bool check_globs(const Diff *diff, char *const *globs, GError **error)
 {
-    if (!globs[0])
-        return true;
-    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
-    narrow(before, globs, used);
-    narrow(after, globs, used);
     for (; *globs; globs++)
-        if (!g_hash_table_contains(used, *globs))
+        if (!names_a_row(diff, *globs))
             return fail(error, ERROR_INPUT, "no probe in these runs matches '%s'", *globs);
     return true;
 }
@@ -53,17 +40,20 @@ ExitStatus command_diff(const Options *options, GError **error)
         return EXIT_USAGE;
     g_autoptr(History) before = history_read_baseline(options->operands[0], error);
     g_autoptr(History) after = before ? history_read(options->operands[1], error) : NULL;
-    if (!after || !narrow_both(before, after, options->probes, error))
+    if (!after)
         return EXIT_USAGE;
-    g_autoptr(Diff) diff = diff_histories(before, after);
+    g_autoptr(Diff) diff =
+        diff_histories(before, after, READ_ONLY(options->probes), options->threshold);
+    if (!check_globs(diff, options->probes, error))
+        return EXIT_USAGE;
+    /* The file that cannot be read may be the very run that regressed, or its only baseline. */
+    if (before->damaged + after->damaged > 0 && !diff_fails(diff)) {
+        fail(error, ERROR_INPUT,
+             "not every run in %s could be read, so the comparison is not whole",
+             options->operands[after->damaged > 0]);
+        return EXIT_USAGE;
+    }
     if (!publish(diff, options, error))
         return EXIT_USAGE;
-    if (diff_fails(diff))
-        return EXIT_FINDING;
-    /* The file that cannot be read may be the very run that regressed, or its only baseline. */
-    if (before->damaged + after->damaged == 0)
-        return EXIT_OK;
-    fail(error, ERROR_INPUT, "not every run in %s could be read, so the comparison is not whole",
-         options->operands[after->damaged > 0]);
-    return EXIT_USAGE;
+    return diff_fails(diff) ? EXIT_FINDING : EXIT_OK;
 }

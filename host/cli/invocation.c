@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/output.h"
 #include "cli/probe_choice.h"
-#include "gate/diff_report.h"
+#include "gate/view.h"
 #include "os/interrupt.h"
 #include "report/data.h"
 #include "report/readme.h"
@@ -23,6 +23,14 @@ static const char *results_folder(const Options *options)
     return options->results || options->operands[0] ? options->results : DEFAULT_RESULTS;
 }
 
+static Gatekeeper *gate_for(const Options *options, GError **error)
+{
+    return gate_new(&(GateRequest){options->baseline, options->threshold,
+                                   READ_ONLY(options->devices), READ_ONLY(options->targets),
+                                   options->all_platforms},
+                    error);
+}
+
 Invocation *invocation_new(const Options *options, GError **error)
 {
     if (options->format == FORMAT_HTML) {
@@ -35,7 +43,7 @@ Invocation *invocation_new(const Options *options, GError **error)
                                .probes = probes_asked_for(options, error),
                                .results = results_folder(options)};
     if (!invocation->probes || !output_check(options, error) ||
-        (options->baseline && !(invocation->gate = gate_new(options, error))) ||
+        (options->baseline && !(invocation->gate = gate_for(options, error))) ||
         (invocation->results && !store_prepare(invocation->results, error)) ||
         !(invocation->scratch = scratch_new(error)))
         return NULL;
@@ -71,7 +79,7 @@ static void on_progress(Run *run, guint done, guint total, void *data)
     if (!checkpoint->results || run->cells->len == checkpoint->saved_cells ||
         now < checkpoint->next_save)
         return;
-    store_save(checkpoint->results, run, NULL);
+    history_save(checkpoint->results, run, NULL);
     checkpoint->saved_cells = run->cells->len;
     checkpoint->next_save = now + (g_get_monotonic_time() - now) * REST_FOR_EACH_SAVE;
 }
@@ -120,7 +128,7 @@ static bool save(const Invocation *invocation, Run *run)
 {
     g_autoptr(GError) error = NULL;
     return !invocation->results ||
-           told_success(store_save(invocation->results, run, &error), &error);
+           told_success(history_save(invocation->results, run, &error), &error);
 }
 
 /* With a comparison, that is the result, and the cells are in its CSV and JSON. */
@@ -165,8 +173,8 @@ ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
             return EXIT_USAGE;
     g_autoptr(GArray) jobs =
         plan_jobs(invocation->probes, READ_ONLY(invocation->options->option_sets), wanted);
-    if (invocation->gate)
-        gate_begin(invocation->gate, handles, inventory, jobs);
+    if (invocation->gate && !gate_begin(invocation->gate, handles, inventory, jobs, error))
+        return EXIT_USAGE;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     bool failed = invocation->driver_failed, written = true;
     for (guint i = 0; i < handles->len && !interrupted(); i++) {

@@ -2,11 +2,18 @@
 #include "gate/diff.h"
 #include "run/identity.h"
 
-/* What the newer runs of a device cover. Borrows the probes' names and hashes. */
+/* What the newer runs of a device cover. Borrows from their cells. */
 typedef struct {
-    GHashTable *hashes;  /* probe name -> hash */
+    GHashTable *prints;  /* probe name -> fingerprint */
     GHashTable *columns; /* column_of() each cell */
 } Coverage;
+
+typedef struct {
+    Diff *diff;
+    History *before;
+    GPtrArray *tracks; /* of the baseline */
+    const char *const *probes;
+} Pairing;
 
 static char *column_of(const Cell *cell)
 {
@@ -15,28 +22,31 @@ static char *column_of(const Cell *cell)
 
 /* A shape, a set of options or a kind of evidence that no newer cell has was left out on purpose;
  * and an edited probe may well have other shapes. */
-static bool is_covered(const Answer *expected, const void *data)
+static bool is_covered(const RunCell *expected, const void *data)
 {
     const Coverage *coverage = data;
-    const char *hash = g_hash_table_lookup(coverage->hashes, expected->probe->name);
+    const char *print = g_hash_table_lookup(coverage->prints, expected->probe->name);
     g_autofree char *column = column_of(expected->cell);
-    return !hash || (g_str_equal(hash, expected->probe->hash) &&
-                     g_hash_table_contains(coverage->columns, column));
+    return !print || (g_str_equal(print, expected->fingerprint) &&
+                      g_hash_table_contains(coverage->columns, column));
 }
 
-static void add_device(Diff *diff, const Answers *before, const Answers *after)
+/* `after` is NULL for a device that has gone. */
+static void add_device(const Pairing *pairing, const Track *own, const Run *device, CellSet *after)
 {
-    g_autoptr(GHashTable) hashes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) prints = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) columns = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; after && i < after->list->len; i++) {
-        const Answer *answer = after->list->pdata[i];
-        g_hash_table_insert(hashes, answer->probe->name, answer->probe->hash);
-        g_hash_table_add(columns, column_of(answer->cell));
+    if (after)
+        cell_set_narrow(after, pairing->probes);
+    for (guint i = after ? after->list->len : 0; i-- > 0;) {
+        const RunCell *found = after->list->pdata[i];
+        g_hash_table_insert(prints, found->probe->name, found->fingerprint);
+        g_hash_table_add(columns, column_of(found->cell));
     }
-    g_autoptr(DeviceDiff) device =
-        device_diff_new(before, after, is_covered, &(Coverage){hashes, columns});
-    if (device->rows->len > 0)
-        g_ptr_array_add(diff->devices, g_steal_pointer(&device));
+    g_autoptr(GPtrArray) runs = baseline_runs(pairing->tracks, own, device);
+    g_autoptr(CellSet) before = baseline_cells(pairing->before, runs, prints);
+    cell_set_narrow(before, pairing->probes);
+    diff_add_device(pairing->diff, before, after, is_covered, &(Coverage){prints, columns});
 }
 
 /* The runs of `from` that `other` lacks. */
@@ -62,7 +72,7 @@ static GPtrArray *present_tracks(const History *after, const GPtrArray *fresh)
     GPtrArray *tracks = tracks_of(after->runs);
     for (guint i = tracks->len; i-- > 0;) {
         const Run *newest = track_newest(tracks->pdata[i]);
-        if (run_marks_absence(newest) ||
+        if (history_marks_absence(newest) ||
             (fresh->len > 0 && !g_hash_table_contains(is_fresh, newest)))
             g_ptr_array_remove_index(tracks, i);
     }
@@ -81,7 +91,7 @@ static bool was_looked_for(const Run *device, const GPtrArray *runs)
     return false;
 }
 
-Diff *diff_histories(const History *before, const History *after)
+Diff *diff_histories(History *before, History *after, const char *const *probes, double threshold)
 {
     g_autoptr(GPtrArray) fresh = only_in(after, before);
     g_autoptr(GPtrArray) rest = only_in(before, after);
@@ -96,21 +106,17 @@ Diff *diff_histories(const History *before, const History *after)
         g_ptr_array_add(devices, track->pdata[track->len - 1]);
     }
 
-    Diff *diff = diff_new(baseline);
+    const Pairing pairing = {diff_new(threshold, false), before, old_tracks, probes};
     g_autoptr(GPtrArray) matches = tracks_match(old_tracks, devices);
     for (guint i = 0; i < present->len; i++) {
-        g_autoptr(Answers) expected =
-            answers_expected(old_tracks, matches->pdata[i], devices->pdata[i]);
-        g_autoptr(Answers) latest = answers_latest(present->pdata[i]);
-        add_device(diff, expected, latest);
+        g_autoptr(CellSet) newest = newest_cells(after, present->pdata[i]);
+        add_device(&pairing, matches->pdata[i], devices->pdata[i], newest);
     }
     /* One file is one device, and says nothing of the others; nor does a part of a folder. */
     for (guint i = 0; !after->is_file && !is_part && i < old_tracks->len; i++) {
         const Track *own = old_tracks->pdata[i];
-        if (!track_has_gone(own, matches) || !was_looked_for(track_newest(own), fresh))
-            continue;
-        g_autoptr(Answers) expected = answers_expected(old_tracks, own, track_newest(own));
-        add_device(diff, expected, NULL);
+        if (track_has_gone(own, matches) && was_looked_for(track_newest(own), fresh))
+            add_device(&pairing, own, track_newest(own), NULL);
     }
-    return diff;
+    return pairing.diff;
 }

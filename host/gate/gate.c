@@ -5,12 +5,13 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "device/select.h"
+#include "gate/fingerprint.h"
 #include "gate/recheck.h"
 #include "run/identity.h"
 
 struct Gatekeeper {
-    const Options *options;
-    History *baseline;
+    GateRequest request;
+    History *history;
     GPtrArray *tracks;
     Diff *diff;
 
@@ -18,48 +19,53 @@ struct Gatekeeper {
     bool on_targets;
     GPtrArray *handles; /* all that are here, the chosen first */
     guint chosen;
-    GPtrArray *present; /* an empty Run * for each handle */
-    GPtrArray *matches; /* the Track * of each handle, or NULL */
+    GPtrArray *present;   /* an empty Run * for each handle */
+    GPtrArray *matches;   /* the Track * of each handle, or NULL */
+    GPtrArray *baselines; /* the CellSet * of each chosen handle, then of each lost device */
 };
 
-Gatekeeper *gate_new(const Options *options, GError **error)
+/* A device whose baseline cannot be read would pass whatever it did. */
+static bool check_whole(const Gatekeeper *gate, GError **error)
 {
-    History *baseline = history_read_baseline(options->baseline, error);
-    if (!baseline) {
-        if (error)
-            text_take(
-                &(*error)->message,
-                g_strdup_printf("--baseline: %s; a run without --baseline makes the first one",
-                                (*error)->message));
-        return NULL;
-    }
-    /* A device whose only baseline cannot be read would pass whatever it did. */
-    if (baseline->damaged > 0) {
-        history_free(baseline);
-        fail(error, ERROR_INPUT,
-             "--baseline: not every run in %s can be read; restore or remove what is named above",
-             options->baseline);
+    return gate->history->damaged == 0 ||
+           fail(
+               error, ERROR_INPUT,
+               "--baseline: not every run in %s can be read; restore or remove what is named above",
+               gate->request.baseline);
+}
+
+Gatekeeper *gate_new(const GateRequest *request, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    History *history = history_read_baseline(request->baseline, &problem);
+    if (!history) {
+        fail(error, ERROR_INPUT, "--baseline: %s; a run without --baseline makes the first one",
+             problem->message);
         return NULL;
     }
     Gatekeeper *gate = g_new(Gatekeeper, 1);
-    *gate = (Gatekeeper){.options = options,
-                         .baseline = baseline,
-                         .tracks = tracks_of(baseline->runs),
-                         .diff = diff_new(baseline->runs),
-                         .handles = g_ptr_array_new(),
-                         .present = g_ptr_array_new_with_free_func((GDestroyNotify)run_free)};
-    gate->diff->gated = true;
+    *gate =
+        (Gatekeeper){.request = *request,
+                     .history = history,
+                     .tracks = tracks_of(history->runs),
+                     .diff = diff_new(request->threshold, true),
+                     .handles = g_ptr_array_new(),
+                     .present = g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
+                     .baselines = g_ptr_array_new_with_free_func((GDestroyNotify)cell_set_free)};
+    if (!check_whole(gate, error))
+        g_clear_pointer(&gate, gate_free);
     return gate;
 }
 
 void gate_free(Gatekeeper *gate)
 {
     g_clear_pointer(&gate->matches, g_ptr_array_unref);
+    g_ptr_array_unref(gate->baselines);
     g_ptr_array_unref(gate->present);
     g_ptr_array_unref(gate->handles);
     diff_free(gate->diff);
     g_ptr_array_unref(gate->tracks);
-    history_free(gate->baseline);
+    history_free(gate->history);
     g_free(gate);
 }
 
@@ -70,23 +76,11 @@ static void add_handles(Gatekeeper *gate, const GPtrArray *handles)
         if (g_ptr_array_find(gate->handles, handle, NULL))
             continue;
         g_ptr_array_add(gate->handles, handle);
-        g_ptr_array_add(gate->present, run_begin(handle->device, gate->options->seed));
+        g_ptr_array_add(gate->present, run_begin(handle->device, 0));
     }
 }
 
-void gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
-                const GArray *jobs)
-{
-    gate->jobs = jobs;
-    gate->on_targets = !inventory;
-    gate->chosen = handles->len;
-    add_handles(gate, handles);
-    for (guint i = 0; inventory && i < inventory->platforms->len; i++)
-        add_handles(gate, ((const Platform *)inventory->platforms->pdata[i])->handles);
-    gate->matches = tracks_match(gate->tracks, gate->present);
-}
-
-static bool is_planned(const Answer *expected, const void *data)
+static bool is_planned(const RunCell *expected, const void *data)
 {
     const GArray *jobs = data;
     const Cell *cell = expected->cell;
@@ -100,30 +94,6 @@ static bool is_planned(const Answer *expected, const void *data)
     return false;
 }
 
-static bool ran_ungated_after_a_failure(const Track *track)
-{
-    if (track_newest(track)->gate != GATE_NONE)
-        return false;
-    g_autoptr(GPtrArray) open = track_open_failures(track);
-    return open->len > 0;
-}
-
-void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run)
-{
-    guint index = 0;
-    g_ptr_array_find(gate->handles, handle, &index);
-    const Track *own = gate->matches->pdata[index];
-    if (own && ran_ungated_after_a_failure(own))
-        say("%s: an earlier gate failed and was not accepted, so the runs since are no baseline",
-            run->device.name);
-    g_autoptr(Answers) expected = answers_expected(gate->tracks, own, run);
-    recheck_run(handle, gate->jobs, settings, expected, run);
-    g_autoptr(Answers) found = answers_of_run(run);
-    if (run->cells->len > 0)
-        g_ptr_array_add(gate->diff->devices,
-                        device_diff_new(expected, found, is_planned, gate->jobs));
-}
-
 static bool vendor_is_here(const Gatekeeper *gate, const char *vendor)
 {
     for (guint i = 0; i < gate->present->len; i++)
@@ -135,17 +105,17 @@ static bool vendor_is_here(const Gatekeeper *gate, const char *vendor)
 /* Whether the command line would have chosen the device, were it still here. */
 static bool was_asked_for(const Gatekeeper *gate, const Device *device)
 {
-    const Options *options = gate->options;
+    const GateRequest *request = &gate->request;
     if (gate->on_targets != (device->type == DEVICE_TARGET))
         return false;
     if (gate->on_targets)
-        return !options->targets[0] && !vendor_is_here(gate, device->vendor);
+        return !request->targets[0] && !vendor_is_here(gate, device->vendor);
     /* When a device goes, its number passes to another. */
-    for (char **name = options->devices; *name; name++)
+    for (const char *const *name = request->devices; *name; name++)
         if (device_answers_to(device, *name) || spec_is_numbered(*name, NULL, NULL))
             return true;
-    return options->all_platforms ||
-           (!options->devices[0] && (device->type == DEVICE_GPU || gate->chosen == 0));
+    return request->all_platforms ||
+           (!request->devices[0] && (device->type == DEVICE_GPU || gate->chosen == 0));
 }
 
 bool gate_expects_a_device(const Gatekeeper *gate)
@@ -168,30 +138,79 @@ static bool knows_name(const Gatekeeper *gate, const char *spec)
 GStrv gate_known_names(const Gatekeeper *gate)
 {
     g_autoptr(GStrvBuilder) known = g_strv_builder_new();
-    for (char **spec = gate->options->devices; *spec; spec++)
+    for (const char *const *spec = gate->request.devices; *spec; spec++)
         if (knows_name(gate, *spec))
             g_strv_builder_add(known, *spec);
     return g_strv_builder_end(known);
 }
 
-static void add_lost_devices(Gatekeeper *gate, GPtrArray *runs)
+static bool is_lost(const Gatekeeper *gate, const Track *track)
 {
+    const Run *last = track_newest(track);
+    if (!track_has_gone(track, gate->matches) || !was_asked_for(gate, &last->device))
+        return false;
+    g_autoptr(Run) here = run_begin(&last->device, 0);
+    return run_same_machine(here, last);
+}
+
+static void add_baseline(Gatekeeper *gate, const Track *own, const Run *device, GHashTable *prints)
+{
+    g_autoptr(GPtrArray) runs = baseline_runs(gate->tracks, own, device);
+    g_ptr_array_add(gate->baselines, baseline_cells(gate->history, runs, prints));
+}
+
+bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
+                const GArray *jobs, GError **error)
+{
+    gate->jobs = jobs;
+    gate->on_targets = !inventory;
+    gate->chosen = handles->len;
+    add_handles(gate, handles);
+    for (guint i = 0; inventory && i < inventory->platforms->len; i++)
+        add_handles(gate, ((const Platform *)inventory->platforms->pdata[i])->handles);
+    gate->matches = tracks_match(gate->tracks, gate->present);
+
+    g_autoptr(Run) plan = run_new();
+    plan_record(jobs, plan);
+    g_autoptr(GHashTable) prints = fingerprints_of(plan);
+    for (guint i = 0; i < gate->chosen; i++)
+        add_baseline(gate, gate->matches->pdata[i], gate->present->pdata[i], prints);
     for (guint i = 0; i < gate->tracks->len; i++) {
         const Track *track = gate->tracks->pdata[i];
-        const Run *last = track_newest(track);
-        if (!track_has_gone(track, gate->matches) || !was_asked_for(gate, &last->device))
+        if (is_lost(gate, track))
+            add_baseline(gate, track, track_newest(track), prints);
+    }
+    return check_whole(gate, error);
+}
+
+const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle)
+{
+    guint index = 0;
+    g_ptr_array_find(gate->handles, handle, &index);
+    return gate->baselines->pdata[index];
+}
+
+void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run)
+{
+    const CellSet *baseline = gate_baseline(gate, handle);
+    recheck_run(handle, gate->jobs, settings, baseline, gate->request.threshold, run);
+    g_autoptr(CellSet) found = cells_of_run(run);
+    if (run->cells->len > 0)
+        diff_add_device(gate->diff, baseline, found, is_planned, gate->jobs);
+}
+
+static void add_lost_devices(Gatekeeper *gate, GPtrArray *runs)
+{
+    guint next = gate->chosen;
+    for (guint i = 0; i < gate->tracks->len; i++) {
+        const Track *track = gate->tracks->pdata[i];
+        if (!is_lost(gate, track) || !diff_add_device(gate->diff, gate->baselines->pdata[next++],
+                                                      NULL, is_planned, gate->jobs))
             continue;
-        g_autoptr(Run) absence = run_begin(&last->device, gate->options->seed);
-        if (!run_same_machine(absence, last))
-            continue;
-        g_autoptr(Answers) expected = answers_expected(gate->tracks, track, last);
-        g_autoptr(DeviceDiff) lost = device_diff_new(expected, NULL, is_planned, gate->jobs);
-        if (lost->rows->len == 0)
-            continue;
+        Run *absence = run_begin(&track_newest(track)->device, 0);
         absence->complete = true;
         absence->gate = GATE_FAILED;
-        g_ptr_array_add(runs, g_steal_pointer(&absence));
-        g_ptr_array_add(gate->diff->devices, g_steal_pointer(&lost));
+        g_ptr_array_add(runs, absence);
     }
 }
 
@@ -199,9 +218,14 @@ const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed)
 {
     Diff *diff = gate->diff;
     diff->driver_failed = driver_failed;
-    for (guint i = 0; i < runs->len; i++)
-        ((Run *)runs->pdata[i])->gate =
-            diff_device_fails(diff, diff->devices->pdata[i]) ? GATE_FAILED : GATE_PASSED;
+    for (guint i = 0; i < runs->len; i++) {
+        Run *run = runs->pdata[i];
+        for (guint d = 0; d < diff->devices->len; d++) {
+            const DeviceDiff *device = diff->devices->pdata[d];
+            if (device->after == run)
+                run->gate = diff_device_fails(diff, device) ? GATE_FAILED : GATE_PASSED;
+        }
+    }
     add_lost_devices(gate, runs);
     return diff;
 }
@@ -223,9 +247,9 @@ void gate_advise(const Gatekeeper *gate, const char *results)
         acceptable = acceptable || diff_device_fails(gate->diff, gate->diff->devices->pdata[i]);
     if (!acceptable)
         return;
-    const char *baseline = gate->options->baseline;
+    const char *baseline = gate->request.baseline;
     g_autofree char *quoted = g_shell_quote(baseline);
-    if (gate->baseline->is_file)
+    if (gate->history->is_file)
         say("if this is the new normal, give --baseline a newer run, or a results folder");
     else if (results && is_within(results, baseline))
         say("if this is the new normal, run: clprobe accept %s", quoted);

@@ -1,15 +1,22 @@
 /* --baseline: holds the runs that are being made to the stored ones. */
 #pragma once
 
-#include "cli/options.h"
 #include "device/discover.h"
 #include "gate/diff.h"
 #include "runner/pool.h"
 
 typedef struct Gatekeeper Gatekeeper;
 
-/* Reads the baseline. */
-Gatekeeper *gate_new(const Options *options, GError **error);
+/* What the command line asks of the gate; all borrowed. */
+typedef struct {
+    const char *baseline;
+    double threshold;                            /* a factor, or 0 for the default */
+    const char *const *devices, *const *targets; /* by name; NULL-ended */
+    bool all_platforms;
+} GateRequest;
+
+/* Finds the stored runs. */
+Gatekeeper *gate_new(const GateRequest *request, GError **error);
 void gate_free(Gatekeeper *gate);
 
 /* Whether the baseline has a device that the command line asks for. */
@@ -19,9 +26,12 @@ bool gate_expects_a_device(const Gatekeeper *gate);
 GStrv gate_known_names(const Gatekeeper *gate);
 
 /* Pairs the baseline's devices with those that are here: the chosen `handles` (DeviceHandle *), and
- * the others in `inventory`, which is NULL for targets. Borrows the jobs. */
-void gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
-                const GArray *jobs);
+ * the others in `inventory`, which is NULL for targets. Reads their baselines. Borrows the jobs. */
+bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
+                const GArray *jobs, GError **error);
+
+/* What a chosen device is held to. */
+const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle);
 
 /* Compares a complete run of `handle`. What seems to have changed is measured again. */
 void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run);

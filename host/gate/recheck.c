@@ -35,23 +35,20 @@ static GArray *jobs_for(const GArray *jobs, GHashTable *keys)
     return fewer;
 }
 
-/* A fluke that looks like an improvement would be the next baseline, and cause an alarm then. */
-static bool is_suspect(const Answer *before, const Answer *after)
+static bool is_suspect(const RunCell *before, const RunCell *after, double threshold)
 {
-    g_autoptr(GString) reason = g_string_new(NULL);
-    const Change change = diff_cell(before, after, reason);
-    return change == CHANGE_REGRESSED || change == CHANGE_LOST ||
-           (change == CHANGE_IMPROVED && after->cell->evidence == EVIDENCE_TIMING);
+    g_auto(Comparison) comparison = diff_cell(before, after, threshold);
+    return comparison.change <= CHANGE_UNCLEAR;
 }
 
 /* cell_key() -> where the run holds the cell. */
-static GHashTable *suspects_in(const Run *run, const Answers *expected)
+static GHashTable *suspects_in(const Run *run, const CellSet *baseline, double threshold)
 {
     GHashTable *suspects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(Answers) found = answers_of_run(run);
+    g_autoptr(CellSet) found = cells_of_run(run);
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
-        if (is_suspect(answers_find(expected, cell), answers_find(found, cell)))
+        if (is_suspect(cell_set_find(baseline, cell), cell_set_find(found, cell), threshold))
             g_hash_table_insert(suspects, cell_key(cell), &run->cells->pdata[i]);
     }
     return suspects;
@@ -63,7 +60,7 @@ static void add_fault(Run *run, const char *fault)
         g_ptr_array_add(run->faults, g_strdup(fault));
 }
 
-/* Swaps the run's suspects with the cells that were measured again. Noise clears no suspect. */
+/* Swaps the run's suspects with the cells that were measured again. */
 static void take_cells(Run *run, GHashTable *suspects, const Run *again)
 {
     for (guint i = 0; i < again->faults->len; i++)
@@ -73,9 +70,6 @@ static void take_cells(Run *run, GHashTable *suspects, const Run *again)
         g_autofree char *key = cell_key(later);
         void **place = g_hash_table_lookup(suspects, key);
         Cell *first = *place;
-        if (first->status == STATUS_OK && later->status == STATUS_OK &&
-            !judge_cell(later).settled && judge_cell(first).settled)
-            continue;
         if (cell_failed(first) && !cell_failed(later)) {
             g_autofree char *fault =
                 g_strdup_printf("%s failed, but not when it was run again (%s: %s)", first->probe,
@@ -107,14 +101,14 @@ static void measure_again(DeviceHandle *handle, const GArray *all, PoolSettings 
 }
 
 /* Evidence that has gone needs a cell, or there would be nothing to accept. */
-static void record_missing_code(const GArray *jobs, const Answers *expected, Run *run)
+static void record_missing_code(const GArray *jobs, const CellSet *baseline, Run *run)
 {
-    g_autoptr(Answers) found = answers_of_run(run);
+    g_autoptr(CellSet) found = cells_of_run(run);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
         g_autoptr(Cell) cell = cell_of(job, plan_code_shape(job->probe), EVIDENCE_CODE);
-        const Cell *was = answers_find(expected, cell)->cell;
-        if (!job->code || !was || was->status != STATUS_OK || answers_find(found, cell)->cell)
+        const Cell *was = cell_set_find(baseline, cell)->cell;
+        if (!job->code || !was || was->status != STATUS_OK || cell_set_find(found, cell)->cell)
             continue;
         cell->status = STATUS_SKIPPED;
         cell->note = g_strdup("the driver no longer hands out its generated code");
@@ -124,13 +118,13 @@ static void record_missing_code(const GArray *jobs, const Answers *expected, Run
 }
 
 void recheck_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *settings,
-                 const Answers *expected, Run *run)
+                 const CellSet *baseline, double threshold, Run *run)
 {
     for (int round = 0; round < MEASURED_AGAIN && !interrupted(); round++) {
-        g_autoptr(GHashTable) suspects = suspects_in(run, expected);
+        g_autoptr(GHashTable) suspects = suspects_in(run, baseline, threshold);
         if (g_hash_table_size(suspects) == 0)
             break;
         measure_again(handle, jobs, *settings, suspects, run);
     }
-    record_missing_code(jobs, expected, run);
+    record_missing_code(jobs, baseline, run);
 }

@@ -23,23 +23,26 @@ Figure ratio_text(double ratio)
     return figure("%.*fx", ratio >= 9.95 ? 0 : ratio >= 1.5 ? 1 : 2, ratio);
 }
 
-static Figure amount(double value, const char *unit)
+Figure amount_text(double value, const char *unit)
 {
     return value >= 100 ? figure("%.0f %s", value, unit) : figure("%.3g %s", value, unit);
 }
 
-Figure cost_text(const Result *result, Role role)
+Figure time_text(double nanoseconds)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    double cost = result->judgement.cost[role];
+    size_t unit = 0;
+    for (; nanoseconds >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        nanoseconds /= 1000;
+    return amount_text(nanoseconds, units[unit]);
+}
+
+Figure cost_text(const Result *result, Role role)
+{
+    const double cost = result->judgement.cost[role];
     if (!isfinite(cost))
         return (Figure){""};
-    if (result->cell->evidence == EVIDENCE_CODE)
-        return amount(cost, "ins");
-    size_t unit = 0;
-    for (; cost >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
-        cost /= 1000;
-    return amount(cost, units[unit]);
+    return result->cell->evidence == EVIDENCE_CODE ? amount_text(cost, "ins") : time_text(cost);
 }
 
 const char *cost_unit(const Result *result)

@@ -11,6 +11,8 @@ typedef struct {
 
 Figure ratio_text(double ratio);
 Figure interval_text(Interval ratio);
+Figure amount_text(double value, const char *unit);
+Figure time_text(double nanoseconds);
 
 /* "12.5 ns" or "3.1 ms" for a timing, "169 ins" for code; "" where there is none. */
 Figure cost_text(const Result *result, Role role);

@@ -116,11 +116,6 @@ bool run_same_driver(const Run *a, const Run *b)
            g_str_equal(one->platform_version, other->platform_version);
 }
 
-bool run_marks_absence(const Run *run)
-{
-    return run->probes->len == 0;
-}
-
 static bool holds(const char *text, const char *part)
 {
     g_autofree char *valid = g_utf8_make_valid(part, -1);

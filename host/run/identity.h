@@ -18,9 +18,6 @@ bool run_same_machine(const Run *a, const Run *b);
 /* Whether both name the same device under the same version of its driver. */
 bool run_same_driver(const Run *a, const Run *b);
 
-/* A run without probes records that the gate looked for its device, and did not find it. */
-bool run_marks_absence(const Run *run);
-
 /* Whether `name` is the device's vendor, or part of its or its platform's name, in any case. */
 bool device_answers_to(const Device *device, const char *name);
 

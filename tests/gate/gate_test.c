@@ -15,9 +15,14 @@ static const struct {
     int status;
 } updates[] = {
     {"", "", "unchanged unchanged", 0},
-    {"", "cost noise=0.05 factor=1.2", "unchanged unchanged", 0},
+    {"", "cost noise=0.02 factor=1.05", "unchanged unchanged", 0},
+    {"", "cost source=a.cl factor=1.15", "regressed regressed", 1},
+    {"", "cost kernel=hand source=a.cl trip=115", "regressed regressed", 1},
+    {"", "cost kernel=control source=a.cl trip=5000", "unchanged unchanged", 0},
+    {"cost kernel=plain source=a.cl trip=1000", "cost kernel=plain source=a.cl trip=9000",
+     "regressed regressed", 1},
     {"", "cost kernel=plain source=a.cl trip=1000", "regressed regressed", 1},
-    {"", "cost kernel=plain source=a.cl shape=parallel trip=400", "unchanged regressed", 1},
+    {"", "cost kernel=plain source=a.cl shape=parallel trip=400", "regressed unchanged", 1},
     {"cost kernel=plain source=a.cl trip=1000", "", "improved improved", 0},
     {"", "cost source=a.cl factor=5", "regressed regressed", 1},
     {"", "cost kernel=plain source=a.cl trip=900\ncost kernel=hand source=a.cl trip=900",
@@ -52,7 +57,6 @@ START_TEST(the_gate_fails_until_the_change_is_accepted)
     expect(1, "clprobe accept 'results'", GATE);
     expect(0, "no 10x", "--results=results", "a.cl", "bad.cl", "c.cl", "--format=md",
            "--options=", "--options=-DX");
-    expect(1, "the runs since are no baseline", GATE);
     expect(1, "yes -> no", GATE);
     expect(0, "accepted Card", "accept");
     expect(0, "Passed", GATE);
@@ -73,7 +77,7 @@ static void assert_gate_loses_the_second_device(void)
 {
     g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
     assert_status(outcome, 1);
-    check_column(outcome, "a", "change", "^unchanged unchanged lost lost$", __FILE__, __LINE__);
+    check_column(outcome, "a", "change", "^lost lost unchanged unchanged$", __FILE__, __LINE__);
 }
 
 START_TEST(identical_cards_stay_two_and_a_lost_one_fails)
@@ -106,7 +110,8 @@ START_TEST(junit_and_markdown_carry_the_regression)
     set_scene("device name=Card driver=1\n");
     STORE("results");
     script_driver("acme", WORSE);
-    expect(1, "| a (single) | **yes -&gt; no** |", GATE, "--junit=gate.xml", "--format=md");
+    expect(1, "| plain | 100 ns | 1 us | **10x** | yes -&gt; no |", GATE, "--junit=gate.xml",
+           "--format=md");
     if (have_program("xmllint"))
         assert_shell("xmllint --xpath 'concat(count(//testcase), count(//failure), "
                      "//testsuite/@failures)' gate.xml",

@@ -1,4 +1,4 @@
-#include "gate/diff_match.h"
+#include "gate/match.h"
 
 #include "run/identity.h"
 
@@ -129,21 +129,11 @@ GPtrArray *tracks_of(const GPtrArray *runs)
     return tracks;
 }
 
-static int compare_stand_ins(gconstpointer a, gconstpointer b, void *device)
-{
-    const Track *first = *(Track *const *)a, *second = *(Track *const *)b;
-    const int closer =
-        (int)kinship(track_newest(first), device) - (int)kinship(track_newest(second), device);
-    return closer ? closer : compare_tracks(first, second);
-}
-
 GPtrArray *tracks_like(const GPtrArray *tracks, const Run *device)
 {
     GPtrArray *like = g_ptr_array_new();
     for (guint i = 0; i < tracks->len; i++)
         if (same_lineage(track_newest(tracks->pdata[i]), device))
             g_ptr_array_add(like, tracks->pdata[i]);
-    Run lent = *device; /* GLib's context pointer is not const */
-    g_ptr_array_sort_with_data(like, compare_stand_ins, &lent);
     return like;
 }

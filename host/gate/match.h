@@ -17,6 +17,5 @@ GPtrArray *tracks_of(const GPtrArray *runs);
  * continues, or NULL. Different devices never get the same one. */
 GPtrArray *tracks_match(const GPtrArray *tracks, const GPtrArray *devices);
 
-/* The tracks that could stand in for a device's own, the best last: those of like machines, then
- * those of its own machine. */
+/* The tracks of the same kind of device, on any machine. */
 GPtrArray *tracks_like(const GPtrArray *tracks, const Run *device);

@@ -1,0 +1,273 @@
+#include "gate/baseline.h"
+
+#include "base/glob.h"
+#include "gate/fingerprint.h"
+#include "run/identity.h"
+
+/* How well a cell suits; it takes the place of one that suits less. */
+typedef int Suitability(const RunCell *cell, GHashTable *prints);
+
+static void run_cell_free(void *data)
+{
+    g_free(((RunCell *)data)->fingerprint);
+    g_free(data);
+}
+
+static CellSet *cell_set_new(void)
+{
+    CellSet *set = g_new(CellSet, 1);
+    *set =
+        (CellSet){g_ptr_array_new_with_free_func(run_cell_free),
+                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), g_ptr_array_new()};
+    return set;
+}
+
+void cell_set_free(CellSet *set)
+{
+    g_ptr_array_unref(set->list);
+    g_hash_table_unref(set->by_key);
+    g_ptr_array_unref(set->runs);
+    g_free(set);
+}
+
+const RunCell *cell_set_find(const CellSet *set, const Cell *cell)
+{
+    static const RunCell none;
+    g_autofree char *key = cell_key(cell);
+    const RunCell *found = g_hash_table_lookup(set->by_key, key);
+    return found ? found : &none;
+}
+
+void cell_set_narrow(CellSet *set, const char *const *probes)
+{
+    for (guint i = set->list->len; i-- > 0;) {
+        const Cell *cell = ((const RunCell *)set->list->pdata[i])->cell;
+        if (globs_name(probes, cell->probe))
+            continue;
+        g_autofree char *key = cell_key(cell);
+        g_hash_table_remove(set->by_key, key);
+        g_ptr_array_remove_index(set->list, i);
+    }
+}
+
+/* Returns whether the run gave any cell. Without `suits`, it only fills gaps. */
+static bool offer_run(CellSet *set, const Run *run, Suitability *suits, GHashTable *prints)
+{
+    g_autoptr(GHashTable) own_prints = fingerprints_of(run);
+    g_autoptr(GHashTable) probes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run->probes->len; i++)
+        g_hash_table_insert(probes, ((ProbeInfo *)run->probes->pdata[i])->name,
+                            run->probes->pdata[i]);
+    bool gave = false;
+    for (guint i = 0; i < run->cells->len; i++) {
+        const Cell *cell = run->cells->pdata[i];
+        const RunCell offered = {run, g_hash_table_lookup(probes, cell->probe), cell,
+                                 g_hash_table_lookup(own_prints, cell->probe)};
+        g_autofree char *key = cell_key(cell);
+        RunCell *held = g_hash_table_lookup(set->by_key, key);
+        if (held && !(suits && suits(&offered, prints) > suits(held, prints)))
+            continue;
+        if (!held) {
+            held = g_new0(RunCell, 1);
+            g_ptr_array_add(set->list, held);
+            g_hash_table_insert(set->by_key, g_steal_pointer(&key), held);
+        }
+        g_free(held->fingerprint);
+        *held = offered;
+        held->fingerprint = g_strdup(offered.fingerprint);
+        gave = true;
+    }
+    if (gave)
+        g_ptr_array_add(set->runs, (void *)(guintptr)run);
+    return gave;
+}
+
+/* A run with the scope of an earlier one has nothing to add, and is not read. */
+static CellSet *gather(History *history, const GPtrArray *runs, Suitability *suits,
+                       GHashTable *prints)
+{
+    CellSet *set = cell_set_new();
+    g_autoptr(GHashTable) scopes = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < runs->len; i++) {
+        Run *run = runs->pdata[i];
+        const bool in_use = run->probes->len > 0;
+        if (g_hash_table_add(scopes, run->scope) && history_load(history, run) &&
+            !offer_run(set, run, suits, prints) && !in_use)
+            history_unload(run);
+    }
+    return set;
+}
+
+CellSet *cells_of_run(const Run *run)
+{
+    CellSet *set = cell_set_new();
+    offer_run(set, run, NULL, NULL);
+    return set;
+}
+
+static bool is_accepted(const Run *run)
+{
+    return run->gate == GATE_ACCEPTED;
+}
+
+static bool is_finished(const Run *run)
+{
+    return is_accepted(run) || (run->complete && run->gate != GATE_PENDING);
+}
+
+/* Format 1 did not record when a run was accepted. */
+static gint64 acceptance_order(const Run *run)
+{
+    return run->accepted ? run->accepted : run_order(run);
+}
+
+static int compare_precedence(gconstpointer a, gconstpointer b)
+{
+    const Run *first = *(Run *const *)a, *second = *(Run *const *)b;
+    if (is_accepted(first) != is_accepted(second))
+        return is_accepted(first) ? -1 : 1;
+    if (!is_accepted(first))
+        return run_compare_age(a, b);
+    const gint64 one = acceptance_order(first), other = acceptance_order(second);
+    return one > other ? -1 : one < other ? 1 : run_compare_age(b, a);
+}
+
+static void add_finished(GPtrArray *runs, const Track *track)
+{
+    for (guint i = 0; i < track->len; i++)
+        if (is_finished(track->pdata[i]) && !history_marks_absence(track->pdata[i]))
+            g_ptr_array_add(runs, track->pdata[i]);
+}
+
+GPtrArray *baseline_runs(const GPtrArray *tracks, const Track *own, const Run *device)
+{
+    GPtrArray *runs = g_ptr_array_new();
+    if (own)
+        add_finished(runs, own);
+    g_ptr_array_sort(runs, compare_precedence);
+    const Run *foremost = runs->len > 0 ? runs->pdata[0] : NULL;
+    /* A device that began at the gate, as a fresh CI runner's does, was held to the runs of like
+     * machines, and stays so: its own gated runs must not move its baseline. */
+    if (foremost && ((const Run *)own->pdata[0])->gate == GATE_NONE)
+        return runs;
+    g_autoptr(GPtrArray) like = tracks_like(tracks, device);
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    while (runs->len > 0 && !is_accepted(runs->pdata[runs->len - 1]))
+        g_ptr_array_add(shared, g_ptr_array_remove_index(runs, runs->len - 1));
+    for (guint i = 0; i < like->len; i++)
+        if (like->pdata[i] != own)
+            add_finished(shared, like->pdata[i]);
+    g_ptr_array_sort(shared, compare_precedence);
+    g_ptr_array_extend(runs, shared, NULL, NULL);
+    return runs;
+}
+
+/* A cell that failed or was skipped has no time to hold to, so it stands only until a run measures
+ * it; unless someone accepted it. */
+static int suits_as_baseline(const RunCell *cell, GHashTable *prints)
+{
+    const char *now = g_hash_table_lookup(prints, cell->cell->probe);
+    const bool same_probe = !now || g_str_equal(now, cell->fingerprint);
+    return 2 * same_probe + (cell->cell->status == STATUS_OK || is_accepted(cell->run));
+}
+
+CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *prints)
+{
+    return gather(history, runs, suits_as_baseline, prints);
+}
+
+/* The runs since the device last got another driver or came back, newest first. */
+static GPtrArray *newest_runs(const Track *track, bool (*counts)(const Run *run))
+{
+    GPtrArray *runs = g_ptr_array_new();
+    for (guint i = track->len; i-- > 0;) {
+        Run *run = track->pdata[i];
+        if (counts && !counts(run))
+            continue;
+        if (runs->len > 0 && (history_marks_absence(runs->pdata[0]) || history_marks_absence(run) ||
+                              !run_same_driver(run, runs->pdata[0])))
+            break;
+        g_ptr_array_add(runs, run);
+    }
+    return runs;
+}
+
+CellSet *newest_cells(History *history, const Track *track)
+{
+    g_autoptr(GPtrArray) runs = newest_runs(track, NULL);
+    return gather(history, runs, NULL, NULL);
+}
+
+bool track_is_expected(const Track *track)
+{
+    for (guint i = track->len; i-- > 0;) {
+        const Run *run = track->pdata[i];
+        if (history_marks_absence(run) ? is_accepted(run) : is_finished(run))
+            return !history_marks_absence(run);
+    }
+    return false;
+}
+
+bool track_has_gone(const Track *track, GPtrArray *matches)
+{
+    return !g_ptr_array_find(matches, track, NULL) && track_is_expected(track);
+}
+
+static bool was_gated(const Run *run)
+{
+    return run->gate != GATE_NONE && is_finished(run);
+}
+
+/* Of the runs that count, those that have the last word on some cell, newest first. */
+static GPtrArray *last_words(History *history, const Track *track, bool (*counts)(const Run *run))
+{
+    g_autoptr(GPtrArray) runs = newest_runs(track, counts);
+    if (runs->len > 0 && history_marks_absence(runs->pdata[0]))
+        return g_steal_pointer(&runs);
+    g_autoptr(CellSet) set = gather(history, runs, NULL, NULL);
+    return g_ptr_array_ref(set->runs);
+}
+
+static bool any_failed(const GPtrArray *runs)
+{
+    for (guint i = 0; i < runs->len; i++)
+        if (((const Run *)runs->pdata[i])->gate == GATE_FAILED)
+            return true;
+    return false;
+}
+
+/* Whether these very runs were the last to be accepted. */
+static bool stand_accepted(const GPtrArray *runs, const Track *track)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (guint i = 0; i < track->len; i++)
+        g_ptr_array_add(sorted, track->pdata[i]);
+    g_ptr_array_sort(sorted, compare_precedence);
+    for (guint i = 0; i < runs->len; i++)
+        if (runs->pdata[i] != sorted->pdata[i] || !is_accepted(runs->pdata[i]))
+            return false;
+    return true;
+}
+
+GPtrArray *runs_to_accept(History *history)
+{
+    g_autoptr(GPtrArray) tracks = tracks_of(history->runs);
+    GPtrArray *chosen = g_ptr_array_new();
+    if (history->is_file) {
+        g_ptr_array_extend(chosen, history->runs, NULL, NULL);
+        return chosen;
+    }
+    for (guint i = 0; i < tracks->len; i++) {
+        g_autoptr(GPtrArray) gated = last_words(history, tracks->pdata[i], was_gated);
+        if (any_failed(gated))
+            g_ptr_array_extend(chosen, gated, NULL, NULL);
+    }
+    const bool none_fails = chosen->len == 0;
+    for (guint i = 0; none_fails && i < tracks->len; i++) {
+        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], is_finished);
+        if (!stand_accepted(newest, tracks->pdata[i]))
+            g_ptr_array_extend(chosen, newest, NULL, NULL);
+    }
+    g_ptr_array_sort(chosen, run_compare_age);
+    return chosen;
+}

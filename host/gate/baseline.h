@@ -1,0 +1,45 @@
+/* Which stored run stands for each cell of a device: as its baseline, or as its newest. */
+#pragma once
+
+#include "gate/compare.h"
+#include "gate/history.h"
+#include "gate/match.h"
+
+/* At most one cell for each cell_key(). It borrows the runs. */
+typedef struct {
+    GPtrArray *list;    /* RunCell *, in the order that they were found */
+    GHashTable *by_key; /* cell_key() -> RunCell * */
+    GPtrArray *runs;    /* const Run *: those that gave a cell, the foremost first */
+} CellSet;
+
+/* The runs (Run *) that `device` is held to, the foremost first: the accepted ones, latest first,
+ * and then the others, earliest first. `own` is its track among `tracks`, or NULL. */
+GPtrArray *baseline_runs(const GPtrArray *tracks, const Track *own, const Run *device);
+
+/* Each cell from the foremost of `runs` that measured it. `prints` holds the fingerprints of the
+ * probes as they are now; an edited probe's cells begin anew. */
+CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *prints);
+
+/* The newest cells that the device's newest driver gave. */
+CellSet *newest_cells(History *history, const Track *track);
+
+CellSet *cells_of_run(const Run *run);
+
+/* The counterpart of `cell`; one without a cell when there is none. */
+const RunCell *cell_set_find(const CellSet *set, const Cell *cell);
+
+/* Keeps the cells of the probes that the NULL-ended globs name. */
+void cell_set_narrow(CellSet *set, const char *const *probes);
+void cell_set_free(CellSet *set);
+
+/* Whether the track has a baseline, and its device's going has not been accepted. */
+bool track_is_expected(const Track *track);
+
+/* Whether it is expected, and no device continues it; `matches` is from tracks_match(). */
+bool track_has_gone(const Track *track, GPtrArray *matches);
+
+/* The runs (Run *) that `accept` makes the baseline, oldest first. These are the last gated runs of
+ * the devices that fail the gate; or, when none does, the newest runs of every device. */
+GPtrArray *runs_to_accept(History *history);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CellSet, cell_set_free)

@@ -1,0 +1,128 @@
+#include "gate/cost.h"
+
+#include <math.h>
+
+const char *const cost_unit_names[] = {"ns/trip", "ns/launch", "instructions/trip", "bytes", NULL};
+
+/* Busy threads for each 100 cores. */
+enum { LOADED = 30 };
+/* A thread that shares its core with a busy one runs at half speed, at the worst. */
+static const double SHARED_CORE = 2;
+/* Nanoseconds. Among shorter launches on one thread, some are never interrupted. */
+static const double TIME_SLICE = 5e5;
+/* On a quiet CPU the worst of single passes lay this far above the worst best of four. */
+static const double BURST = 1.5;
+/* Nanoseconds by which starting a launch varies between processes, with and without threads. */
+static const double HOST_JITTER = 5000, DEVICE_JITTER = 1000;
+/* Register allocation and the way a loop is closed move a count by this much. */
+static const double INCIDENTAL_INSTRUCTIONS = 1;
+
+bool cell_shares_cores(const Run *run, const Cell *cell)
+{
+    return cell->evidence == EVIDENCE_TIMING &&
+           (run->device.type == DEVICE_CPU || cell->clock == CLOCK_HOST);
+}
+
+bool cell_was_loaded(const Run *run, const Cell *cell)
+{
+    return cell_shares_cores(run, cell) && cell->load >= LOADED;
+}
+
+static bool grows_with_trips(const Measurement *variant)
+{
+    return variant->trips > 0 && !variant->flat;
+}
+
+CostUnit cost_unit_of(const Cell *a, const Cell *b, Role role)
+{
+    const Measurement *one = &a->variants[role], *other = &b->variants[role];
+    if (a->evidence == EVIDENCE_CODE)
+        return one->loop_work > 0 || other->loop_work > 0 ? UNIT_INSTRUCTIONS : UNIT_BYTES;
+    return grows_with_trips(one) || grows_with_trips(other) ? UNIT_TRIP : UNIT_LAUNCH;
+}
+
+static Cost no_cost(const char *why)
+{
+    return (Cost){NAN, NAN, NAN, 0, why};
+}
+
+static Cost code_cost(const Measurement *variant, CostUnit unit)
+{
+    const double size = (double)variant->resources.code_bytes, work = variant->loop_work;
+    if (unit == UNIT_BYTES)
+        return size > 0 ? (Cost){size, size, 0, 0, "there is no loop, and size is not speed"}
+                        : no_cost("no loop was found");
+    if (!(work > 0))
+        return no_cost("no loop was found");
+    if (variant->loop_guessed)
+        return (Cost){work, work, 0, INCIDENTAL_INSTRUCTIONS,
+                      "it depends on how often a loop runs, which the code does not show"};
+    return (Cost){work, work, work, INCIDENTAL_INSTRUCTIONS, NULL};
+}
+
+/* A run that took no passes counts as one. NAN without any launches. */
+static double fastest(const GArray *passes, const GArray *samples)
+{
+    const GArray *times = passes->len > 0 ? passes : samples;
+    double least = NAN;
+    for (guint i = 0; i < times->len; i++)
+        least = fmin(least, (double)g_array_index(times, gint64, i));
+    return least;
+}
+
+static bool is_one_group(const Cell *cell)
+{
+    bool one = cell->local->len == cell->global->len;
+    for (guint i = 0; one && i < cell->global->len; i++)
+        one = g_array_index(cell->global, gint64, i) == g_array_index(cell->local, gint64, i);
+    return one;
+}
+
+static void allow_for_noise(const Run *run, const Cell *cell, const Measurement *variant,
+                            double launch, Cost *cost)
+{
+    if (cell_was_loaded(run, cell)) {
+        const bool took_turns = launch > TIME_SLICE || !is_one_group(cell);
+        const double factor = SHARED_CORE * (took_turns ? 1 + (double)cell->load / 100 : 1);
+        cost->least /= factor;
+        cost->proven /= factor;
+        cost->doubt = "the machine was busy";
+    } else if (cell_shares_cores(run, cell) && variant->passes->len < 2) {
+        cost->proven /= BURST;
+        cost->doubt = "it was timed in one pass, which a burst of noise may have slowed";
+    }
+}
+
+static Cost launch_cost(const Run *run, const Cell *cell, double launch, double overhead)
+{
+    const double least = launch - (cell->clock == CLOCK_HOST ? overhead : 0);
+    const double jitter = cell_shares_cores(run, cell) ? HOST_JITTER : DEVICE_JITTER;
+    return (Cost){launch, MAX(least, 0), MAX(least - jitter, 0), (double)cell->tick,
+                  "the launch is too short to tell from its overhead"};
+}
+
+/* The launch at one trip is taken off, as it is for a verdict. */
+static Cost trip_cost(const Cell *cell, const Measurement *variant, double launch, double overhead)
+{
+    const double trips = (double)MAX(variant->trips, 1);
+    if (variant->flat)
+        return (Cost){launch / trips, 0, 0, 0, "the time does not grow with trips"};
+    const bool nets = trips > 1 && overhead > 0 && overhead < launch;
+    const double value = nets ? (launch - overhead) / (trips - 1) : launch / trips;
+    return (Cost){value, value, value, (double)cell->tick / trips, NULL};
+}
+
+Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit)
+{
+    const Measurement *variant = &cell->variants[role];
+    if (cell->evidence == EVIDENCE_CODE)
+        return code_cost(variant, unit);
+    if (variant->samples->len == 0)
+        return no_cost(cell->doubt ? cell->doubt : "it was not timed");
+    const double launch = fmax(fastest(variant->passes, variant->samples), 1);
+    const double overhead = fmax(fastest(variant->pass_overheads, variant->overhead), 0);
+    Cost cost = unit == UNIT_LAUNCH ? launch_cost(run, cell, launch, overhead)
+                                    : trip_cost(cell, variant, launch, overhead);
+    allow_for_noise(run, cell, variant, launch, &cost);
+    return cost;
+}

@@ -1,0 +1,28 @@
+/* What a kernel costs by one cell's evidence, and how far that figure can be trusted. */
+#pragma once
+
+#include "run/record.h"
+
+typedef enum { UNIT_TRIP, UNIT_LAUNCH, UNIT_INSTRUCTIONS, UNIT_BYTES } CostUnit;
+
+extern const char *const cost_unit_names[];
+
+/* Whatever disturbs a launch makes it longer, so the fastest bounds the true cost from above. */
+typedef struct {
+    double value;  /* the best of the passes; NAN where there is none */
+    double least;  /* the true cost, had a busy machine or the host's clock added all they can */
+    double proven; /* no more than `least`: what the kernel may be blamed for */
+    double step;   /* a smaller difference cannot be seen */
+    const char *doubt; /* why those bounds lie below the value, or why there is none; or NULL */
+} Cost;
+
+/* Whether the host's processor ran the kernels or timed them, so that its load shows in them. */
+bool cell_shares_cores(const Run *run, const Cell *cell);
+
+/* Whether other programs kept the processor busy while such a cell was timed. */
+bool cell_was_loaded(const Run *run, const Cell *cell);
+
+/* The unit in which the two cells' kernels compare. */
+CostUnit cost_unit_of(const Cell *a, const Cell *b, Role role);
+
+Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit);
