@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gate/compare.h"
-#include "gate/history.h"
 #include "gate/match.h"
+#include "results/history.h"
 
 /* At most one cell for each cell_key(). It borrows the runs. */
 typedef struct {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "os/temporary.h"
 #include "report/report.h"
+#include "results/history.h"
 #include "results/store.h"
 #include "run/file.h"
 
@@ -86,7 +87,9 @@ bool readmes_write(const char *root, GError **error)
     const char *const paths[] = {root, NULL};
     guint seen = 0, stored = count_runs(paths);
     for (int attempt = 0; attempt < ATTEMPTS && seen != stored; attempt++) {
-        g_autoptr(Index) index = index_read(paths, &(RunFilter){.without_sources = true}, error);
+        g_auto(GStrv) current = history_current_files(root);
+        g_autoptr(Index) index =
+            index_read((const char *const *)current, &(RunFilter){.without_sources = true}, error);
         g_autofree char *table =
             index ? report_comparison(index, &(Style){.format = FORMAT_MD}) : NULL;
         if (!table || !write_vendors(root, index, error) || !write_readme(root, table, error))

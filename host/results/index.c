@@ -32,13 +32,13 @@ static void add_remark(Result *result, const char *remark)
 /* Of two copies of one run, the later has more cells, is complete, or is past the gate. */
 static char *age_of(const Run *run)
 {
-    return g_strdup_printf("%s %s %010u %d %d", run->started, run->id, run->cells->len,
-                           run->complete, run->gate);
+    return g_strdup_printf("%020" G_GINT64_FORMAT " %s %010u %d %d", run_order(run), run->id,
+                           run->cells->len, run->complete, run->gate);
 }
 
 static int compare_ages(const Run *a, const Run *b)
 {
-    const int order = strcmp(a->started, b->started);
+    const int order = a == b ? 0 : run_compare_age(&a, &b);
     if (order || a == b)
         return order;
     g_autofree char *first = age_of(a), *second = age_of(b);

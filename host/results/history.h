@@ -25,6 +25,10 @@ void history_unload(Run *run);
 /* A run without probes records that the gate looked for its device, and did not find it. */
 bool history_marks_absence(const Run *run);
 
+/* The runs under `root`, less each that a newer run of the same cells on the same driver and
+ * machine has replaced, and less those that cannot be read. */
+GStrv history_current_files(const char *root);
+
 /* Stores a run under `root`, after all that is there. */
 bool history_save(const char *root, Run *run, GError **error);
 

@@ -1,4 +1,4 @@
-#include "gate/history.h"
+#include "results/history.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -11,7 +11,7 @@
 
 enum { HEAD_LIMIT = 1 << 20, STORE_LEVELS = 3 };
 
-static const char NO_PROBES[] = "none";
+static const char NO_PROBES[] = "none", LAST_LINE[] = "\n]}\n";
 
 static char *digest_of(const GString *text)
 {
@@ -53,14 +53,16 @@ static char *scope_of_format_1(const char *at, const char *end)
     return text->len > 0 ? digest_of(text) : g_strdup("");
 }
 
-/* clprobe writes all but a run's lists on the first line. NULL for any other layout. */
+/* clprobe writes all but a run's lists on the first line. NULL for any other layout, and for a file
+ * that was cut short. */
 static Run *read_first_line(const char *path, bool with_scope)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     const char *text = file ? g_mapped_file_get_contents(file) : NULL;
     const size_t size = text ? g_mapped_file_get_length(file) : 0;
     const char *end = text ? memchr(text, '\n', MIN(size, HEAD_LIMIT)) : NULL;
-    if (!end)
+    if (!end || size < strlen(LAST_LINE) ||
+        memcmp(text + size - strlen(LAST_LINE), LAST_LINE, strlen(LAST_LINE)) != 0)
         return NULL;
     g_autofree char *closed =
         g_strdup_printf("%.*s\"probes\":[],\"cells\":[]}", (int)(end - text), text);
@@ -177,6 +179,34 @@ void history_unload(Run *run)
 bool history_marks_absence(const Run *run)
 {
     return g_str_equal(run->scope, NO_PROBES);
+}
+
+/* Equal for runs of which the newest says all that the others do. */
+static char *series_of(const Run *run)
+{
+    g_autofree char *lineage = run_lineage(run), *environment = run_environment(run);
+    return g_strjoin("\n", run->host.id, run->host.cpu, lineage, run->device.name,
+                     run->device.driver, run->device.platform_version, environment, run->scope,
+                     NULL);
+}
+
+GStrv history_current_files(const char *root)
+{
+    g_autoptr(GStrvBuilder) current = g_strv_builder_new();
+    g_autoptr(GHashTable) newest =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)run_free);
+    g_autoptr(GPtrArray) files = store_list((const char *const[]){root, NULL}, NULL);
+    for (guint i = 0; files && i < files->len; i++) {
+        g_autoptr(Run) run = read_head(files->pdata[i], true, NULL);
+        g_autofree char *series = run ? series_of(run) : NULL;
+        const Run *other = run ? g_hash_table_lookup(newest, series) : NULL;
+        if (run && (!other || run_compare_age(&run, &other) > 0))
+            g_hash_table_replace(newest, g_steal_pointer(&series), g_steal_pointer(&run));
+    }
+    g_autoptr(GList) runs = g_hash_table_get_values(newest);
+    for (const GList *link = runs; link; link = link->next)
+        g_strv_builder_add(current, ((const Run *)link->data)->path);
+    return g_strv_builder_end(current);
 }
 
 /* Later than every order and acceptance under `path`. */
