@@ -109,6 +109,12 @@ int text_index(const char *const *names, const char *word)
     return -1;
 }
 
+bool text_has_suffix(const char *text, const char *suffix)
+{
+    const size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && g_ascii_strcasecmp(text + length - tail, suffix) == 0;
+}
+
 void say(const char *format, ...)
 {
     va_list arguments;

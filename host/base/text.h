@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* A file's text as valid UTF-8 with LF line ends and no BOM. Refuses more than `limit` bytes. */
 char *text_read(const char *path, size_t limit, GError **error);
@@ -23,6 +24,9 @@ GStrv text_words(const char *text, const char *separators);
 
 /* The position of `word` in the NULL-ended `names`, in any letter case, or -1. */
 int text_index(const char *const *names, const char *word);
+
+/* Whether `text` ends in `suffix`, in any letter case. */
+bool text_has_suffix(const char *text, const char *suffix);
 
 /* Prints "clprobe: ..." and a line end to standard error, as printable text. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -20,10 +20,7 @@ static const char *take_stored(const Index *index, GPtrArray *infos)
         for (int i = 0; i < ROW_LENGTH && !source; i++)
             if (row->results[i])
                 source = run_source(row->results[i]->run, row->probe->file);
-        ProbeInfo *copy = probe_info_new();
-        g_autoptr(json_t) json = schema_write(&probe_info_schema, row->probe);
-        schema_read(&probe_info_schema, json, copy, NULL);
-        g_ptr_array_add(infos, copy);
+        g_ptr_array_add(infos, probe_info_copy(row->probe));
     }
     return source;
 }
@@ -34,17 +31,17 @@ ExitStatus command_explain(const Options *options, GError **error)
         g_file_test(DEFAULT_RESULTS, G_FILE_TEST_IS_DIR) ? DEFAULT_RESULTS : NULL, NULL};
     const char *const *paths = options->operands[1] ? READ_ONLY(options->operands + 1) : usual;
     g_autoptr(GError) unknown = NULL;
-    g_autoptr(GPtrArray) probes = probes_of_one_file(options->operands[0], &unknown);
+    g_autoptr(GPtrArray) probes = probes_of_one_file(options->operands[0], options, &unknown);
 
     /* A user's probe may live on only in stored runs. */
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; probes && i < probes->len; i++)
-        g_strv_builder_add(builder, ((const Probe *)probes->pdata[i])->name);
+        g_strv_builder_add(builder, ((const Probe *)probes->pdata[i])->info->name);
     if (!probes)
         g_strv_builder_add(builder, options->operands[0]);
     g_auto(GStrv) names = g_strv_builder_end(builder);
     const Probe *first = probes ? probes->pdata[0] : NULL;
-    const bool built_in = first && embedded_text(first->file->path);
+    const bool built_in = first && embedded_text(first->file->path + 1);
     const RunFilter filter = {.probes = READ_ONLY(names),
                               .mention = built_in ? first->file->name : NULL};
     g_autoptr(Index) index = index_read(paths, &filter, error);
@@ -53,8 +50,10 @@ ExitStatus command_explain(const Options *options, GError **error)
 
     g_autoptr(GPtrArray) infos = g_ptr_array_new_with_free_func(probe_info_schema.free);
     for (guint i = 0; probes && i < probes->len; i++)
-        g_ptr_array_add(infos, plan_describe(probes->pdata[i]));
-    const char *source = first ? first->file->source : take_stored(index, infos);
+        g_ptr_array_add(infos, probe_info_copy(((const Probe *)probes->pdata[i])->info));
+    const char *source = first
+                             ? first->sources->len ? first->sources->pdata[0] : first->file->source
+                             : take_stored(index, infos);
     if (!source) {
         g_propagate_error(error, g_steal_pointer(&unknown));
         return EXIT_USAGE;

@@ -3,32 +3,51 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "probe/catalogue.h"
 
 GPtrArray *probes_asked_for(const Options *options, GError **error)
 {
     g_autoptr(GPtrArray) probes = options->operands[0]
-                                      ? catalogue_from_files(READ_ONLY(options->operands), error)
+                                      ? catalogue_from_files(READ_ONLY(options->operands),
+                                                             READ_ONLY(options->option_sets), error)
                                       : catalogue_builtin(error);
     return probes && catalogue_select(probes, READ_ONLY(options->probes), error)
                ? g_steal_pointer(&probes)
                : NULL;
 }
 
-GPtrArray *probes_of_one_file(const char *name, GError **error)
+GPtrArray *probes_of_one_file(const char *name, const Options *options, GError **error)
 {
     const char *const names[] = {name, NULL};
-    const char *suffix = strrchr(name, '.');
-    if (suffix && g_ascii_strcasecmp(suffix, ".cl") == 0)
-        return catalogue_from_files(names, error);
+    if (text_has_suffix(name, ".cl"))
+        return catalogue_from_files(names, READ_ONLY(options->option_sets), error);
+
     g_autoptr(GPtrArray) probes = catalogue_builtin(error);
+    if (probes && !catalogue_select(probes, names, NULL) && g_file_test(name, G_FILE_TEST_IS_DIR))
+        return catalogue_from_files(names, READ_ONLY(options->option_sets), error);
     if (!probes || !catalogue_select(probes, names, error))
         return NULL;
     const Probe *first = probes->pdata[0], *last = probes->pdata[probes->len - 1];
     if (first->file == last->file)
         return g_steal_pointer(&probes);
     fail(error, ERROR_INPUT, "'%s' names %u probes, from %s to %s; name one", name, probes->len,
-         first->name, last->name);
+         first->info->name, last->info->name);
     return NULL;
+}
+
+bool probes_check_launchable(const GPtrArray *probes, const Options *options, GError **error)
+{
+    bool takes_a_shape = options->single && options->parallel;
+    for (guint i = 0; i < probes->len; i++) {
+        const Probe *probe = probes->pdata[i];
+        if (!probe_check_finished(probe, error))
+            return false;
+        takes_a_shape |= probe->launch->range.dimensions == 0;
+    }
+    return takes_a_shape ||
+           fail(error, ERROR_INPUT,
+                "--shape does not apply, since a global line fixes the launch of %s",
+                probes->len > 1 ? "each of these probes" : "this probe");
 }

@@ -15,13 +15,14 @@ static char *as_lines(const GPtrArray *probes, int columns)
 {
     int width = 0;
     for (guint i = 0; i < probes->len; i++)
-        width = MAX(width, terminal_width(((const Probe *)probes->pdata[i])->name));
+        width = MAX(width, terminal_width(((const Probe *)probes->pdata[i])->info->name));
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < probes->len; i++) {
         const Probe *probe = probes->pdata[i];
-        g_autofree char *name = text_one_line(probe->name);
+        g_autofree char *name = text_one_line(probe->info->name);
         const int used = MAX(terminal_width(name), MIN(width, WIDEST_NAME)) + 2;
-        g_autofree char *about = terminal_clip(probe->about, columns ? columns - used : G_MAXINT);
+        g_autofree char *about =
+            terminal_clip(probe->info->about, columns ? columns - used : G_MAXINT);
         g_string_append_printf(text, "%s%*s%s\n", name, *about ? used - terminal_width(name) : 0,
                                "", about);
     }
@@ -34,9 +35,9 @@ static char *as_grid(const GPtrArray *probes, Format format)
     grid_add_columns(grid, "probe about advice illegal requires", COLUMN_TEXT);
     for (guint p = 0; p < probes->len; p++) {
         const Probe *probe = probes->pdata[p];
-        g_autofree char *extensions = g_strjoinv(" ", probe->requires);
-        const char *const fields[] = {probe->name, probe->about, probe->advice, probe->illegal,
-                                      extensions};
+        g_autofree char *extensions = g_strjoinv(" ", probe->launch->requires);
+        const char *const fields[] = {probe->info->name, probe->info->about, probe->info->advice,
+                                      probe->info->illegal, extensions};
         grid_add_texts(grid, fields, G_N_ELEMENTS(fields));
     }
     return page_of_grid(grid, format, false, "Probes");

@@ -17,8 +17,10 @@ static bool check_usage(const Options *options, const GPtrArray *probes, GError 
         return fail(error, ERROR_INPUT, "usage: clprobe repro PROBE --output DIR");
     if (probes->len > 1)
         return fail(error, ERROR_INPUT,
-                    "'%s' is a sweep; name one of its probes, as with --probe %s",
-                    options->operands[0], ((const Probe *)probes->pdata[0])->name);
+                    "'%s' is a sweep or a folder; name one of its probes, as with --probe %s",
+                    options->operands[0], ((const Probe *)probes->pdata[0])->info->name);
+    if (!probes_check_launchable(probes, options, error))
+        return false;
     return (!options->option_sets[1] &&
             g_strv_length(options->targets) + (options->devices[0] != NULL) <= 1) ||
            fail(error, ERROR_INPUT,
@@ -36,7 +38,8 @@ static bool reproduce(const Options *options, const GPtrArray *probes, DeviceHan
     if (!repro_check_folder(options->output, error))
         return false;
     pool_run(handle, jobs, settings, run);
-    if (interrupted() || !repro_write(options->output, probes->pdata[0], run, error))
+    if (interrupted() ||
+        !repro_write(options->output, g_array_index(jobs, Job, 0).launch, run, error))
         return false;
     say("wrote the reproducer to %s; its README.md has the figures and the build line",
         options->output);
@@ -58,7 +61,7 @@ static bool reproduce_on_device(const Options *options, const GPtrArray *probes,
 ExitStatus command_repro(const Options *options, GError **error)
 {
     interrupt_catch();
-    g_autoptr(GPtrArray) probes = probes_of_one_file(options->operands[0], error);
+    g_autoptr(GPtrArray) probes = probes_of_one_file(options->operands[0], options, error);
     g_autoptr(Scratch) scratch =
         probes && catalogue_select(probes, READ_ONLY(options->probes), error) &&
                 check_usage(options, probes, error)

@@ -2,13 +2,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/invocation.h"
+#include "cli/probe_choice.h"
 #include "device/select.h"
 #include "os/interrupt.h"
 
 ExitStatus command_run(const Options *options, GError **error)
 {
     g_autoptr(Invocation) invocation = invocation_new(options, error);
-    if (!invocation)
+    if (!invocation || !probes_check_launchable(invocation->probes, options, error))
         return EXIT_USAGE;
     g_autoptr(Inventory) inventory = discover(&invocation->pool.worker);
     if (interrupted())

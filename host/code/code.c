@@ -47,7 +47,7 @@ void code_compiler_close(CodeCompiler *compiler)
 
 /* Variants with the same options share one. */
 typedef struct {
-    Listing *of[ROLE_COUNT];
+    Listing *of[VARIANT_LIMIT];
     GPtrArray *owned;
 } Listings;
 
@@ -58,44 +58,51 @@ static void listings_clear(Listings *listings)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listings, listings_clear)
 
-typedef Listing *Maker(const void *from, const Probe *probe, Role role, const char *options,
-                       GError **error);
+typedef Listing *Maker(const void *from, const Launch *launch, guint variant, GError **error);
 
-static bool make_listings(Listings *listings, Maker *make, const void *from, const Probe *probe,
-                          const char *run_options, GError **error)
+static GStrv kernel_names(const Listing *listing)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (guint i = 0; i < listing->kernels->len; i++)
+        g_strv_builder_add(names, ((const ListedKernel *)listing->kernels->pdata[i])->name);
+    return g_strv_builder_end(names);
+}
+
+/* Resolves the launch's variants on the way. */
+static bool make_listings(Listings *listings, Maker *make, const void *from, Launch *launch,
+                          GError **error)
 {
     listings_clear(listings);
     *listings = (Listings){.owned = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free)};
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Recipe *recipe = &probe->recipes[role];
-        if (recipe->mode != BUILD_SOURCE)
+    for (guint i = 0; i < launch->count; i++)
+        if (launch->variants[i].mode != BUILD_SOURCE)
             return fail(error, ERROR_UNSUPPORTED,
                         "how a driver links, loads or launches a program shows only in timing");
-        Listing **listing = &listings->of[role];
-        for (Role other = 0; other < role; other++)
-            if (g_str_equal(recipe->options, probe->recipes[other].options))
+    for (guint i = 0; i < launch->count; i++) {
+        Listing **listing = &listings->of[i];
+        for (guint other = 0; other < i; other++)
+            if (variants_share_program(&launch->variants[i], &launch->variants[other]))
                 *listing = listings->of[other];
-        if (*listing)
-            continue;
-        g_autofree char *options = probe_build_options(probe, role, run_options);
-        if (!(*listing = make(from, probe, role, options, error)))
-            return false;
-        g_ptr_array_add(listings->owned, *listing);
+        if (!*listing) {
+            if (!(*listing = make(from, launch, i, error)))
+                return false;
+            g_ptr_array_add(listings->owned, *listing);
+        }
+        g_auto(GStrv) names = kernel_names(*listing);
+        if (i == 0)
+            launch_resolve(launch, (const char *const *)names);
+        if (!listing_kernel(*listing, launch->variants[i].kernel))
+            return launch_lacks_kernel(launch, &launch->variants[i], (const char *const *)names,
+                                       error);
     }
     return true;
 }
 
-static bool record(const Listings *listings, const Probe *probe, const char *isa, Cell *cell,
-                   GError **error)
+static bool record(const Listings *listings, const Launch *launch, const char *isa, Cell *cell)
 {
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Recipe *recipe = &probe->recipes[role];
-        if (listing_kernel(listings->of[role], recipe->kernel))
-            cell->variants[role].kernel = g_strdup(recipe->kernel);
-        else if (recipe->required)
-            return probe_lacks_kernel(probe, role, NULL, error);
-    }
-    const bool has_trips = probe_trips_arg(probe) >= 0;
+    for (guint i = 0; i < launch->count; i++)
+        cell->variants[i].kernel = g_strdup(launch->variants[i].kernel);
+    const bool has_trips = launch_has_trips(launch);
     cell->isa = g_strdup(isa);
     work_record(listings->of, has_trips, cell);
     if (!has_trips)
@@ -104,14 +111,14 @@ static bool record(const Listings *listings, const Probe *probe, const char *isa
 }
 
 /* The compiler itself says whether its target has the extensions. */
-static Listing *compile_probe(const void *from, const Probe *probe, Role role, const char *options,
-                              GError **error)
+static Listing *compile_variant(const void *from, const Launch *launch, guint variant,
+                                GError **error)
 {
-    (void)role;
+    const char *options = launch->variants[variant].options;
     const CodeCompiler *compiler = from;
-    g_autofree char *own = probe_source(probe);
+    g_autofree char *own = variant_source(launch, &launch->variants[variant]);
     g_autoptr(GString) source = g_string_new(NULL);
-    for (char **name = probe->requires; *name; name++)
+    for (char **name = launch->requires; *name; name++)
         g_string_append_printf(source, "#ifndef %s\n#error " LACKS "%s\n#endif\n", *name, *name);
     g_autoptr(GError) problem = NULL;
     Listing *listing = compiler->backend->compile(
@@ -128,38 +135,36 @@ static Listing *compile_probe(const void *from, const Probe *probe, Role role, c
     return NULL;
 }
 
-bool code_inspect(const CodeCompiler *compiler, const Probe *probe, Cell *cell, GError **error)
+bool code_inspect(const CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error)
 {
     g_auto(Listings) listings = {0};
-    return make_listings(&listings, compile_probe, compiler, probe, cell->options, error) &&
-           record(&listings, probe, compiler->backend->isa, cell, error);
+    return make_listings(&listings, compile_variant, compiler, launch, error) &&
+           record(&listings, launch, compiler->backend->isa, cell);
 }
 
-static Listing *as_ptx(const void *from, const Probe *probe, Role role, const char *options,
-                       GError **error)
+static Listing *as_ptx(const void *from, const Launch *launch, guint variant, GError **error)
 {
-    (void)probe, (void)options;
-    const char *ptx = ((char *const *)from)[role];
+    (void)launch;
+    const char *ptx = ((char *const *)from)[variant];
     if (strstr(ptx, ".target "))
         return read_ptx(ptx);
     fail(error, ERROR_UNSUPPORTED, "the driver's program binary is not PTX");
     return NULL;
 }
 
-static Listing *as_sass(const void *from, const Probe *probe, Role role, const char *options,
-                        GError **error)
+static Listing *as_sass(const void *from, const Launch *launch, guint variant, GError **error)
 {
-    (void)probe, (void)error;
-    return nvidia_assemble(((char *const *)from)[role], options);
+    (void)error;
+    return nvidia_assemble(((char *const *)from)[variant], launch->variants[variant].options);
 }
 
-bool code_inspect_ptx(char *const ptx[ROLE_COUNT], const Probe *probe, Cell *cell, GError **error)
+bool code_inspect_ptx(char *const ptx[VARIANT_LIMIT], Launch *launch, Cell *cell, GError **error)
 {
     g_auto(Listings) listings = {0};
-    if (make_listings(&listings, as_sass, ptx, probe, cell->options, NULL))
-        return record(&listings, probe, "sass", cell, error);
-    if (!make_listings(&listings, as_ptx, ptx, probe, cell->options, error) ||
-        !record(&listings, probe, "ptx", cell, error))
+    if (make_listings(&listings, as_sass, ptx, launch, NULL))
+        return record(&listings, launch, "sass", cell);
+    if (!make_listings(&listings, as_ptx, ptx, launch, error) ||
+        !record(&listings, launch, "ptx", cell))
         return false;
     text_take(&cell->note,
               g_strdup("read from PTX, which comes before the last optimiser; ptxas and "

@@ -2,7 +2,7 @@
  * the functions that load or run a compiler. */
 #pragma once
 
-#include "probe/probe.h"
+#include "launch/launch.h"
 #include "run/record.h"
 
 /* One vendor's compiler, set to one target. */
@@ -17,8 +17,8 @@ extern const char *const code_default_targets[];
 CodeCompiler *code_compiler_open(const char *target, Device *device, GError **error);
 void code_compiler_close(CodeCompiler *compiler);
 
-/* Compiles the probe with cell->options, and fills in the cell. */
-bool code_inspect(const CodeCompiler *compiler, const Probe *probe, Cell *cell, GError **error);
+/* Compiles the variants that there are (see launch_resolve()), and fills in the cell. */
+bool code_inspect(const CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error);
 
 /* Fills in the cell from each variant's program binary, as text. */
-bool code_inspect_ptx(char *const ptx[ROLE_COUNT], const Probe *probe, Cell *cell, GError **error);
+bool code_inspect_ptx(char *const ptx[VARIANT_LIMIT], Launch *launch, Cell *cell, GError **error);

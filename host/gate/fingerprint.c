@@ -2,8 +2,9 @@
 
 #include <string.h>
 
+#include "base/lexer.h"
 #include "probe/header.h"
-#include "probe/lexer.h"
+#include "probe/values.h"
 
 /* A sweep's values are in the probe's defines, and a tolerance only judges what was computed. */
 static const char *const IDLE_KEYS[] = {"about",  "advice",    "kind",  "illegal",

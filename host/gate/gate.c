@@ -86,7 +86,8 @@ static bool is_planned(const RunCell *expected, const void *data)
     const Cell *cell = expected->cell;
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
-        if (g_str_equal(job->probe->name, cell->probe) && g_str_equal(job->options, cell->options))
+        if (g_str_equal(job->probe->info->name, cell->probe) &&
+            g_str_equal(job->options, cell->options))
             return cell->evidence == EVIDENCE_TIMING
                        ? job->timed[cell->shape]
                        : job->code && cell->shape == plan_code_shape(job->probe);

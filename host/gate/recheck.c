@@ -10,7 +10,7 @@ enum { MEASURED_AGAIN = 2 };
 
 static Cell *cell_of(const Job *job, Shape shape, Evidence evidence)
 {
-    return cell_new(job->probe->name, job->options, shape, evidence);
+    return cell_new(job->probe->info->name, job->options, shape, evidence);
 }
 
 static bool set_holds(GHashTable *keys, const Job *job, Shape shape, Evidence evidence)

@@ -49,6 +49,11 @@ const ScalarType *type_parse(const char *name, unsigned *lanes)
     return NULL;
 }
 
+char *type_name(const ScalarType *type, unsigned lanes)
+{
+    return lanes > 1 ? g_strdup_printf("%s%u", type->name, lanes) : g_strdup(type->name);
+}
+
 unsigned type_stride(unsigned lanes)
 {
     return lanes == 3 ? 4 : lanes;

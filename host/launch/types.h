@@ -17,6 +17,9 @@ typedef struct {
 /* Reads "float" or "uint4"; NULL when it names no such type. */
 const ScalarType *type_parse(const char *name, unsigned *lanes);
 
+/* The other way round. */
+char *type_name(const ScalarType *type, unsigned lanes);
+
 /* A vector of three takes the room of four. */
 unsigned type_stride(unsigned lanes);
 

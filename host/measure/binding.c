@@ -3,77 +3,97 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "measure/inputs.h"
-#include "measure/range.h"
+#include "launch/inputs.h"
+#include "measure/shape.h"
 #include "opencl/kernel.h"
 
 enum { GUARD_BYTES = 256, GUARD_BYTE = 0xC3, CONSTANT_BYTES = 64 << 10 };
 
-/* Only the first copy is restored and compared. */
-static bool make_repeated(const Runtime *runtime, BoundArg *slot, size_t items, GError **error)
+static bool straddles(size_t size, size_t limit)
 {
-    const size_t copies = (items + slot->arg->count.factor - 1) / slot->arg->count.factor;
-    g_autofree guint8 *bytes = g_malloc_n(copies, slot->size);
-    for (size_t i = 0; i < copies; i++)
-        memcpy(bytes + i * slot->size, slot->initial, slot->size);
-    slot->memory = (Memory){.bytes = copies * slot->size};
-    const bool made = memory_create(runtime, &slot->memory, NULL, error) &&
-                      memory_write(runtime, &slot->memory, bytes, error);
-    slot->memory.bytes = slot->size;
-    return made;
+    return size <= limit && size + GUARD_BYTES > limit;
 }
 
-/* Bytes after a buffer that must stay as they are. They must not push a buffer that fits in
- * constant memory out of it, nor hide a stray read from a simulator's own checks. */
-static size_t guard_for(const Runtime *runtime, const BoundArg *slot)
+/* Bytes after a buffer that must stay as they are. They must not push a buffer past a limit that
+ * it keeps to, nor hide a stray read from a simulator's own checks. */
+static size_t guard_for(const Runtime *runtime, const BoundArg *bound)
 {
-    const bool would_spill =
-        slot->size <= CONSTANT_BYTES && slot->size + GUARD_BYTES > CONSTANT_BYTES;
-    const bool own_buffer = slot->arg->kind == ARG_BUFFER && !inputs_repeat(slot->arg);
-    return own_buffer && !would_spill && !runtime->simulated ? GUARD_BYTES : 0;
+    const bool own_buffer = bound->arg->kind == ARG_BUFFER && !bound->arg->repeats;
+    return own_buffer && !runtime->simulated && !straddles(bound->size, CONSTANT_BYTES) &&
+                   !straddles(bound->size, runtime->buffer_limit)
+               ? GUARD_BYTES
+               : 0;
 }
 
-static bool make_memory(const Runtime *runtime, BoundArg *slot, GError **error)
+/* Of a buffer that repeats, only the first copy is restored and compared. */
+static bool make_buffer(const Runtime *runtime, BoundArg *bound, const Range *range, GError **error)
 {
-    const Arg *arg = slot->arg;
-    slot->memory = (Memory){.bytes = slot->size + slot->guard, .dimensions = arg->dimensions};
-    for (unsigned i = 0; i < 3; i++)
-        slot->memory.extent[i] = MAX(arg->extent[i], 1);
-    const cl_image_format format =
-        arg->kind == ARG_IMAGE ? inputs_image_format(arg) : (cl_image_format){0};
-    return memory_create(runtime, &slot->memory, &format, error);
+    const size_t copies = inputs_copies(bound->arg, range), size = bound->initial->size;
+    if (!memory_create_buffer(runtime, copies * size, &bound->memory, error))
+        return false;
+    if (copies == 1)
+        return true;
+    g_autoptr(Block) rest = block_new((copies - 1) * size);
+    for (size_t at = 0; at < rest->size; at += size)
+        memcpy(rest->data + at, bound->initial->data, size);
+    return memory_write(runtime, &bound->memory, size, rest, error);
 }
 
-static bool make_slot(Binding *binding, unsigned position, guint32 seed, GError **error)
+static bool make_arg(Binding *binding, guint position, guint32 seed, GError **error)
 {
-
     const Runtime *runtime = binding->build->runtime;
-    const Arg *arg = binding->build->probe->args->pdata[position];
-    BoundArg *slot = &binding->slots[position];
-    slot->arg = arg;
-    slot->size = arg_bytes(arg, range_items(&binding->range), range_group(&binding->range));
-    if (arg->kind == ARG_SAMPLER) {
-        slot->sampler =
-            sampler_create(runtime, arg->sampler.normalized, inputs_addressing(arg),
-                           arg->sampler.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, error);
-        return slot->sampler != NULL;
+    const Arg *arg = launch_arg(binding->launch, position);
+    BoundArg *bound = &binding->args[position];
+    *bound = (BoundArg){.arg = arg, .size = arg_bytes(arg, &binding->range)};
+    switch (arg->kind) {
+    case ARG_NULL:
+    case ARG_SAME:
+        return true;
+    case ARG_SAMPLER:
+        bound->sampler = sampler_create(runtime, &arg->sampler, error);
+        return bound->sampler != NULL;
+    case ARG_LOCAL:
+        return bound->size <= runtime->local_bytes ||
+               fail(error, ERROR_UNSUPPORTED, "it needs %zu bytes of local memory; there are %zu",
+                    bound->size, runtime->local_bytes);
+    case ARG_SUB_BUFFER:
+        return memory_create_sub_buffer(runtime, &binding->args[arg->other].memory, arg->offset,
+                                        bound->size, &bound->memory, error);
+    default:
+        break;
     }
-    if (arg->kind == ARG_LOCAL)
-        return slot->size <= runtime->local_bytes ||
-               fail(error, ERROR_UNSUPPORTED, "'%s' needs %zu bytes of local memory; there are %zu",
-                    arg->name, slot->size, runtime->local_bytes);
 
-    slot->guard = guard_for(runtime, slot);
-    slot->initial = g_malloc(slot->size + slot->guard);
-    memset(slot->initial + slot->size, GUARD_BYTE, slot->guard);
-    if (arg->fill == FILL_TRIPS || arg->fill == FILL_ITEMS)
-        type_store(arg->type, arg->fill == FILL_ITEMS ? range_items(&binding->range) : 1,
-                   slot->initial);
-    else
-        inputs_fill(arg, position, seed, slot->initial, slot->size);
-    if (inputs_repeat(arg))
-        return make_repeated(runtime, slot, range_items(&binding->range), error);
-    return arg->kind == ARG_SCALAR || make_memory(runtime, slot, error);
+    const size_t guard = guard_for(runtime, bound);
+    bound->initial = inputs_make(binding->launch, position, &binding->range, seed, guard, error);
+    if (!bound->initial)
+        return false;
+    memset(bound->initial->data + bound->size, GUARD_BYTE, guard);
+    if (arg->kind == ARG_IMAGE)
+        return memory_create_image(runtime, &arg->image, bound->size,
+                                   arg->fill == FILL_OUTPUT || arg->expected, &bound->memory, error);
+    return arg->kind != ARG_BUFFER || make_buffer(runtime, bound, &binding->range, error);
+}
+
+static bool blame(const Binding *binding, const Arg *arg, GError **error)
+{
+    g_prefix_error(error, "%s:%d: argument '%s': ", binding->launch->path, MAX(arg->line, 1),
+                   arg->name);
+    return false;
+}
+
+static bool memory_fits(const Binding *binding, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    if (!launch_check_memory(binding->launch, &binding->range, &problem))
+        return fail(error, ERROR_UNSUPPORTED, "with %zu work-items %s", range_items(&binding->range),
+                    problem->message);
+    size_t needed = 0;
+    for (guint i = 0; i < binding->count; i++)
+        if (arg_owns_memory(launch_arg(binding->launch, i)))
+            needed += arg_bytes(launch_arg(binding->launch, i), &binding->range);
+    const size_t held = binding->build->runtime->global_bytes;
+    return needed <= held || fail(error, ERROR_UNSUPPORTED,
+                                  "the buffers need %zu bytes; the device has %zu", needed, held);
 }
 
 static bool local_memory_fits(const Runtime *runtime, cl_kernel kernel, GError **error)
@@ -86,84 +106,131 @@ static bool local_memory_fits(const Runtime *runtime, cl_kernel kernel, GError *
 
 Binding *binding_new(const Build *build, Shape shape, guint32 seed, GError **error)
 {
-    g_autoptr(Binding) binding = g_new0(Binding, 1);
-    binding->build = build;
-    binding->count = build->probe->args->len;
-    if (!range_choose(build, shape, &binding->range, error))
+    const Launch *launch = build->launch;
+    g_autoptr(Binding) binding = g_new(Binding, 1);
+    *binding = (Binding){.build = build,
+                         .launch = launch,
+                         .count = launch->args->len,
+                         .args = g_new0(BoundArg, launch->args->len)};
+    if (!shape_choose_range(build, shape, &binding->range, error) || !memory_fits(binding, error))
         return NULL;
-    if (!probe_check_memory(build->probe, range_items(&binding->range),
-                            range_group(&binding->range), NULL)) {
-        fail(error, ERROR_UNSUPPORTED,
-             "with %zu work-items the buffers are past the limit of 1 GiB",
-             range_items(&binding->range));
-        return NULL;
+    for (guint i = 0; i < binding->count; i++) {
+        if (!make_arg(binding, i, seed, error)) {
+            blame(binding, launch_arg(launch, i), error);
+            return NULL;
+        }
     }
-    for (unsigned i = 0; i < binding->count; i++)
-        if (!make_slot(binding, i, seed, error))
+    for (guint i = 0; i < launch->count; i++)
+        if (!binding_bind(binding, build->kernels[i], error) ||
+            !local_memory_fits(build->runtime, build->kernels[i].handle, error))
             return NULL;
-    for (Role role = 0; role < build->roles; role++)
-        if (!binding_bind(binding, build->kernels[role], error) ||
-            !local_memory_fits(build->runtime, build->kernels[role], error))
-            return NULL;
-    return binding_restore(binding, G_MAXUINT64, error) ? g_steal_pointer(&binding) : NULL;
+    return binding_restore(binding, RESTORE_INPUTS | RESTORE_OUTPUTS, error)
+               ? g_steal_pointer(&binding)
+               : NULL;
 }
 
 void binding_free(Binding *binding)
 {
-    for (unsigned i = 0; i < binding->count; i++) {
-        g_free(binding->slots[i].initial);
-        memory_release(&binding->slots[i].memory);
-        sampler_release(binding->slots[i].sampler);
+    for (guint i = binding->count; i-- > 0;) {
+        g_clear_pointer(&binding->args[i].initial, block_unref);
+        memory_release(&binding->args[i].memory);
+        sampler_release(binding->args[i].sampler);
     }
+    g_free(binding->args);
     g_free(binding);
 }
 
-bool binding_bind(const Binding *binding, cl_kernel kernel, GError **error)
+static const BoundArg *bound_for(const Binding *binding, Kernel kernel, guint index)
 {
-    for (unsigned i = 0; i < binding->count; i++) {
-        const BoundArg *slot = &binding->slots[i];
-        const bool bound =
-            slot->memory.handle
-                ? kernel_arg_set(kernel, i, sizeof(cl_mem), &slot->memory.handle, error)
-            : slot->sampler ? kernel_arg_set(kernel, i, sizeof(cl_sampler), &slot->sampler, error)
-                            : kernel_arg_set(kernel, i, slot->size, slot->initial, error);
-        if (!bound) {
-            g_prefix_error(error, "%s:%d: argument '%s': ", binding->build->probe->file->path,
-                           MAX(slot->arg->line, 1), slot->arg->name);
-            return false;
-        }
+    const BoundArg *bound = &binding->args[g_array_index(kernel.variant->args, guint, index)];
+    return bound->arg->kind == ARG_SAME ? &binding->args[bound->arg->other] : bound;
+}
+
+static bool set_arg(cl_kernel kernel, guint index, const BoundArg *bound, GError **error)
+{
+    if (bound->memory.handle || bound->arg->kind == ARG_NULL)
+        return kernel_arg_set(kernel, index, sizeof(cl_mem), &bound->memory.handle, error);
+    if (bound->sampler)
+        return kernel_arg_set(kernel, index, sizeof(cl_sampler), &bound->sampler, error);
+    return kernel_arg_set(kernel, index, bound->size, bound->initial ? bound->initial->data : NULL,
+                          error);
+}
+
+bool binding_bind(const Binding *binding, Kernel kernel, GError **error)
+{
+    for (guint i = 0; i < kernel.variant->args->len; i++) {
+        const BoundArg *bound = bound_for(binding, kernel, i);
+        if (!set_arg(kernel.handle, i, bound, error))
+            return blame(binding, bound->arg, error);
     }
     return true;
 }
 
-bool binding_restore(const Binding *binding, guint64 slots, GError **error)
+static bool upload(const Binding *binding, const BoundArg *bound, GError **error)
 {
-    for (unsigned i = 0; i < binding->count; i++) {
-        const BoundArg *slot = &binding->slots[i];
-        if (slots >> i & 1 && slot->memory.handle &&
-            !memory_write(binding->build->runtime, &slot->memory, slot->initial, error))
+    return memory_write(binding->build->runtime, &bound->memory, 0, bound->initial, error);
+}
+
+bool binding_restore(const Binding *binding, unsigned which, GError **error)
+{
+    for (guint i = 0; i < binding->count; i++) {
+        const BoundArg *bound = &binding->args[i];
+        const unsigned kinds = bound->arg->fill == FILL_OUTPUT ? RESTORE_OUTPUTS
+                               : binding->behaviour.updated[i] ? RESTORE_INPUTS | RESTORE_UPDATED
+                                                               : RESTORE_INPUTS;
+        if (which & kinds && arg_owns_memory(bound->arg) && !upload(binding, bound, error))
             return false;
     }
     return true;
 }
 
-bool binding_begin(const Binding *binding, cl_kernel kernel, size_t trips, Pending *launch,
+bool binding_swap(Binding *binding, guint position, Block **block, GError **error)
+{
+    BoundArg *bound = &binding->args[position];
+    Block *was = bound->initial;
+    bound->initial = *block;
+    *block = was;
+    if (arg_owns_memory(bound->arg))
+        return upload(binding, bound, error);
+    for (guint i = 0; i < binding->launch->count; i++)
+        if (!binding_bind(binding, binding->build->kernels[i], error))
+            return false;
+    return true;
+}
+
+/* NVIDIA launches groups beyond the limit that it reports, so that is asked only after a refusal.
+ */
+static bool explain_refusal(const Binding *binding, Kernel kernel, GError **error)
+{
+    const size_t group = range_group(&binding->range);
+    const size_t limit = kernel_group_limit(binding->build->runtime, kernel.handle);
+    if (group > limit) {
+        g_clear_error(error);
+        fail(error, ERROR_UNSUPPORTED,
+             "a work-group has %zu work-items, but on this device %s takes at most %zu", group,
+             kernel.variant->kernel, limit);
+    }
+    return false;
+}
+
+bool binding_begin(const Binding *binding, Kernel kernel, size_t trips, Pending *launch,
                    GError **error)
 {
-    for (unsigned i = 0; i < binding->count; i++) {
-        const BoundArg *slot = &binding->slots[i];
-        if (slot->arg->fill != FILL_TRIPS)
+    for (guint i = 0; i < kernel.variant->args->len; i++) {
+        const BoundArg *bound = bound_for(binding, kernel, i);
+        if (bound->arg->fill != FILL_TRIPS)
             continue;
         guint64 value = 0;
-        type_store(slot->arg->type, trips, &value);
-        if (!kernel_arg_set(kernel, i, slot->size, &value, error))
+        type_store(bound->arg->type, trips, &value);
+        if (!kernel_arg_set(kernel.handle, i, bound->size, &value, error))
             return false;
     }
-    return binding_restore(binding, binding->updated, error) &&
-           runtime_begin(binding->build->runtime, kernel, &binding->range, launch, error);
+    return binding_restore(binding, RESTORE_UPDATED, error) &&
+           (runtime_begin(binding->build->runtime, kernel.handle, &binding->range, launch, error) ||
+            explain_refusal(binding, kernel, error));
 }
 
-bool binding_launch(const Binding *binding, cl_kernel kernel, size_t trips, LaunchTimes *times,
+bool binding_launch(const Binding *binding, Kernel kernel, size_t trips, LaunchTimes *times,
                     GError **error)
 {
     Pending launch;

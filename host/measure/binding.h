@@ -1,42 +1,59 @@
-/* A built probe with its arguments on the device, ready to launch in one shape. All variants use
- * the same buffers, so that placement in memory cannot favour one. */
+/* A built launch with its arguments on the device, ready to run in one shape. All variants use the
+ * same buffers, so that placement in memory cannot favour one. */
 #pragma once
 
 #include "measure/build.h"
 #include "opencl/memory.h"
+#include "run/record.h"
 
 typedef struct {
     const Arg *arg;
     size_t size;
-    size_t guard;    /* bytes after those, which a kernel must leave alone */
-    guint8 *initial; /* NULL for local memory and samplers */
-    Memory memory;   /* buffers and images */
+    /* A value, or what memory of its own starts with; else NULL. Bytes beyond `size` are a guard,
+     * which a kernel must leave alone. */
+    Block *initial;
+    Memory memory;
     cl_sampler sampler;
 } BoundArg;
 
+/* What checking has found out. It holds for any binding of the same build and shape. */
+typedef struct {
+    /* The inputs that a variant overwrites. Those are restored before every launch, or the values,
+     * and with them the times, would drift. */
+    bool updated[ARG_LIMIT];
+    bool updates_any;
+    bool changes_nothing;
+    size_t first_trips; /* at which the variants were first compared */
+    gint64 one_trip;    /* nanoseconds that the slowest variant takes for that, at the least */
+} Behaviour;
+
 typedef struct {
     const Build *build;
+    const Launch *launch;
     Range range;
-    unsigned count;
-    BoundArg slots[ARG_LIMIT];
-    /* A bit for each input that a variant overwrites. Those are restored before every launch, or
-     * the values, and with them the times, would drift. */
-    guint64 updated;
+    guint count;
+    BoundArg *args;
+    Behaviour behaviour;
 } Binding;
 
 Binding *binding_new(const Build *build, Shape shape, guint32 seed, GError **error);
 void binding_free(Binding *binding);
 
 /* Gives a kernel all its arguments; binding_new() has done so for the build's own. */
-bool binding_bind(const Binding *binding, cl_kernel kernel, GError **error);
+bool binding_bind(const Binding *binding, Kernel kernel, GError **error);
 
-/* Writes the initial contents of the slots whose bits are set. */
-bool binding_restore(const Binding *binding, guint64 slots, GError **error);
+typedef enum { RESTORE_OUTPUTS = 1, RESTORE_INPUTS = 2, RESTORE_UPDATED = 4 } Restore;
 
-/* `trips` is passed over by a probe that has no such argument. */
-bool binding_begin(const Binding *binding, cl_kernel kernel, size_t trips, Pending *launch,
+/* Writes the initial contents of those buffers and images; `which` may be a sum. */
+bool binding_restore(const Binding *binding, unsigned which, GError **error);
+
+/* Exchanges what an argument starts with for *block, on the device too. */
+bool binding_swap(Binding *binding, guint position, Block **block, GError **error);
+
+/* `trips` is passed over by a launch that has no such argument. */
+bool binding_begin(const Binding *binding, Kernel kernel, size_t trips, Pending *launch,
                    GError **error);
-bool binding_launch(const Binding *binding, cl_kernel kernel, size_t trips, LaunchTimes *times,
+bool binding_launch(const Binding *binding, Kernel kernel, size_t trips, LaunchTimes *times,
                     GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Binding, binding_free)

@@ -1,18 +1,19 @@
 #include "measure/build.h"
 
 #include "base/error.h"
+#include "launch/json.h"
+#include "launch/merge.h"
 #include "measure/signature.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"
-#include "probe/merge.h"
 
-static bool check_requirements(const Runtime *runtime, const Probe *probe, GError **error)
+static bool check_requirements(const Runtime *runtime, const Launch *launch, GError **error)
 {
-    for (char **extension = probe->requires; *extension; extension++)
+    for (char **extension = launch->requires; *extension; extension++)
         if (!runtime_has_extension(runtime, *extension))
             return fail(error, ERROR_UNSUPPORTED, "the device lacks %s", *extension);
-    for (guint i = 0; i < probe->args->len && !runtime->has_images; i++) {
-        const ArgKind kind = ((const Arg *)probe->args->pdata[i])->kind;
+    for (guint i = 0; i < launch->args->len && !runtime->has_images; i++) {
+        const ArgKind kind = launch_arg(launch, i)->kind;
         if (kind == ARG_IMAGE || kind == ARG_SAMPLER)
             return fail(error, ERROR_UNSUPPORTED, "the device has no images");
     }
@@ -26,116 +27,154 @@ static cl_program keep(Build *build, cl_program program)
     return program;
 }
 
-static cl_program make_program(Build *build, const Recipe *recipe, const char *options,
-                               GError **error)
+static cl_program make_program(Build *build, const Variant *variant, GError **error)
 {
-    g_autofree char *source = probe_source(build->probe);
-    if (recipe->mode == BUILD_LINKED) {
-        g_auto(GStrv) units = g_new0(char *, recipe->units + 1);
-        for (unsigned i = 0; i < recipe->units; i++)
+    const Runtime *runtime = build->runtime;
+    g_autofree char *source = variant_source(build->launch, variant);
+    if (variant->mode == BUILD_LINKED) {
+        g_auto(GStrv) units = g_new0(char *, variant->units + 1);
+        for (unsigned i = 0; i < variant->units; i++)
             units[i] = g_strdup_printf("#define CLPROBE_UNIT %u\n%s", i + 1, source);
         return keep(build,
-                    program_link(build->runtime, (const char *const *)units, options, error));
+                    program_link(runtime, (const char *const *)units, variant->options, error));
     }
-    cl_program program = keep(build, program_build(build->runtime, source, options, error));
-    if (!program || recipe->mode != BUILD_BINARY)
+
+    cl_program program = keep(build, program_build(runtime, source, variant->options, error));
+    if (!program || variant->mode != BUILD_BINARY)
         return program;
     g_autoptr(GBytes) binary = program_binary(program, error);
-    return binary ? keep(build, program_load(build->runtime, binary, options, error)) : NULL;
+    return binary ? keep(build, program_load(runtime, binary, variant->options, error)) : NULL;
 }
 
-static bool same_program(const Recipe *a, const Recipe *b)
+ProgramCache *program_cache_new(void)
 {
-    const bool from_source = (a->mode == BUILD_SOURCE || a->mode == BUILD_FIRST_LAUNCH) &&
-                             (b->mode == BUILD_SOURCE || b->mode == BUILD_FIRST_LAUNCH);
-    return (from_source || a->mode == b->mode) && a->units == b->units &&
-           g_str_equal(a->options, b->options);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)program_release);
 }
 
-static bool build_unlaunched(Build *build, Role role, const char *options, GError **error)
+static cl_program find_program(Build *build, guint index, ProgramCache *cache, GError **error)
 {
-    const Recipe *recipe = &build->probe->recipes[role];
-    const int shapes = build->probe->dimensions ? 1 : 2;
-    build->unlaunched[role] = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_release);
+    const Launch *launch = build->launch;
+    const Variant *variant = &launch->variants[index];
+    for (guint other = 0; other < index; other++)
+        if (variants_share_program(variant, &launch->variants[other]))
+            return build->programs[other];
+    if (!cache || !launch->shares_source)
+        return make_program(build, variant, error);
+
+    g_autofree char *key = g_strdup_printf("%d %u %s\n%s%s", variant->mode, variant->units,
+                                           variant->options, launch->defines, variant->source);
+    cl_program program = g_hash_table_lookup(cache, key);
+    if (program)
+        return keep(build, program_retain(program));
+    program = make_program(build, variant, error);
+    if (program)
+        g_hash_table_insert(cache, g_steal_pointer(&key), program_retain(program));
+    return program;
+}
+
+/* The program's kernels, under the names that the launch's own source gives them. */
+static GStrv own_kernels(cl_program program, const Share *share, GError **error)
+{
+    g_auto(GStrv) all = program_kernel_names(program, error);
+    if (!all)
+        return NULL;
+    g_autofree char *prefix = share ? merged_name(share->place, "") : g_strdup("");
+    g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+    for (char **name = all; *name; name++)
+        if (g_str_has_prefix(*name, prefix))
+            g_strv_builder_add(own, *name + strlen(prefix));
+    return g_strv_builder_end(own);
+}
+
+static bool build_unlaunched(Build *build, guint index, GError **error)
+{
+    const Variant *variant = &build->launch->variants[index];
+    const int shapes = build->launch->range.dimensions ? 1 : 2;
+    build->unlaunched[index] = g_ptr_array_new_with_free_func((GDestroyNotify)kernel_release);
     for (int i = 0; i < shapes * FIRST_ROUNDS; i++) {
-        cl_program program = make_program(build, recipe, options, error);
+        cl_program program = make_program(build, variant, error);
         cl_kernel kernel = NULL;
-        if (!program || !kernel_create(program, recipe->kernel, &kernel, error))
+        if (!program || !kernel_create(program, variant->kernel, &kernel, error))
             return false;
-        g_ptr_array_add(build->unlaunched[role], kernel);
+        g_ptr_array_add(build->unlaunched[index], kernel);
     }
     return true;
 }
 
-static bool build_variant(Build *build, Role role, const char *run_options, const Share *share,
+static bool build_variant(Build *build, guint index, const Share *share, ProgramCache *cache,
                           GError **error)
 {
-    const Probe *probe = build->probe;
-    const Recipe *recipe = &probe->recipes[role];
-    g_autofree char *options = probe_build_options(probe, role, run_options);
+    Launch *launch = build->launch;
+    cl_program program = build->programs[index] =
+        share ? keep(build, program_retain(share->program))
+              : find_program(build, index, cache, error);
+    g_auto(GStrv) present = program ? own_kernels(program, share, error) : NULL;
+    if (!present)
+        return false;
+    if (index == 0)
+        launch_resolve(launch, (const char *const *)present);
+
+    const Variant *variant = &launch->variants[index];
+    Kernel *kernel = &build->kernels[index];
+    kernel->variant = variant;
     g_autofree char *name =
-        share ? merged_name(share->place, recipe->kernel) : g_strdup(recipe->kernel);
-    cl_program *program = &build->programs[role];
-    if (share)
-        *program = keep(build, program_retain(share->program));
-    for (Role other = 0; other < role && !*program; other++)
-        if (same_program(recipe, &probe->recipes[other]))
-            *program = build->programs[other];
-    if (!*program && !(*program = make_program(build, recipe, options, error)))
+        share ? merged_name(share->place, variant->kernel) : g_strdup(variant->kernel);
+    if (!kernel_create(program, name, &kernel->handle, error))
         return false;
-    if (!kernel_create(*program, name, &build->kernels[role], error))
-        return false;
-
-    if (!build->kernels[role]) {
-        g_autofree char *names = program_kernel_names(*program);
-        return !recipe->required || probe_lacks_kernel(probe, role, names, error);
-    }
-    build->roles = role + 1;
-    return signature_check(probe, recipe->kernel, build->kernels[role], error) &&
-           (recipe->mode != BUILD_FIRST_LAUNCH || build_unlaunched(build, role, options, error));
+    if (!kernel->handle)
+        return launch_lacks_kernel(launch, variant, (const char *const *)present, error);
+    return signature_check(launch, variant, kernel->handle, error) &&
+           (variant->mode != BUILD_FIRST_LAUNCH || build_unlaunched(build, index, error));
 }
 
-cl_program build_merged(const Runtime *runtime, const GPtrArray *probes, const char *options,
-                        GError **error)
+cl_program build_merged(const Runtime *runtime, const GPtrArray *launches, GError **error)
 {
-    for (guint i = 0; i < probes->len; i++)
-        if (!check_requirements(runtime, probes->pdata[i], error))
+    for (guint i = 0; i < launches->len; i++)
+        if (!check_requirements(runtime, launches->pdata[i], error))
             return NULL;
-    g_autofree char *source = merge_sources(probes);
-    g_autofree char *all = probe_build_options(probes->pdata[0], ROLE_PLAIN, options);
-    return program_build(runtime, source, all, error);
+    g_autofree char *source = merge_sources(launches);
+    const Launch *first = launches->pdata[0];
+    return program_build(runtime, source, first->variants[0].options, error);
 }
 
-static Build *build_from(const Runtime *runtime, const Probe *probe, const char *options,
-                         const Share *share, GError **error)
+static Build *build_from(const Runtime *runtime, const Launch *launch, const Share *share,
+                         ProgramCache *cache, GError **error)
 {
     g_autoptr(Build) build = g_new(Build, 1);
     *build =
         (Build){.runtime = runtime,
-                .probe = probe,
+                .launch = launch_copy(launch),
                 .owned_programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_release)};
-    if (!check_requirements(runtime, probe, error))
+    /* In company, a kernel whose name a macro makes is not renamed, and so cannot be counted. */
+    build->launch->takes_only_kernel &= !share;
+    if (!check_requirements(runtime, launch, error))
         return NULL;
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (!build_variant(build, role, options, share, error))
+    for (guint i = 0; i < build->launch->count; i++)
+        if (!build_variant(build, i, share, cache, error))
             return NULL;
     return g_steal_pointer(&build);
 }
 
-Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options,
-                   const Share *share, GError **error)
+Build *build_launch(const Runtime *runtime, const Launch *launch, const Share *share,
+                    ProgramCache *cache, GError **error)
 {
     /* Messages come from a build of its own, in which the names are the user's. */
-    Build *build = share ? build_from(runtime, probe, options, share, NULL) : NULL;
-    return build ? build : build_from(runtime, probe, options, NULL, error);
+    Build *build = share ? build_from(runtime, launch, share, cache, NULL) : NULL;
+    return build ? build : build_from(runtime, launch, NULL, cache, error);
 }
 
 void build_free(Build *build)
 {
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        kernel_release(build->kernels[role]);
-        g_clear_pointer(&build->unlaunched[role], g_ptr_array_unref);
+    for (guint i = 0; i < VARIANT_LIMIT; i++) {
+        kernel_release(build->kernels[i].handle);
+        g_clear_pointer(&build->unlaunched[i], g_ptr_array_unref);
     }
     g_ptr_array_unref(build->owned_programs);
+    launch_free(build->launch);
     g_free(build);
+}
+
+bool build_needs_empty_kernel(const Build *build)
+{
+    return build->launch->count > 1 && !launch_has_trips(build->launch);
 }

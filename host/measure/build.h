@@ -1,38 +1,50 @@
-/* A probe's kernels, built for one device with one set of options. */
+/* A launch's kernels, built for one device. */
 #pragma once
 
+#include "launch/launch.h"
 #include "measure/empty_kernel.h"
-#include "probe/probe.h"
+#include "opencl/runtime.h"
 
 /* The fewest rounds that can give a 99.8% interval. */
 enum { FIRST_ROUNDS = 10 };
 
 typedef struct {
+    cl_kernel handle;
+    const Variant *variant;
+} Kernel;
+
+typedef struct {
     const Runtime *runtime;
-    const Probe *probe;
-    Role roles;                      /* ROLE_CONTROL when there is no control */
-    cl_program programs[ROLE_COUNT]; /* variants with one recipe share one */
-    cl_kernel kernels[ROLE_COUNT];
-    /* For a first-launch variant: FIRST_ROUNDS kernels that have never run, each in a program of
+    Launch *launch;                     /* a copy, with only the variants that there are */
+    cl_program programs[VARIANT_LIMIT]; /* variants that are built alike share one */
+    Kernel kernels[VARIANT_LIMIT];
+    /* For a first-launch variant: FIRST_ROUNDS cl_kernel that have never run, each in a program of
      * its own, for each shape. */
-    GPtrArray *unlaunched[ROLE_COUNT];
-    const EmptyKernel *empty; /* lent by the caller to a probe without trips; else NULL */
+    GPtrArray *unlaunched[VARIANT_LIMIT];
+    const EmptyKernel *empty; /* lent by the caller where build_needs_empty_kernel(); else NULL */
     GPtrArray *owned_programs;
 } Build;
 
-/* A probe's place in a program that it shares with others; see probe/merge.h. */
+/* A launch's place in a program that it shares with others; see launch/merge.h. */
 typedef struct {
     cl_program program;
     unsigned place;
 } Share;
 
-/* One program of all the Probe * in `probes`, which have the same options of their own. */
-cl_program build_merged(const Runtime *runtime, const GPtrArray *probes, const char *options,
-                        GError **error);
+/* One program of all the Launch * in `launches`, which have the same options. */
+cl_program build_merged(const Runtime *runtime, const GPtrArray *launches, GError **error);
 
-/* Takes its kernels from `share` where that is not NULL and serves; else compiles the probe. */
-Build *build_probe(const Runtime *runtime, const Probe *probe, const char *options,
-                   const Share *share, GError **error);
+/* Keeps the programs of launches that share their source. Free it with g_hash_table_unref(). */
+typedef GHashTable ProgramCache;
+ProgramCache *program_cache_new(void);
+
+/* Takes its kernels from `share` where that serves; else compiles them, unless `cache` has them.
+ * Both may be NULL. */
+Build *build_launch(const Runtime *runtime, const Launch *launch, const Share *share,
+                    ProgramCache *cache, GError **error);
 void build_free(Build *build);
+
+/* Without trips, variants can be told from launch overhead only by a kernel that does nothing. */
+bool build_needs_empty_kernel(const Build *build);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)

@@ -11,6 +11,9 @@ static const double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
 static const double OVERHEADS_A_LAUNCH = 16;
 static const double FEWEST_OVERHEADS = 3;
+/* The growth test looks below the timed count where twice that would last longer than this. */
+static const double LONGEST_TEST = 400e6;
+
 static const double LARGEST_STEP = 16;
 /* Variants within this factor of each other share one trip count. */
 static const double SHARING_FACTOR = 2;
@@ -29,22 +32,22 @@ typedef struct {
 
 /* Raises the trips until a launch is long enough. Each step is audited, since a clock that
  * stands still would otherwise lead straight into the watchdog. */
-static void climb(Timer *timer, Role role, Estimate *estimate)
+static void climb(Timer *timer, guint variant, Estimate *estimate)
 {
     const double base = estimate->overhead;
 
-    const double target = MAX(
-        SHORTEST_LAUNCH, MIN(OVERHEADS_A_LAUNCH * base, MAX(LONG_ENOUGH, FEWEST_OVERHEADS * base)));
-    const double most = (double)timer->binding->build->probe->max_trips;
+    const double enough = MAX(LONG_ENOUGH, MIN(FEWEST_OVERHEADS * base, base + LONGEST_LAUNCH));
+    const double target = MAX(SHORTEST_LAUNCH, MIN(OVERHEADS_A_LAUNCH * base, enough));
+    const double most = (double)timer->binding->launch->max_trips;
     double trips = 1, time = base;
     while (time < target && trips < most && !timer_stopped(timer)) {
         const double work = trips > 1 ? time - base : base;
         const double step = work > 0 ? 1.1 * (target - base) / work : LARGEST_STEP;
         trips = MIN(most, ceil(trips * CLAMP(step, 1.25, LARGEST_STEP)));
-        time = (double)timer_audit(timer, role, (size_t)trips);
+        time = (double)timer_audit(timer, variant, (size_t)trips);
         /* A launch that another process interrupted must not end the climb. */
-        if (time >= target && time < LONGEST_LAUNCH) {
-            const double again = (double)timer_fastest(timer, role, (size_t)trips, 1);
+        if (time >= target) {
+            const double again = (double)timer_fastest(timer, variant, (size_t)trips, 1);
             time = MIN(time, again);
         }
     }
@@ -54,19 +57,20 @@ static void climb(Timer *timer, Role role, Estimate *estimate)
 
 /* Launches of like length meet the same noise, so a far cheaper variant gets more trips. It is
  * checked against the next cheapest at that count, which must not take too long either. */
-static void share_counts(Role roles, Estimate *estimates)
+static void share_counts(guint count, Estimate *estimates)
 {
-    g_assert(roles > ROLE_HAND);
-    Estimate *order[ROLE_COUNT];
-    for (Role role = 0; role < roles; role++) {
-        Role place = role;
-        for (; place > 0 && order[place - 1]->trips < estimates[role].trips; place--)
+    if (count < 2)
+        return;
+    Estimate *order[VARIANT_LIMIT];
+    for (guint variant = 0; variant < count; variant++) {
+        guint place = variant;
+        for (; place > 0 && order[place - 1]->trips < estimates[variant].trips; place--)
             order[place] = order[place - 1];
-        order[place] = &estimates[role];
+        order[place] = &estimates[variant];
     }
     const double affordable = LONGEST_LAUNCH / MAX(order[1]->slope, 1e-9);
     order[0]->trips = MAX(order[1]->trips, (size_t)MIN((double)order[0]->trips, affordable));
-    for (Role i = 1; i < roles; i++) {
+    for (guint i = 1; i < count; i++) {
         const double shared = (double)order[i - 1]->trips;
         if ((double)order[i]->trips * SHARING_FACTOR >= shared &&
             shared * order[i]->slope < 2 * LONGEST_LAUNCH)
@@ -76,56 +80,65 @@ static void share_counts(Role roles, Estimate *estimates)
 
 /* Looks beyond the timed count: a driver that ends loops early shows no growth there, even when
  * its limit is only just below that count. */
-static Growth test_growth(Timer *timer, Role role, const Estimate *estimate)
+static Growth test_growth(Timer *timer, guint variant, const Estimate *estimate)
 {
-    const size_t more = MIN(2 * estimate->trips, timer->binding->build->probe->max_trips);
+    const bool slow =
+        estimate->overhead + 2 * estimate->slope * (double)estimate->trips > LONGEST_TEST;
+    const size_t more = MIN((slow ? 1 : 2) * estimate->trips, timer->binding->launch->max_trips);
     const size_t fewer = more / 2;
+    const double least_work = MIN(estimate->overhead, LONG_ENOUGH);
+    /* With two or three trips, the climb itself has shown the time to grow, or not. */
+    if (slow && fewer <= 1)
+        return estimate->slope >= least_work ? GROWTH_LINEAR : GROWTH_FLAT;
     double short_time = INFINITY, long_time = INFINITY;
     Growth growth = GROWTH_FLAT;
     for (int i = 0; i < GROWTH_ATTEMPTS && growth != GROWTH_LINEAR && fewer > 1; i++) {
         /* Only a lucky shorter launch can make a flat loop look linear, so the longer ones get
          * more chances first. Later the shorter ones catch up, lest a sound loop look flat. */
         const double at_fewer =
-            (double)timer_fastest(timer, role, fewer, i < EARLY_ATTEMPTS ? 1 : 4);
-        const double at_more = (double)timer_fastest(timer, role, more, 2);
+            (double)timer_fastest(timer, variant, fewer, i < EARLY_ATTEMPTS ? 1 : 4);
+        const double at_more = (double)timer_fastest(timer, variant, more, 2);
         short_time = MIN(short_time, at_fewer);
         long_time = MIN(long_time, at_more);
         const double work = (short_time - estimate->overhead) / (double)(fewer - 1);
         const double factor = 2 * (long_time - estimate->overhead) / (double)(more - 1) / work;
-        growth = short_time < 2 * estimate->overhead || !(factor >= LEAST_GROWTH) ? GROWTH_FLAT
-                 : factor > MOST_GROWTH                                           ? GROWTH_STEEP
-                                                                                  : GROWTH_LINEAR;
+        growth = short_time - estimate->overhead < least_work || !(factor >= LEAST_GROWTH)
+                     ? GROWTH_FLAT
+                 : factor > MOST_GROWTH ? GROWTH_STEEP
+                                        : GROWTH_LINEAR;
     }
     return growth;
 }
 
-void calibrate(Timer *timer, Measurement variants[ROLE_COUNT])
+void calibrate(Timer *timer, Measurement variants[VARIANT_LIMIT])
 {
     const Build *build = timer->binding->build;
-    Estimate estimates[ROLE_COUNT] = {0};
+    Estimate estimates[VARIANT_LIMIT] = {0};
 
-    if (build->empty)
+    if (!launch_has_trips(build->launch))
         return;
-    for (Role role = 0; role < build->roles; role++) {
-        estimates[role].overhead = (double)timer_fastest(timer, role, 1, OVERHEAD_LAUNCHES);
-        climb(timer, role, &estimates[role]);
+    const bool slow = (double)timer->binding->behaviour.one_trip > LONGEST_LAUNCH;
+    const int launches = slow ? 2 : OVERHEAD_LAUNCHES;
+    for (guint variant = 0; variant < build->launch->count; variant++) {
+        estimates[variant].overhead = (double)timer_fastest(timer, variant, 1, launches);
+        climb(timer, variant, &estimates[variant]);
     }
-    share_counts(build->roles, estimates);
+    share_counts(build->launch->count, estimates);
 
     /* Costs a trip compare across counts only when every loop is linear. */
     bool linear = true;
     size_t fewest = SIZE_MAX;
-    for (Role role = 0; role < build->roles; role++) {
-        const Growth growth = test_growth(timer, role, &estimates[role]);
-        variants[role].flat = growth == GROWTH_FLAT;
+    for (guint variant = 0; variant < build->launch->count; variant++) {
+        const Growth growth = test_growth(timer, variant, &estimates[variant]);
+        variants[variant].flat = growth == GROWTH_FLAT;
         linear = linear && growth == GROWTH_LINEAR;
-        fewest = MIN(fewest, estimates[role].trips);
+        fewest = MIN(fewest, estimates[variant].trips);
     }
     timer->longest = 0;
-    for (Role role = 0; role < build->roles; role++) {
-        variants[role].trips = (gint64)(linear ? estimates[role].trips : fewest);
-        timer->longest =
-            MAX(timer->longest, (gint64)(estimates[role].overhead +
-                                         estimates[role].slope * (double)variants[role].trips));
+    for (guint variant = 0; variant < build->launch->count; variant++) {
+        variants[variant].trips = (gint64)(linear ? estimates[variant].trips : fewest);
+        timer->longest = MAX(timer->longest,
+                             (gint64)(estimates[variant].overhead +
+                                      estimates[variant].slope * (double)variants[variant].trips));
     }
 }

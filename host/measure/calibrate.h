@@ -4,4 +4,4 @@
 #include "measure/timer.h"
 
 /* Fills in each variant's trips and flat. */
-void calibrate(Timer *timer, Measurement variants[ROLE_COUNT]);
+void calibrate(Timer *timer, Measurement variants[VARIANT_LIMIT]);

@@ -3,194 +3,237 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "measure/compare.h"
-#include "measure/inputs.h"
+#include "launch/inputs.h"
+#include "measure/expect.h"
+#include "measure/snapshot.h"
 
 /* A kernel whose single trip takes this long gets fewer, to stay clear of any watchdog. */
 static const gint64 SLOW_TRIP_NANOSECONDS = 20000000;
+enum { SLOW_TRIP_ATTEMPTS = 3 };
 
+/* One comparison of some variants at one trip count. */
 typedef struct {
-    guint8 *slots[ARG_LIMIT];
-} Outputs;
+    Binding *binding;
+    unsigned variants; /* a bit for each; the first is the reference */
+    size_t trips;
+    guint8 fill;                /* what outputs start as */
+    bool fill_remains;          /* some variant left a value that looks unwritten */
+    Written written[ARG_LIMIT]; /* by the reference */
+} Check;
 
-static void outputs_clear(Outputs *outputs)
+static Allowance usual_allowance(const Binding *binding)
 {
-    for (size_t i = 0; i < ARG_LIMIT; i++)
-        g_free(outputs->slots[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
-
-static Contents contents_of(const BoundArg *slot)
-{
-    return (Contents){slot->arg, slot->size, slot->initial};
-}
-
-static guint64 output_slots(const Binding *binding)
-{
-    guint64 slots = 0;
-    for (unsigned i = 0; i < binding->count; i++)
-        slots |= (guint64)(binding->slots[i].arg->fill == FILL_OUTPUT) << i;
-    return slots;
+    return (Allowance){.tolerance = binding->launch->tolerance,
+                       .roundings = binding->behaviour.first_trips};
 }
 
-static bool capture(Binding *binding, Role role, size_t trips, Outputs *outputs, GError **error)
+static bool mismatch(const Launch *launch, size_t trips, const char *what, GError **error)
 {
-    LaunchTimes times;
-    if (!binding_restore(binding, output_slots(binding), error) ||
-        !binding_launch(binding, binding->build->kernels[role], trips, &times, error))
-        return false;
-    for (unsigned i = 0; i < binding->count; i++) {
-        const BoundArg *slot = &binding->slots[i];
-        if (!slot->memory.handle)
-            continue;
-        if (!outputs->slots[i])
-            outputs->slots[i] = g_malloc(slot->memory.bytes);
-        if (!memory_read(binding->build->runtime, &slot->memory, outputs->slots[i], error))
+    return launch_has_trips(launch) ? fail(error, ERROR_MISMATCH, "at %zu trips, %s", trips, what)
+                                    : fail(error, ERROR_MISMATCH, "%s", what);
+}
+
+size_t check_trips_in(const char *message)
+{
+    return g_str_has_prefix(message, "at ") ? g_ascii_strtoull(message + strlen("at "), NULL, 10)
+                                            : 0;
+}
+
+static bool refuse(const Snapshot *first, guint other, const Difference *found, GError **error)
+{
+    const Launch *launch = first->binding->launch;
+    g_autofree char *one = g_strconcat(launch->variants[first->variant].name, " gives", NULL);
+    g_autofree char *two = g_strconcat(launch->variants[other].name, " gives", NULL);
+    g_autofree char *text = difference_text(found, (const char *const[]){one, two});
+    return mismatch(launch, first->trips, text, error);
+}
+
+/* Launches both again at another count. Returns the first's snapshot, or NULL on failure. */
+static Snapshot *compare_at(const Snapshot *first, guint other, size_t trips, Allowance allowance,
+                            Difference *found, GError **error)
+{
+    g_autoptr(Snapshot) one = snapshot_take(first->binding, first->variant, trips, error);
+    g_autoptr(Snapshot) two = one ? snapshot_take(first->binding, other, trips, error) : NULL;
+    return two && snapshots_compare(one, two, allowance, found, error) ? g_steal_pointer(&one)
+                                                                       : NULL;
+}
+
+/* Roundings gather a little with each trip, but an error sets in at once. So this finds a count at
+ * which the two first differ by more than is usual, and demands that one trip earlier they differed
+ * by nearly as much. */
+static bool check_gradual(const Snapshot *first, guint other, GError **error)
+{
+    Allowance allowance = usual_allowance(first->binding);
+    size_t agreeing = first->binding->behaviour.first_trips, differing = first->trips;
+    double gathered = 0;
+    Difference found;
+    while (agreeing + 1 < differing) {
+        const size_t trips = agreeing + (differing - agreeing) / 2;
+        g_autoptr(Snapshot) taken = compare_at(first, other, trips, allowance, &found, error);
+        if (!taken)
             return false;
-        if (memcmp(outputs->slots[i] + slot->size, slot->initial + slot->size, slot->guard) != 0)
-            return fail(error, ERROR_MISMATCH,
-                        "%s writes past the end of %s; is its arg line too short?",
-                        role_names[role], slot->arg->name);
-        if (slot->arg->fill != FILL_OUTPUT &&
-            memcmp(outputs->slots[i], slot->initial, slot->size) != 0)
-            binding->updated |= (guint64)1 << i;
+        *(found.count ? &differing : &agreeing) = trips;
+        gathered = found.count ? gathered : found.largest;
+    }
+    allowance.tolerance.absolute += 2 * gathered;
+    g_autoptr(Snapshot) taken = compare_at(first, other, differing, allowance, &found, error);
+    return taken && (found.count == 0 || refuse(taken, other, &found, error));
+}
+
+static bool check_agreement(Snapshot *first, const Snapshot *other, GError **error)
+{
+    Allowance allowance = usual_allowance(first->binding);
+    Difference found;
+    if (!snapshots_compare(first, other, allowance, &found, error))
+        return false;
+    if (found.count == 0)
+        return true;
+    if (first->trips > allowance.roundings) {
+        allowance.roundings = first->trips;
+        if (!snapshots_compare(first, other, allowance, &found, error))
+            return false;
+    }
+    return found.count == 0 ? check_gradual(first, other->variant, error)
+                            : refuse(first, other->variant, &found, error);
+}
+
+static void note_outputs(Check *check, const Snapshot *snapshot, bool is_reference)
+{
+    for (guint i = 0; i < check->binding->count; i++) {
+        const Values after = snapshot_values(snapshot, i);
+        if (!arg_owns_memory(after.arg))
+            continue;
+        if (after.arg->fill == FILL_OUTPUT && !check->fill_remains)
+            check->fill_remains = compare_finds_fill(after, check->fill);
+        const Written written =
+            is_reference ? compare_written(snapshot_values_before(snapshot, i), after) : 0;
+        check->written[i] = MAX(check->written[i], written);
+    }
+}
+
+static bool compare_variants(Check *check, GError **error)
+{
+    g_autoptr(Snapshot) reference = NULL;
+    for (guint i = 0; i < check->binding->launch->count; i++) {
+        if (!(check->variants >> i & 1))
+            continue;
+        g_autoptr(Snapshot) taken = snapshot_take(check->binding, i, check->trips, error);
+        if (!taken || (reference && !check_agreement(reference, taken, error)) ||
+            !expect_check(taken, error))
+            return false;
+        note_outputs(check, taken, !reference);
+        if (!reference)
+            reference = g_steal_pointer(&taken);
     }
     return true;
 }
 
-/* `enough` is the least that counts as proof. */
-static bool proves_something(const Binding *binding, const Outputs *outputs, Written enough,
-                             GError **error)
+static bool invert_fill(Check *check, GError **error)
+{
+    check->fill = (guint8)~check->fill;
+    for (guint i = 0; i < check->binding->count; i++) {
+        const BoundArg *bound = &check->binding->args[i];
+        if (bound->arg->fill != FILL_OUTPUT)
+            continue;
+        g_autoptr(Block) block = block_copy(bound->initial);
+        for (size_t at = 0, size; (size = block_piece(block, at, bound->size)); at += size)
+            memset(block->data + at, check->fill, size);
+        if (!binding_swap(check->binding, i, &block, error))
+            return false;
+    }
+    return true;
+}
+
+/* `enough` is the least that counts as proof. An expected file is proof by itself, and a single
+ * kernel has nothing to agree with. */
+static bool check_proof(const Check *check, Written enough, GError **error)
 {
     static const char *const findings[] = {"was never written", "is all NaN",
                                            "is all infinite or NaN"};
+    Binding *binding = check->binding;
+    if (launch_has_expectations(binding->launch))
+        return true;
     Written best = WROTE_NOTHING;
-    for (unsigned i = 0; i < binding->count; i++) {
-        if (!outputs->slots[i])
-            continue;
-        const Contents contents = contents_of(&binding->slots[i]);
-        const Written written = compare_written(&contents, outputs->slots[i]);
-        if (contents.arg->fill == FILL_OUTPUT && written < enough)
-            return fail(error, ERROR_MISMATCH, "%s %s, which proves nothing", contents.arg->name,
-                        findings[written]);
-        best = MAX(best, written);
+    for (guint i = 0; i < binding->count; i++) {
+        const Arg *arg = binding->args[i].arg;
+        if (arg->fill == FILL_OUTPUT && check->written[i] < enough)
+            return fail(error, ERROR_MISMATCH, "%s %s, which proves nothing", arg->name,
+                        findings[check->written[i]]);
+        best = MAX(best, check->written[i]);
     }
-    return best >= enough ||
+    binding->behaviour.changes_nothing = best == WROTE_NOTHING;
+    return best >= enough || binding->launch->count == 1 ||
            fail(error, ERROR_MISMATCH, "%s, which proves nothing",
                 best == WROTE_NOTHING ? "no buffer changed" : "no finite value was written");
 }
 
-static bool outputs_agree(const Binding *binding, const Outputs *first, const Outputs *second,
-                          const char *const names[2], size_t trips, GError **error)
+static bool check_at(Binding *binding, unsigned variants, size_t trips, Written enough,
+                     GError **error)
 {
-    for (unsigned i = 0; i < binding->count; i++) {
-        if (!first->slots[i])
-            continue;
-        const Contents contents = contents_of(&binding->slots[i]);
-        const double tolerance =
-            compare_tolerance(contents.arg->type, binding->build->probe->tolerance, trips);
-        if (!compare_outputs(&contents, (const guint8 *const[]){first->slots[i], second->slots[i]},
-                             names, tolerance, error))
-            return false;
-    }
-    return true;
-}
-
-/* Compares the variants whose bits are set in `roles` with the first of them. */
-static bool check_together(Binding *binding, unsigned roles, size_t trips, Written enough,
-                           GError **error)
-{
-    g_auto(Outputs) reference = {0};
-    g_auto(Outputs) other = {0};
-    const Role first = (Role)g_bit_nth_lsf(roles, -1);
-    if (!capture(binding, first, trips, &reference, error))
+    Check check = {binding, variants, trips, .fill = UNWRITTEN_BYTE};
+    if (!compare_variants(&check, error))
         return false;
-    for (Role role = first + 1; role < binding->build->roles; role++) {
-        const char *const names[] = {role_names[first], role_names[role]};
-        if (roles >> role & 1 && !(capture(binding, role, trips, &other, error) &&
-                                   outputs_agree(binding, &reference, &other, names, trips, error)))
-            return false;
-    }
-    return proves_something(binding, &reference, enough, error);
-}
-
-/* A one-byte result can equal the mark of an unwritten one. Another mark tells them apart. */
-static bool remark_narrow_outputs(Binding *binding)
-{
-    bool any = false;
-    for (unsigned i = 0; i < binding->count; i++) {
-        const BoundArg *slot = &binding->slots[i];
-        if (slot->arg->fill == FILL_OUTPUT && slot->arg->type->size <= 2) {
-            memset(slot->initial, (guint8)~slot->initial[0], slot->size);
-            any = true;
-        }
-    }
-    return any;
-}
-
-static bool check_at(Binding *binding, unsigned roles, size_t trips, Written enough, GError **error)
-{
-    GError *problem = NULL;
-    if (check_together(binding, roles, trips, enough, &problem))
-        return true;
-    if (problem->code == ERROR_MISMATCH && remark_narrow_outputs(binding)) {
-        g_clear_error(&problem);
-        if (check_together(binding, roles, trips, enough, &problem))
-            return true;
-    }
-    if (problem->code == ERROR_MISMATCH && probe_trips_arg(binding->build->probe) >= 0)
-        g_prefix_error(&problem, "at %zu trips, ", trips);
-    g_propagate_error(error, problem);
-    return false;
+    /* A value that was written can equal the fill. Under another fill it is the same value, while
+     * one that was not written is not; the variants must agree under both. */
+    if (check.fill_remains && !(invert_fill(&check, error) && compare_variants(&check, error) &&
+                                invert_fill(&check, error)))
+        return false;
+    g_autoptr(GError) problem = NULL;
+    return check_proof(&check, enough, &problem) ||
+           mismatch(binding->launch, trips, problem->message, error);
 }
 
 /* The launches are repeated when slow, since a first launch may include compiling. */
-static bool choose_first_trips(Binding *binding, size_t *trips, GError **error)
+static bool choose_first_trips(Binding *binding, GError **error)
 {
-    *trips = MIN(FIRST_TRIPS, binding->build->probe->max_trips);
-    for (Role role = 0; role < binding->build->roles; role++) {
-        LaunchTimes times = {.host = G_MAXINT64};
-        for (int attempt = 0; attempt < 3 && times.host > SLOW_TRIP_NANOSECONDS; attempt++)
-            if (!binding_launch(binding, binding->build->kernels[role], 1, &times, error))
+    Behaviour *behaviour = &binding->behaviour;
+    for (guint i = 0; i < binding->launch->count; i++) {
+        gint64 fastest = G_MAXINT64;
+        for (int attempt = 0; attempt < SLOW_TRIP_ATTEMPTS && fastest > SLOW_TRIP_NANOSECONDS;
+             attempt++) {
+            LaunchTimes times;
+            if (!binding_launch(binding, binding->build->kernels[i], 1, &times, error))
                 return false;
-        if (times.host > SLOW_TRIP_NANOSECONDS)
-            *trips = MIN(*trips, 2);
+            fastest = MIN(fastest, times.host);
+        }
+        behaviour->one_trip = MAX(behaviour->one_trip, fastest);
     }
-    return binding_restore(binding, ~output_slots(binding), error);
+    behaviour->first_trips = MIN(behaviour->one_trip > SLOW_TRIP_NANOSECONDS ? 2 : FIRST_TRIPS,
+                                 binding->launch->max_trips);
+    return binding_restore(binding, RESTORE_INPUTS, error);
 }
 
 bool check_first(Binding *binding, GError **error)
 {
-    const Build *build = binding->build;
-    size_t trips = 0;
-    LaunchTimes times;
-    const bool ready = build->empty
-                           ? empty_kernel_launch(build->empty, &binding->range, &times, error)
-                           : choose_first_trips(binding, &trips, error);
-    return ready && check_at(binding, (1U << build->roles) - 1, trips, WROTE_NUMBERS, error);
+    const EmptyKernel *empty = binding->build->empty;
+    return (!empty || empty_kernel_launch(empty, &binding->range, &(LaunchTimes){0}, error)) &&
+           (!launch_has_trips(binding->launch) || choose_first_trips(binding, error)) &&
+           check_at(binding, (1U << binding->launch->count) - 1, binding->behaviour.first_trips,
+                    WROTE_NUMBERS, error);
 }
 
-bool check_timed(Binding *binding, const size_t trips[ROLE_COUNT], GError **error)
+bool check_timed(Binding *binding, const size_t trips[VARIANT_LIMIT], GError **error)
 {
     /* Calibration's long launches may have changed an input that the short ones left alone. */
-    if (!binding_restore(binding, ~output_slots(binding), error))
+    if (!binding_restore(binding, RESTORE_INPUTS, error))
         return false;
+    const guint count = binding->launch->count;
     unsigned checked = 0;
-    for (Role role = 0; role < binding->build->roles; role++) {
-        if (checked >> role & 1)
+    for (guint variant = 0; variant < count; variant++) {
+        if (checked >> variant & 1)
             continue;
         /* More trips mean a cheaper variant, so the one with the most is the cheapest witness. */
         unsigned group = 0;
-        Role witness = role == ROLE_HAND ? ROLE_PLAIN : ROLE_HAND;
-        for (Role other = 0; other < binding->build->roles; other++) {
-            group |= (unsigned)(trips[other] == trips[role]) << other;
-            if (other != role && trips[other] > trips[witness])
+        guint witness = variant == 1 || count == 1 ? 0 : 1;
+        for (guint other = 0; other < count; other++) {
+            group |= (unsigned)(trips[other] == trips[variant]) << other;
+            if (other != variant && trips[other] > trips[witness])
                 witness = other;
         }
         checked |= group;
         /* A sum may rightly overflow over many trips; the first check has seen it finite. */
-        if (!check_at(binding, group == 1U << role ? group | 1U << witness : group, trips[role],
-                      WROTE_ONLY_NOT_FINITE, error))
+        if (!check_at(binding, group == 1U << variant ? group | 1U << witness : group,
+                      trips[variant], WROTE_ONLY_NOT_FINITE, error))
             return false;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "measure/empty_kernel.h"
 
+#include <string.h>
+
 #include "opencl/kernel.h"
 #include "opencl/memory.h"
 #include "opencl/program.h"
@@ -29,11 +31,10 @@ struct EmptyKernel {
 EmptyKernel *empty_kernel_new(const Runtime *runtime, GError **error)
 {
     EmptyKernel *empty = g_new(EmptyKernel, 1);
-    *empty = (EmptyKernel){.runtime = runtime,
-                           .program = program_build(runtime, SOURCE, "", error),
-                           .result = {.bytes = sizeof(cl_uint)}};
+    *empty =
+        (EmptyKernel){.runtime = runtime, .program = program_build(runtime, SOURCE, "", error)};
     if (empty->program && kernel_create(empty->program, "clprobe_idle", &empty->kernel, error) &&
-        memory_create(runtime, &empty->result, NULL, error) &&
+        memory_create_buffer(runtime, sizeof(cl_uint), &empty->result, error) &&
         kernel_arg_set(empty->kernel, 0, sizeof(cl_mem), &empty->result.handle, error))
         return empty;
     empty_kernel_free(empty);
@@ -51,8 +52,10 @@ void empty_kernel_free(EmptyKernel *empty)
 static bool launch(const EmptyKernel *empty, const Range *range, cl_uint count, LaunchTimes *times,
                    GError **error)
 {
+    Range from_zero = *range;
+    memset(from_zero.offset, 0, sizeof from_zero.offset);
     return kernel_arg_set(empty->kernel, 1, sizeof count, &count, error) &&
-           runtime_launch(empty->runtime, empty->kernel, range, times, error);
+           runtime_launch(empty->runtime, empty->kernel, &from_zero, times, error);
 }
 
 bool empty_kernel_launch(const EmptyKernel *empty, const Range *range, LaunchTimes *times,
@@ -64,12 +67,13 @@ bool empty_kernel_launch(const EmptyKernel *empty, const Range *range, LaunchTim
 bool empty_kernel_try_long_loop(const EmptyKernel *empty, const Range *range, bool *whole,
                                 GError **error)
 {
-    cl_uint expected = 1, found = 0;
+    cl_uint expected = 1;
+    g_autoptr(Block) found = block_new(sizeof expected);
     for (cl_uint i = 0; i < LONG_LOOP; i++)
         expected = expected * 3 + i;
     LaunchTimes times;
     const bool ran = launch(empty, range, LONG_LOOP, &times, error) &&
-                     memory_read(empty->runtime, &empty->result, &found, error);
-    *whole = found == expected;
+                     memory_read(empty->runtime, &empty->result, found, error);
+    *whole = ran && memcmp(found->data, &expected, sizeof expected) == 0;
     return ran;
 }

@@ -1,9 +1,10 @@
 #include "measure/measure.h"
 
+#include "base/text.h"
 #include "measure/calibrate.h"
 #include "measure/check.h"
-#include "measure/range.h"
 #include "measure/rounds.h"
+#include "measure/shape.h"
 #include "opencl/kernel.h"
 
 /* The verdict is looked at only after these many rounds; verdict/timing.c allows for each look. */
@@ -15,6 +16,9 @@ static const double REACHABLE_SPREAD = 0.06;
 static const double REFINING_SECONDS = 0.016;
 static const double RESCUING_SECONDS = 0.05;
 
+enum { SINGLE_ROUNDS = 3 };
+static const double SINGLE_SECONDS = 0.1;
+
 void measure_describe(const Binding *binding, Cell *cell)
 {
     for (unsigned i = 0; i < binding->range.dimensions; i++) {
@@ -24,17 +28,20 @@ void measure_describe(const Binding *binding, Cell *cell)
         if (local)
             g_array_append_val(cell->local, local);
     }
+    if (binding->behaviour.changes_nothing)
+        cell->note = g_strdup("the launch changed no buffer");
     const Build *build = binding->build;
-    for (Role role = 0; role < build->roles; role++) {
-        cell->variants[role].kernel = g_strdup(build->probe->recipes[role].kernel);
-        kernel_record_resources(build->runtime, build->kernels[role], &cell->variants[role]);
+    for (guint variant = 0; variant < build->launch->count; variant++) {
+        cell->variants[variant].kernel = g_strdup(build->launch->variants[variant].kernel);
+        kernel_record_resources(build->runtime, build->kernels[variant].handle,
+                                &cell->variants[variant]);
     }
 }
 
 static bool times_first_launches(const Build *build)
 {
-    for (Role role = 0; role < build->roles; role++)
-        if (build->unlaunched[role])
+    for (guint variant = 0; variant < build->launch->count; variant++)
+        if (build->unlaunched[variant])
             return true;
     return false;
 }
@@ -52,7 +59,7 @@ static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell 
         return false;
     /* The first look's interval spans all of its rounds, so one disturbed round spoils it. */
     if (spread >= REACHABLE_SPREAD)
-        return cell->variants[ROLE_PLAIN].samples->len == FIRST_ROUNDS && spent < RESCUING_SECONDS;
+        return cell->variants[0].samples->len == FIRST_ROUNDS && spent < RESCUING_SECONDS;
     return spent < REFINING_SECONDS;
 }
 
@@ -60,6 +67,13 @@ static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
     g_autoptr(GTimer) elapsed = g_timer_new();
+    /* A single kernel has no ratio to be sure of, so a slow one is not launched ten times. */
+    if (timer->binding->launch->count == 1) {
+        rounds_take(timer, random, cell->variants, SINGLE_ROUNDS);
+        cell->tick = timer->clock == CLOCK_EVENTS ? (gint64)timer->watch.tick : 0;
+        if (g_timer_elapsed(elapsed, NULL) > SINGLE_SECONDS)
+            return;
+    }
     for (size_t look = 0; look < G_N_ELEMENTS(LOOKS); look++) {
         rounds_take(timer, random, cell->variants, LOOKS[look]);
         cell->tick = timer->clock == CLOCK_EVENTS ? (gint64)timer->watch.tick : 0;
@@ -72,17 +86,17 @@ static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
 {
     const Build *build = timer->binding->build;
     cell->clock = timer->clock = timer->watch.clock;
-    for (Role role = 0; role < build->roles; role++) {
-        g_array_set_size(cell->variants[role].samples, 0);
-        g_array_set_size(cell->variants[role].overhead, 0);
+    for (guint variant = 0; variant < build->launch->count; variant++) {
+        g_array_set_size(cell->variants[variant].samples, 0);
+        g_array_set_size(cell->variants[variant].overhead, 0);
     }
     calibrate(timer, cell->variants);
 
-    size_t trips[ROLE_COUNT] = {0};
-    for (Role role = 0; role < build->roles; role++)
-        trips[role] = (size_t)cell->variants[role].trips;
+    size_t trips[VARIANT_LIMIT] = {0};
+    for (guint variant = 0; variant < build->launch->count; variant++)
+        trips[variant] = (size_t)cell->variants[variant].trips;
     if (!timer_stopped(timer) &&
-        (build->empty || check_timed(timer->binding, trips, &timer->error)))
+        (!launch_has_trips(build->launch) || check_timed(timer->binding, trips, &timer->error)))
         sample(timer, sampling, cell);
 }
 
@@ -115,7 +129,8 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
         return false;
     }
     if (timer.watch.fault)
-        cell->note =
-            g_strconcat("timed on the host clock: the event timestamps ", timer.watch.fault, NULL);
+        text_take(&cell->note, g_strconcat(cell->note ? cell->note : "", cell->note ? "; " : "",
+                                           "timed on the host clock: the event timestamps ",
+                                           timer.watch.fault, NULL));
     return true;
 }

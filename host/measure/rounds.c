@@ -2,12 +2,12 @@
 
 #include "opencl/kernel.h"
 
-enum { OVERHEAD_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * ROLE_COUNT * 2 };
+enum { OVERHEAD_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * VARIANT_LIMIT * 2 };
 /* Longer launches gain nothing from waiting in the queue, and would hold the device for long. */
 static const gint64 QUEUED_NANOSECONDS = 2000000;
 
 typedef struct {
-    Role role;
+    guint variant;
     bool overhead;
 } Turn;
 
@@ -21,21 +21,23 @@ typedef struct {
 
 static guint add_round(const Batch *batch, GRand *random, guint round, Turn *turns)
 {
-    const Role roles = batch->timer->binding->build->roles;
-    g_assert(roles > ROLE_HAND);
-    const guint count = round < OVERHEAD_ROUNDS ? 2 * roles : roles;
+    const Binding *binding = batch->timer->binding;
+    const guint variants = binding->launch->count;
+    g_assert(variants > 0);
+    const bool has_overhead = binding->build->empty || launch_has_trips(binding->launch);
+    const guint count = has_overhead && round < OVERHEAD_ROUNDS ? 2 * variants : variants;
     for (guint i = 0; i < count; i++) {
         const gint32 place = g_rand_int_range(random, 0, (gint32)i + 1);
         turns[i] = turns[place];
-        turns[place] = (Turn){i % roles, i >= roles};
+        turns[place] = (Turn){i % variants, i >= variants};
     }
     return count;
 }
 
 static void record(Batch *batch, Turn turn, gint64 time)
 {
-    Measurement *variant = &batch->variants[turn.role];
-    g_array_append_val(turn.overhead ? variant->overhead : variant->samples, time);
+    Measurement *measurement = &batch->variants[turn.variant];
+    g_array_append_val(turn.overhead ? measurement->overhead : measurement->samples, time);
     if (!turn.overhead)
         batch->shortest = MIN(batch->shortest, time);
 }
@@ -47,13 +49,13 @@ static void compare_clocks(Batch *batch, const LaunchTimes *times)
     batch->disagreements += !batch->last_agreed;
 }
 
-static gint64 launch_sample(Timer *timer, Role role, size_t trips)
+static gint64 launch_sample(Timer *timer, guint variant, size_t trips)
 {
     const Build *build = timer->binding->build;
-    GPtrArray *unlaunched = build->unlaunched[role];
+    GPtrArray *unlaunched = build->unlaunched[variant];
     if (!unlaunched)
-        return timer_launch(timer, build->kernels[role], trips);
-    cl_kernel kernel = unlaunched->pdata[unlaunched->len - 1];
+        return timer_launch(timer, build->kernels[variant], trips);
+    const Kernel kernel = {unlaunched->pdata[unlaunched->len - 1], build->kernels[variant].variant};
     const bool bound = !timer_stopped(timer) && binding_bind(timer->binding, kernel, &timer->error);
     const gint64 time = bound ? timer_launch(timer, kernel, trips) : 0;
     g_ptr_array_remove_index(unlaunched, unlaunched->len - 1);
@@ -62,7 +64,7 @@ static gint64 launch_sample(Timer *timer, Role role, size_t trips)
 
 static size_t trips_of(const Batch *batch, Turn turn)
 {
-    return turn.overhead ? 1 : (size_t)batch->variants[turn.role].trips;
+    return turn.overhead ? 1 : (size_t)batch->variants[turn.variant].trips;
 }
 
 static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
@@ -70,8 +72,8 @@ static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
     Timer *timer = batch->timer;
     for (const Turn *turn = turns; turn < turns + count; turn++) {
         record(batch, *turn,
-               turn->overhead ? timer_overhead(timer, turn->role)
-                              : launch_sample(timer, turn->role, trips_of(batch, *turn)));
+               turn->overhead ? timer_overhead(timer, turn->variant)
+                              : launch_sample(timer, turn->variant, trips_of(batch, *turn)));
         if (!turn->overhead)
             compare_clocks(batch, &timer->last);
     }
@@ -87,12 +89,13 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
     /* An unmeasured launch goes first, and lets the host get ahead. */
     LaunchTimes unused;
     Pending lead;
-    if (!binding_begin(timer->binding, timer->binding->build->kernels[ROLE_HAND],
-                       trips_of(batch, (Turn){ROLE_HAND, false}), &lead, &timer->error))
+    const guint leader = MIN(1, timer->binding->launch->count - 1);
+    if (!binding_begin(timer->binding, timer->binding->build->kernels[leader],
+                       trips_of(batch, (Turn){leader, false}), &lead, &timer->error))
         return true;
     guint begun = 0;
     while (begun < count &&
-           binding_begin(timer->binding, timer->binding->build->kernels[turns[begun].role],
+           binding_begin(timer->binding, timer->binding->build->kernels[turns[begun].variant],
                          trips_of(batch, turns[begun]), &launches[begun], &timer->error))
         begun++;
     runtime_await(lead, &unused, timer->error ? NULL : &timer->error);
@@ -118,13 +121,14 @@ static bool may_queue(const Timer *timer)
 {
     const Binding *binding = timer->binding;
     return timer->precise && timer->clock == CLOCK_EVENTS && !timer->overlaps &&
-           !binding->updated && !binding->build->empty && timer->longest < QUEUED_NANOSECONDS;
+           !binding->behaviour.updates_any && launch_has_trips(binding->launch) &&
+           timer->longest < QUEUED_NANOSECONDS;
 }
 
-void rounds_take(Timer *timer, GRand *random, Measurement variants[ROLE_COUNT], guint count)
+void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT], guint count)
 {
     Batch batch = {.timer = timer, .variants = variants, .shortest = G_MAXINT64};
-    const GArray *taken = variants[ROLE_PLAIN].samples;
+    const GArray *taken = variants[0].samples;
     while (taken->len < count && !timer_stopped(timer)) {
         const bool queued = may_queue(timer);
         const guint end = MIN(taken->len + (queued ? QUEUED_ROUNDS : 1), count);
@@ -137,7 +141,7 @@ void rounds_take(Timer *timer, GRand *random, Measurement variants[ROLE_COUNT], 
     }
     /* Half of one variant's launches are enough to move its median. */
     const bool suspect = !batch.last_agreed || 6 * batch.disagreements >= batch.audits;
-    for (Role role = 0; suspect && role < timer->binding->build->roles; role++)
-        timer_audit(timer, role, (size_t)variants[role].trips);
+    for (guint variant = 0; suspect && variant < timer->binding->launch->count; variant++)
+        timer_audit(timer, variant, (size_t)variants[variant].trips);
     stopwatch_require_precision(&timer->watch, batch.shortest);
 }

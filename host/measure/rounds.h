@@ -6,4 +6,4 @@
 
 /* Adds rounds until the variants have `count` samples, or the timer stops. The first rounds also
  * take the overheads, which so meet the same conditions. Audits the clock if it gave cause to. */
-void rounds_take(Timer *timer, GRand *random, Measurement variants[ROLE_COUNT], guint count);
+void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT], guint count);

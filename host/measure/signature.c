@@ -7,7 +7,7 @@
 
 static const char DEFAULT_ARGS[] =
     "without arg lines a kernel takes (global const float *in, global float *out, uint trips, "
-    "uint zero); arg lines go between /*! and !*/";
+    "uint zero); arg lines go between /*! and !*/, and `clprobe init` writes them";
 
 static ArgKind kind_of(const KernelArg *real)
 {
@@ -22,10 +22,15 @@ static ArgKind kind_of(const KernelArg *real)
 
 static bool fits(const Arg *arg, const KernelArg *real)
 {
-    if (kind_of(real) != arg->kind)
+    const ArgKind kind = arg->kind == ARG_SUB_BUFFER || arg->kind == ARG_NULL ? ARG_BUFFER
+                         : arg->kind == ARG_STRUCT                            ? ARG_SCALAR
+                                                                              : arg->kind;
+    if (kind_of(real) != kind)
         return false;
+    if (arg->kind == ARG_NULL)
+        return true;
     if (arg->kind == ARG_IMAGE) {
-        g_autofree char *expected = g_strdup_printf("image%ud_t", arg->dimensions);
+        g_autofree char *expected = image_type_name(&arg->image);
         return g_str_equal(real->type, expected);
     }
     /* A typedef or a struct cannot be checked. A variant may read a buffer in wider vectors, and
@@ -35,68 +40,80 @@ static bool fits(const Arg *arg, const KernelArg *real)
     const ScalarType *type = type_parse(name, &lanes);
     if (!type || !g_str_has_prefix(name, type->name))
         return true;
+    if (arg->kind == ARG_STRUCT)
+        return arg->count.factor == type->size * type_stride(lanes);
     if (arg->kind != ARG_SCALAR)
         return type == arg->type;
     return lanes == arg->lanes && type->size == arg->type->size &&
            (type->kind == NUMBER_REAL) == (arg->type->kind == NUMBER_REAL);
 }
 
-static bool blame(const Probe *probe, const Arg *arg, const char *problem, GError **error)
+static bool blame(const Launch *launch, const Arg *arg, const char *problem, GError **error)
 {
     if (arg->line == 0)
-        return fail(error, ERROR_BUILD, "%s: %s; %s", probe->file->path, problem, DEFAULT_ARGS);
-    return fail(error, ERROR_BUILD, "%s:%d: the arg lines do not fit: %s", probe->file->path,
-                arg->line, problem);
+        return fail(error, ERROR_BUILD, "%s: %s; %s", launch->path, problem, DEFAULT_ARGS);
+    return fail(error, ERROR_BUILD, "%s:%d: the arg lines do not fit: %s", launch->path, arg->line,
+                problem);
 }
 
-static bool names_an_arg(const Probe *probe, const char *name)
+static const Arg *line_for(const Launch *launch, const Variant *variant, guint index)
 {
-    for (guint i = 0; i < probe->args->len; i++)
-        if (g_str_equal(((const Arg *)probe->args->pdata[i])->name, name))
+    return launch_arg(launch, g_array_index(variant->args, guint, index));
+}
+
+static bool takes_arg_named(const Launch *launch, const Variant *variant, const char *name)
+{
+    for (guint i = 0; i < variant->args->len; i++)
+        if (g_str_equal(line_for(launch, variant, i)->name, name))
             return true;
     return false;
 }
 
-/* Names need not match. But the kernel's own names in another order are a slip. */
-static bool check_order(const Probe *probe, const char *name, cl_kernel kernel, GError **error)
+/* Names need not match. But the kernel's own names in another order are a slip, unless the header
+ * has spelt that order out. */
+static bool check_order(const Launch *launch, const Variant *variant, cl_kernel kernel,
+                        GError **error)
 {
     const Arg *misplaced = NULL;
     g_autofree char *problem = NULL;
-    for (unsigned i = 0; i < probe->args->len; i++) {
-        const Arg *arg = probe->args->pdata[i];
+    for (guint i = 0; i < variant->args->len; i++) {
+        const Arg *arg = line_for(launch, variant, i);
         KernelArg real;
-        if (arg->line == 0 || !kernel_arg_describe(kernel, i, &real) ||
-            !names_an_arg(probe, real.name))
+        if (arg->line == 0 || arg != launch_arg(launch, i) ||
+            !kernel_arg_describe(kernel, i, &real) || !takes_arg_named(launch, variant, real.name))
             return true;
         if (!misplaced && !g_str_equal(real.name, arg->name)) {
             misplaced = arg;
             problem =
                 g_strdup_printf("they go in the kernel's order, and argument %u of '%s' is '%s'",
-                                i + 1, name, real.name);
+                                i + 1, variant->kernel, real.name);
         }
     }
-    return !misplaced || blame(probe, misplaced, problem, error);
+    return !misplaced || blame(launch, misplaced, problem, error);
 }
 
-bool signature_check(const Probe *probe, const char *name, cl_kernel kernel, GError **error)
+bool signature_check(const Launch *launch, const Variant *variant, cl_kernel kernel, GError **error)
 {
-    const GPtrArray *args = probe->args;
-    const unsigned count = kernel_arg_count(kernel);
-    if (count != args->len) {
-        g_autofree char *problem =
-            g_strdup_printf("the kernel '%s' takes %u arguments, not %u", name, count, args->len);
-        return blame(probe, args->pdata[MIN(count, args->len - 1)], problem, error);
+    const guint count = kernel_arg_count(kernel), given = variant->args->len;
+    if (count != given) {
+        g_autofree char *problem = g_strdup_printf("the kernel '%s' takes %u arguments, not %u",
+                                                   variant->kernel, count, given);
+        return blame(launch, line_for(launch, variant, MIN(count, given - 1)), problem, error);
     }
-    for (unsigned i = 0; i < count; i++) {
-        const Arg *arg = args->pdata[i];
+    for (guint i = 0; i < count; i++) {
+        const Arg *line = line_for(launch, variant, i);
+        Arg arg = *variant_arg(launch, variant, i);
         KernelArg real;
-        if (!kernel_arg_describe(kernel, i, &real) || fits(arg, &real))
+        /* Shared memory has one type here, but each pointer to it may have its own. */
+        if (line->kind == ARG_SAME && arg.kind != ARG_IMAGE)
+            arg.kind = ARG_NULL;
+        if (!kernel_arg_describe(kernel, i, &real) || fits(&arg, &real))
             continue;
         static const char *const spaces[] = {"", "global ", "local "};
         g_autofree char *problem =
-            g_strdup_printf("argument %u of the kernel '%s' is %s%s, unlike '%s'", i + 1, name,
-                            spaces[real.space], real.type, arg->name);
-        return blame(probe, arg, problem, error);
+            g_strdup_printf("argument %u of the kernel '%s' is %s%s, unlike '%s'", i + 1,
+                            variant->kernel, spaces[real.space], real.type, line->name);
+        return blame(launch, line, problem, error);
     }
-    return check_order(probe, name, kernel, error);
+    return check_order(launch, variant, kernel, error);
 }

@@ -4,6 +4,7 @@
 
 #include <CL/cl.h>
 
-#include "probe/probe.h"
+#include "launch/launch.h"
 
-bool signature_check(const Probe *probe, const char *name, cl_kernel kernel, GError **error);
+bool signature_check(const Launch *launch, const Variant *variant, cl_kernel kernel,
+                     GError **error);

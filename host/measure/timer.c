@@ -13,7 +13,7 @@ bool timer_stopped(const Timer *timer)
     return timer->error || timer->watch.clock != timer->clock;
 }
 
-gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips)
+gint64 timer_launch(Timer *timer, Kernel kernel, size_t trips)
 {
     if (timer_stopped(timer) ||
         !binding_launch(timer->binding, kernel, trips, &timer->last, &timer->error))
@@ -21,21 +21,21 @@ gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips)
     return stopwatch_read(&timer->watch, &timer->last);
 }
 
-gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches)
+gint64 timer_fastest(Timer *timer, guint variant, size_t trips, int launches)
 {
     gint64 fastest = G_MAXINT64;
     for (int i = 0; i < launches; i++) {
-        const gint64 time = timer_launch(timer, timer->binding->build->kernels[role], trips);
+        const gint64 time = timer_launch(timer, timer->binding->build->kernels[variant], trips);
         fastest = MIN(fastest, time);
     }
     return fastest;
 }
 
-gint64 timer_overhead(Timer *timer, Role role)
+gint64 timer_overhead(Timer *timer, guint variant)
 {
     const Build *build = timer->binding->build;
     if (!build->empty)
-        return timer_fastest(timer, role, 1, 1);
+        return timer_fastest(timer, variant, 1, 1);
     if (timer_stopped(timer) ||
         !empty_kernel_launch(build->empty, &timer->binding->range, &timer->last, &timer->error))
         return 0;
@@ -46,12 +46,12 @@ typedef struct {
     gint64 event, host;
 } Fastest;
 
-static bool finds_agreement(Timer *timer, Role role, size_t trips, Fastest *fastest)
+static bool finds_agreement(Timer *timer, guint variant, size_t trips, Fastest *fastest)
 {
     *fastest = (Fastest){G_MAXINT64, G_MAXINT64};
     gint64 spent = 0;
     for (int i = 0; i < AUDIT_FEWEST || (i < AUDIT_LAUNCHES && spent < AUDIT_NANOSECONDS); i++) {
-        const gint64 time = timer_fastest(timer, role, trips, 1);
+        const gint64 time = timer_fastest(timer, variant, trips, 1);
         *fastest = (Fastest){MIN(fastest->event, time), MIN(fastest->host, timer->last.host)};
         spent += timer->last.host;
         if (timer_stopped(timer) || stopwatch_agrees(&timer->watch, &timer->last))
@@ -60,14 +60,14 @@ static bool finds_agreement(Timer *timer, Role role, size_t trips, Fastest *fast
     return false;
 }
 
-gint64 timer_audit(Timer *timer, Role role, size_t trips)
+gint64 timer_audit(Timer *timer, guint variant, size_t trips)
 {
     Fastest asked;
-    bool agreed = finds_agreement(timer, role, trips, &asked);
-    const size_t most = timer->binding->build->probe->max_trips / AUDIT_GROWTH;
+    bool agreed = finds_agreement(timer, variant, trips, &asked);
+    const size_t most = timer->binding->launch->max_trips / AUDIT_GROWTH;
     for (Fastest longer = asked;
          !agreed && longer.host < UNMISTAKABLE_NANOSECONDS && trips > 0 && trips <= most;)
-        agreed = finds_agreement(timer, role, trips *= AUDIT_GROWTH, &longer);
+        agreed = finds_agreement(timer, variant, trips *= AUDIT_GROWTH, &longer);
     if (!agreed)
         stopwatch_distrust(&timer->watch, "are far shorter than the host clock shows");
     return asked.event;

@@ -20,13 +20,13 @@ typedef struct {
 bool timer_stopped(const Timer *timer);
 
 /* These return nanoseconds. */
-gint64 timer_launch(Timer *timer, cl_kernel kernel, size_t trips);
+gint64 timer_launch(Timer *timer, Kernel kernel, size_t trips);
 
-gint64 timer_fastest(Timer *timer, Role role, size_t trips, int launches);
+gint64 timer_fastest(Timer *timer, guint variant, size_t trips, int launches);
 
 /* The variant at one trip, or an empty kernel for a probe without trips. */
-gint64 timer_overhead(Timer *timer, Role role);
+gint64 timer_overhead(Timer *timer, guint variant);
 
 /* Repeats a launch until its event agrees with the host clock, and distrusts the events when it
  * never does. Returns the fastest time. */
-gint64 timer_audit(Timer *timer, Role role, size_t trips);
+gint64 timer_audit(Timer *timer, guint variant, size_t trips);

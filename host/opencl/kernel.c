@@ -57,7 +57,7 @@ size_t kernel_group_limit(const Runtime *runtime, cl_kernel kernel)
 {
     size_t limit = 1;
     group_info(runtime, kernel, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit);
-    return MAX(MIN(limit, runtime->group_width), 1);
+    return MAX(limit, 1);
 }
 
 size_t kernel_local_bytes(const Runtime *runtime, cl_kernel kernel)

@@ -1,24 +1,30 @@
 /* Buffers, images and samplers on a device. */
 #pragma once
 
+#include "launch/arg.h"
 #include "opencl/runtime.h"
+#include "os/block.h"
 
 typedef struct {
     cl_mem handle;
-    size_t bytes;
-    unsigned dimensions; /* 0 for a buffer */
-    size_t extent[3];    /* of an image; 1 beyond its dimensions */
+    const Image *image; /* borrowed; NULL for a buffer */
+    cl_mem pixels;      /* the buffer behind an image of IMAGE_BUFFER */
 } Memory;
 
-/* The caller fills in all but the handle. `format` is for images. */
-bool memory_create(const Runtime *runtime, Memory *memory, const cl_image_format *format,
-                   GError **error);
+bool memory_create_buffer(const Runtime *runtime, size_t bytes, Memory *memory, GError **error);
+bool memory_create_sub_buffer(const Runtime *runtime, const Memory *parent, size_t offset,
+                              size_t bytes, Memory *memory, GError **error);
+
+/* Some formats can be read or written but not both; `for_output` chooses then. */
+bool memory_create_image(const Runtime *runtime, const Image *image, size_t bytes, bool for_output,
+                         Memory *memory, GError **error);
+
 void memory_release(Memory *memory);
 
-/* Both wait until the whole of it has been copied. */
-bool memory_write(const Runtime *runtime, const Memory *memory, const void *from, GError **error);
-bool memory_read(const Runtime *runtime, const Memory *memory, void *to, GError **error);
+/* Both wait until the whole block has been copied. Only a buffer takes an offset. */
+bool memory_write(const Runtime *runtime, const Memory *memory, size_t offset, const Block *from,
+                  GError **error);
+bool memory_read(const Runtime *runtime, const Memory *memory, Block *to, GError **error);
 
-cl_sampler sampler_create(const Runtime *runtime, bool normalized, cl_addressing_mode edge,
-                          cl_filter_mode filter, GError **error);
+cl_sampler sampler_create(const Runtime *runtime, const Sampler *sampler, GError **error);
 void sampler_release(cl_sampler sampler);

@@ -130,12 +130,14 @@ GBytes *program_binary(cl_program program, GError **error)
                : NULL;
 }
 
-char *program_kernel_names(cl_program program)
+GStrv program_kernel_names(cl_program program, GError **error)
 {
-    char names[1024] = "";
-    clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
-    g_auto(GStrv) words = text_words(names, ";");
-    return g_strjoinv(", ", words);
+    size_t size = 0;
+    cl_int status = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, 0, NULL, &size);
+    g_autofree char *names = g_malloc0(size + 1);
+    if (status == CL_SUCCESS && size > 0)
+        status = clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, names, NULL);
+    return cl_succeeded(status, "clGetProgramInfo", error) ? text_words(names, ";") : NULL;
 }
 
 cl_program program_retain(cl_program program)

@@ -16,8 +16,7 @@ cl_program program_load(const Runtime *runtime, GBytes *binary, const char *opti
 GBytes *program_binary(cl_program program, GError **error);
 char *program_log(const Runtime *runtime, cl_program program);
 
-/* The names of its kernels, for messages. */
-char *program_kernel_names(cl_program program);
+GStrv program_kernel_names(cl_program program, GError **error);
 
 cl_program program_retain(cl_program program);
 void program_release(cl_program program);

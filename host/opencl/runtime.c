@@ -48,6 +48,8 @@ Runtime *runtime_open(guint platform_index, guint device_index, guint device_cou
     size_t widths[16] = {SIZE_MAX};
     clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof widths, widths, NULL);
     g_autofree char *extensions = device_text(id, CL_DEVICE_EXTENSIONS);
+    const gint64 alignment_bits =
+        device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof(cl_uint), 8);
     Runtime *runtime = g_new(Runtime, 1);
     *runtime = (Runtime){
         .device = id,
@@ -58,6 +60,11 @@ Runtime *runtime_open(guint platform_index, guint device_index, guint device_cou
         .group_width = widths[0],
         .compute_units = (size_t)device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), 1),
         .local_bytes = (size_t)device_number(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof(cl_ulong), 32768),
+        .global_bytes =
+            (size_t)device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof(cl_ulong), G_MAXINT64),
+        .buffer_limit =
+            (size_t)device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof(cl_ulong), G_MAXINT64),
+        .buffer_alignment = (size_t)MAX(alignment_bits / 8, 1),
         .timer_resolution =
             (size_t)device_number(id, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(size_t), 1),
         .simulated = device_is_simulated(id),
@@ -95,10 +102,13 @@ static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp)
 bool runtime_begin(const Runtime *runtime, cl_kernel kernel, const Range *range, Pending *launch,
                    GError **error)
 {
+    /* A CPU driver may compile a slower kernel for any offset that it is given. */
+    const bool shifted = range->offset[0] || range->offset[1] || range->offset[2];
     launch->began = host_nanoseconds();
-    return cl_succeeded(clEnqueueNDRangeKernel(runtime->queue, kernel, range->dimensions, NULL,
-                                               range->global, range->local[0] ? range->local : NULL,
-                                               0, NULL, &launch->event),
+    return cl_succeeded(clEnqueueNDRangeKernel(runtime->queue, kernel, range->dimensions,
+                                               shifted ? range->offset : NULL, range->global,
+                                               range->local[0] ? range->local : NULL, 0, NULL,
+                                               &launch->event),
                         "clEnqueueNDRangeKernel", error);
 }
 

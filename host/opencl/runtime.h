@@ -3,6 +3,7 @@
 
 #include <CL/cl.h>
 
+#include "launch/range.h"
 #include "run/record.h"
 
 typedef struct {
@@ -12,7 +13,9 @@ typedef struct {
     DeviceType type;
     GStrv extensions;
     size_t group_width; /* the most work-items in the first dimension of a group */
-    size_t compute_units, local_bytes, timer_resolution;
+    size_t compute_units, timer_resolution;
+    size_t local_bytes, global_bytes;
+    size_t buffer_limit, buffer_alignment; /* in bytes; the second is for sub-buffers */
     bool simulated, has_images, has_linker;
 } Runtime;
 
@@ -21,12 +24,6 @@ typedef struct {
 Runtime *runtime_open(guint platform, guint device, guint device_count, GError **error);
 void runtime_close(Runtime *runtime);
 bool runtime_has_extension(const Runtime *runtime, const char *name);
-
-typedef struct {
-    unsigned dimensions;
-    size_t global[3];
-    size_t local[3]; /* all 0 when the driver chooses */
-} Range;
 
 typedef struct {
     gint64 host; /* nanoseconds from enqueue to completion */

@@ -49,6 +49,57 @@ char *file_destination(const char *path)
     return at;
 }
 
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+typedef struct {
+    const char *root, *suffix;
+    GPtrArray *found;
+    GHashTable *seen;
+} Walk;
+
+static bool walk_into(const Walk *walk, const char *within, GError **error)
+{
+    g_autofree char *folder = g_build_filename(walk->root, within, NULL);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    if (!entries)
+        return fail(error, ERROR_INPUT, "cannot read %s: %s", folder, g_strerror(errno));
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(entries));)
+        if (name[0] != '.')
+            g_ptr_array_add(names, g_build_filename(within, name, NULL));
+    g_ptr_array_sort(names, compare_names);
+
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = g_build_filename(walk->root, name, NULL);
+        const bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+        const bool wanted = is_folder || (text_has_suffix(name, walk->suffix) &&
+                                          g_file_test(path, G_FILE_TEST_IS_REGULAR));
+        char *identity = wanted ? file_identity(path) : NULL;
+        if (!identity || !g_hash_table_add(walk->seen, identity))
+            continue;
+        if (!is_folder)
+            g_ptr_array_add(walk->found, g_strdup(name));
+        else if (!walk_into(walk, name, error))
+            return false;
+    }
+    return true;
+}
+
+GPtrArray *file_list(const char *folder, const char *suffix, GError **error)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char *identity = file_identity(folder);
+    if (identity)
+        g_hash_table_add(seen, identity);
+    return walk_into(&(Walk){folder, suffix, found, seen}, "", error) ? g_steal_pointer(&found)
+                                                                     : NULL;
+}
+
 bool file_is_stream(const char *path)
 {
     g_autofree char *destination = file_destination(path);

@@ -10,6 +10,10 @@ char *file_identity(const char *path);
 /* The absolute path at which its links end, whether or not a file is there yet. */
 char *file_destination(const char *path);
 
+/* The paths (char *), within the folder and sorted, of the files in and below it that end in
+ * `suffix`, in any letter case. Hidden ones are passed over, and links neither loop nor repeat. */
+GPtrArray *file_list(const char *folder, const char *suffix, GError **error);
+
 /* A pipe, or a device such as /dev/null or /dev/stdout: it is written through, not replaced. */
 bool file_is_stream(const char *path);
 

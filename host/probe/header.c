@@ -4,11 +4,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "probe/lexer.h"
+#include "base/lexer.h"
 
 enum { HEADER_LIMIT = 64 << 10 };
 
-static void entry_free(void *data)
+void header_line_free(void *data)
 {
     HeaderLine *entry = data;
     g_free(entry->key);
@@ -16,11 +16,20 @@ static void entry_free(void *data)
     g_free(entry);
 }
 
+static int open_braces(const char *text)
+{
+    int open = 0;
+    for (; *text; text++)
+        open += (*text == '{') - (*text == '}');
+    return open;
+}
+
 /* A line without a colon becomes an entry without a value. */
 static void split_entries(const char *body, size_t length, int line, GPtrArray *entries)
 {
     g_autofree char *copy = g_strndup(body, length);
     g_auto(GStrv) lines = g_strsplit(g_strdelimit(copy, "\t", ' '), "\n", -1);
+    HeaderLine *open_struct = NULL; /* its fields go on in the lines that follow */
     for (char **each = lines; *each; each++, line++) {
         g_autoptr(GString) spaced = g_string_new(*each);
         g_string_replace(spaced, "\u00A0", " ", 0);
@@ -28,10 +37,17 @@ static void split_entries(const char *body, size_t length, int line, GPtrArray *
         if (!*text || *text == '#' || g_str_has_prefix(text, "//"))
             continue;
         const char *colon = strchr(text, ':');
+        if (open_struct && !colon) {
+            text_take(&open_struct->value, g_strjoin("; ", open_struct->value, text, NULL));
+            open_struct = open_braces(open_struct->value) > 0 ? open_struct : NULL;
+            continue;
+        }
         HeaderLine *entry = g_new(HeaderLine, 1);
         *entry = (HeaderLine){g_strchomp(g_ascii_strdown(text, colon ? colon - text : -1)),
                               colon ? g_strchug(g_strdup(colon + 1)) : NULL, line};
         g_ptr_array_add(entries, entry);
+        const bool opens = colon && g_str_equal(entry->key, "arg") && open_braces(colon) > 0;
+        open_struct = opens ? entry : NULL;
     }
 }
 
@@ -68,7 +84,7 @@ GPtrArray *header_lines(const char *path, const char *text, bool (*is_key)(const
         const bool closed = length >= 6 && at[1] == '*' && strncmp(end - 3, "!*/", 3) == 0;
         if (!opened && !closed)
             continue;
-        g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+        g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(header_line_free);
         const char *body = at + (opened ? 3 : 2), *body_end = end - (closed ? 3 : 0);
         split_entries(body, MIN((size_t)(body_end - body), HEADER_LIMIT), line, entries);
         if (opened != closed && !holds_a_key(entries, is_key))
@@ -82,13 +98,4 @@ GPtrArray *header_lines(const char *path, const char *text, bool (*is_key)(const
         header = g_steal_pointer(&entries);
     }
     return header ? g_steal_pointer(&header) : g_ptr_array_new();
-}
-
-GStrv value_words(const char *value)
-{
-    g_autofree char *spaced = g_strdup(value);
-    for (char *at = spaced; *at; at++)
-        if (at[0] == ',' && at[1] == ' ')
-            *at = ' ';
-    return text_words(spaced, " ");
 }

@@ -15,6 +15,4 @@ typedef struct {
 GPtrArray *header_lines(const char *path, const char *text, bool (*is_key)(const char *key),
                         GError **error);
 
-/* The words of a value. People separate them with ", " too; a comma inside a word stays, since it
- * might be a decimal comma. */
-GStrv value_words(const char *value);
+void header_line_free(void *line);

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "probe/lexer.h"
+#include "base/lexer.h"
 
 typedef struct {
+    const char *const *folders;
     SourceReader read;
+    void *data;
     GString *source;
     GPtrArray *open; /* the files being included, outermost first */
 } Expansion;
@@ -41,7 +43,28 @@ static bool is_pragma_once(const char *line)
     return rest && strncmp(rest, "once", 4) == 0;
 }
 
-/* Sets *end past the directive when it included a file. */
+/* Sets *found when the file is there, and then puts it in place. */
+static bool include_from(Expansion *expansion, const char *folder, const char *name, bool *found,
+                         GError **error)
+{
+    g_autofree char *base = g_canonicalize_filename(folder, NULL);
+    g_autofree char *target = g_canonicalize_filename(name, base);
+    /* A file that includes itself relies on its guard, which leaves nothing. */
+    *found = g_ptr_array_find_with_equal_func(expansion->open, target, g_str_equal, NULL);
+    if (*found)
+        return true;
+    GError *problem = NULL;
+    g_autofree char *text = expansion->read(target, expansion->data, &problem);
+    if (problem) {
+        g_propagate_error(error, problem);
+        return false;
+    }
+    *found = text != NULL;
+    return !text || expand(expansion, target, text, error);
+}
+
+/* Sets *end past the directive when it included a file. One that is not found is left to the
+ * compiler, which knows whether an #if rules it out. */
 static bool include_at(Expansion *expansion, const char *path, const char *line, const char **end,
                        GError **error)
 {
@@ -49,24 +72,20 @@ static bool include_at(Expansion *expansion, const char *path, const char *line,
     if (!quote || (*quote != '"' && *quote != '<'))
         return true;
     const size_t length = strcspn(quote + 1, "\">\n");
-    g_autofree char *name = g_strndup(quote + 1, length);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *base = g_canonicalize_filename(folder, NULL);
-    g_autofree char *target = g_canonicalize_filename(g_strdelimit(name, "\\", '/'), base);
-    /* A file that includes itself relies on its guard, which leaves nothing. */
-    if (!g_ptr_array_find_with_equal_func(expansion->open, target, g_str_equal, NULL)) {
-        GError *problem = NULL;
-        g_autofree char *text = expansion->read(target, &problem);
-        if (problem) {
-            g_propagate_error(error, problem);
+    g_autofree char *name = g_strdelimit(g_strndup(quote + 1, length), "\\", '/');
+    g_autofree char *beside = g_path_get_dirname(path);
+
+    /* As in C, "name" is looked for beside the file first, and <name> in the folders first. */
+    bool found = false;
+    if (*quote == '"' && !include_from(expansion, beside, name, &found, error))
+        return false;
+    for (const char *const *folder = expansion->folders; *folder && !found; folder++)
+        if (!include_from(expansion, *folder, name, &found, error))
             return false;
-        }
-        if (!text)
-            return true; /* left to the compiler, which knows -I and #if */
-        if (!expand(expansion, target, text, error))
-            return false;
-    }
-    *end = quote + 1 + length + (strspn(quote + 1 + length, "\">") > 0);
+    if (*quote == '<' && !found && !include_from(expansion, beside, name, &found, error))
+        return false;
+    if (found)
+        *end = quote + 1 + length + (strspn(quote + 1 + length, "\">") > 0);
     return true;
 }
 
@@ -131,12 +150,55 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
     return true;
 }
 
-char *include_files(const char *path, const char *text, SourceReader read, GError **error)
+char *include_files(const char *path, const char *text, const char *const *folders, SourceReader read, void *data, GError **error)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
-    Expansion expansion = {read, g_string_new(NULL), open};
+    Expansion expansion = {folders, read, data, g_string_new(NULL), open};
     const bool expanded = expand(&expansion, path, text, error);
     if (!expanded)
         g_prefix_error(error, "%s: ", path);
     return g_string_free(expansion.source, !expanded);
+}
+
+bool include_is_computed(const char *source)
+{
+    return strstr(source, "include") &&
+           g_regex_match_simple("^[ \\t]*#[ \\t]*include[ \\t]+\\w", source,
+                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* The end of the option at `at`, in which quotes may hold spaces. */
+static const char *option_end(const char *at)
+{
+    while (*at && *at != ' ')
+        at = *at == '"' || *at == '\'' ? skip_comment_or_literal(at) : at + 1;
+    return at;
+}
+
+static char *find_folder(const char *written, const char *base)
+{
+    g_auto(GStrv) pieces = g_strsplit_set(written, "\"'", -1);
+    g_autofree char *name = g_strdelimit(g_strjoinv("", pieces), "\\", '/');
+    g_autofree char *from = g_canonicalize_filename(base, NULL);
+    g_autofree char *folder = g_canonicalize_filename(name, from);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) || !g_file_test(name, G_FILE_TEST_IS_DIR)
+               ? g_steal_pointer(&folder)
+               : g_canonicalize_filename(name, NULL);
+}
+
+char *include_take_folders(const char *options, const char *base, GPtrArray *folders)
+{
+    GString *rest = g_string_new(NULL);
+    for (const char *at = options, *end; *(at += strspn(at, " ")); at = end) {
+        const bool is_folder = g_str_has_prefix(at, "-I") && at[2 + strspn(at + 2, " ")];
+        if (is_folder)
+            at += 2 + strspn(at + 2, " ");
+        end = option_end(at);
+        g_autofree char *word = g_strndup(at, (size_t)(end - at));
+        if (is_folder)
+            g_ptr_array_add(folders, find_folder(word, base));
+        else
+            g_string_append_printf(rest, "%s%s", rest->len ? " " : "", word);
+    }
+    return g_string_free(rest, FALSE);
 }

@@ -1,33 +1,35 @@
 #include "probe/keys.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/lexer.h"
 #include "base/text.h"
+#include "probe/arg_line.h"
+#include "probe/complete.h"
 #include "probe/header.h"
+#include "probe/values.h"
 
 enum { UNIT_LIMIT = 16 };
 
 typedef struct {
     Probe *probe;
-    Recipe *recipe; /* for the keys of one variant */
+    Launch *launch;
+    Role role; /* for the keys of one variant */
     const char *value;
     int line;
 } Setting;
 
-static bool set_text(char **text, const Setting *setting)
+static Variant *variant_of(const Setting *setting)
 {
-    text_take(text, g_strdup(setting->value));
-    return true;
+    return &setting->launch->variants[setting->role];
 }
 
 static bool set_kernel(const Setting *setting, GError **error)
 {
-    setting->recipe->required = true;
-    return is_identifier(setting->value)
-               ? set_text(&setting->recipe->kernel, setting)
-               : fail(error, ERROR_INPUT, "'%s' is not a kernel's name", setting->value);
+    text_take(&variant_of(setting)->kernel, g_strdup(setting->value));
+    return is_identifier(setting->value) ||
+           fail(error, ERROR_INPUT, "'%s' is not a kernel's name", setting->value);
 }
 
 static bool set_build(const Setting *setting, GError **error)
@@ -41,56 +43,174 @@ static bool set_build(const Setting *setting, GError **error)
         return fail(error, ERROR_INPUT,
                     "expected source, binary, first-launch, or linked and 1 to %d units",
                     UNIT_LIMIT);
-    setting->recipe->mode = (BuildMode)mode;
-    setting->recipe->units = (unsigned)units;
+    variant_of(setting)->mode = (BuildMode)mode;
+    variant_of(setting)->units = (unsigned)units;
+    return true;
+}
+
+static bool set_role_options(const Setting *setting, GError **error)
+{
+    (void)error;
+    text_take(&variant_of(setting)->options, g_strdup(setting->value));
+    return true;
+}
+
+static bool set_role_source(const Setting *setting, GError **error)
+{
+    char **path = &setting->probe->source_paths[setting->role];
+    text_take(path, parse_path(setting->value, setting->launch->path, error));
+    setting->launch->shares_source = true;
+    return *path && source_cache_expand(setting->probe->file->cache, *path,
+                                        (const char *const[]){NULL}, error);
+}
+
+/* It comes after the roles' own, and serves the others. */
+static bool set_source(const Setting *setting, GError **error)
+{
+    if (has_code(setting->probe->file->text))
+        return fail(error, ERROR_INPUT,
+                    "with a source line, the code in this file would not be compiled; to put it "
+                    "before that file's, #include the file instead");
+    Setting each = *setting;
+    for (each.role = 0; each.role < ROLE_COUNT; each.role++)
+        if (!setting->probe->source_paths[each.role] && !set_role_source(&each, error))
+            return false;
     return true;
 }
 
 static bool add_arg(const Setting *setting, GError **error)
 {
-    GPtrArray *args = setting->probe->args;
-    g_autoptr(Arg) arg = arg_parse(setting->value, error);
+    Launch *launch = setting->launch;
+    g_autoptr(Arg) arg = arg_parse(setting->value, launch, error);
     if (!arg)
         return false;
-    if (args->len == ARG_LIMIT)
+    if (launch->args->len == ARG_LIMIT)
         return fail(error, ERROR_INPUT, "a probe has at most %d arguments", ARG_LIMIT);
-    for (guint i = 0; i < args->len; i++)
-        if (g_str_equal(((Arg *)args->pdata[i])->name, arg->name))
-            return fail(error, ERROR_INPUT, "the argument '%s' is repeated", arg->name);
+    if (launch_find_arg(launch, arg->name) >= 0)
+        return fail(error, ERROR_INPUT, "the argument '%s' is repeated", arg->name);
     arg->line = setting->line;
-    g_ptr_array_add(args, g_steal_pointer(&arg));
-    return probe_check_memory(setting->probe, 1, 1, error);
+    g_ptr_array_add(launch->args, g_steal_pointer(&arg));
+    return complete_arg(launch, launch->args->pdata[launch->args->len - 1], error);
 }
 
-static bool set_sizes(size_t sizes[3], const char *value, GError **error)
+static bool set_role_args(const Setting *setting, GError **error)
+{
+    g_auto(GStrv) names = text_words(setting->value, " ,");
+    for (char **name = names; *name; name++) {
+        guint position = 0;
+        if (!arg_position(setting->launch, *name, &position, error))
+            return false;
+        g_array_append_val(variant_of(setting)->args, position);
+    }
+    return names[0] || fail(error, ERROR_INPUT, "expected the names of arg lines");
+}
+
+static bool add_expectation(const Setting *setting, GError **error)
+{
+    const Launch *launch = setting->launch;
+    g_autofree char *name = g_strndup(setting->value, strcspn(setting->value, " "));
+    guint position = 0;
+    if (!arg_position(launch, name, &position, error))
+        return false;
+    Arg *arg = launch->args->pdata[position];
+    if (arg->kind == ARG_SAME)
+        arg = launch->args->pdata[arg->other];
+    if (!arg_owns_memory(arg) && arg->kind != ARG_SUB_BUFFER)
+        return fail(error, ERROR_INPUT, "expect needs a buffer or an image, and '%s' is neither",
+                    name);
+    if (arg->expected)
+        return fail(error, ERROR_INPUT, "'%s' has an expect line already", arg->name);
+    if (launch_has_trips(launch))
+        return fail(error, ERROR_INPUT,
+                    "clprobe chooses the trips, so no file can say what they give; give that "
+                    "argument a number");
+    const char *rest = setting->value + strlen(name);
+    arg->expected = parse_path(rest + strspn(rest, " "), launch->path, error);
+    return arg->expected && complete_check_file(launch, arg, arg->expected, error);
+}
+
+static bool add_overlap(const Setting *setting, GError **error)
+{
+    GStrv names = text_words(setting->value, " ,");
+    g_ptr_array_add(setting->probe->overlaps, names);
+    for (char **name = names; *name; name++)
+        if (!arg_position(setting->launch, *name, &(guint){0}, error))
+            return false;
+    return g_strv_length(names) >= 2 ||
+           fail(error, ERROR_INPUT, "expected the names of two or more arg lines");
+}
+
+static GStrv range_words(const char *value, GError **error)
 {
     g_autofree char *spaced = g_strdelimit(g_strdup(value), "xX", ' ');
     g_auto(GStrv) words = value_words(spaced);
-    if (!words[0] || g_strv_length(words) > 3)
-        return fail(error, ERROR_INPUT, "a launch has one to three sizes");
-    size_t items = 1;
-    for (size_t i = 0; words[i]; i++) {
-        if (!parse_size(words[i], &sizes[i], error))
-            return false;
-        if (sizes[i] > ITEMS_LIMIT / items)
+    if (words[0] && g_strv_length(words) <= 3)
+        return g_steal_pointer(&words);
+    fail(error, ERROR_INPUT, "a launch has one to three sizes");
+    return NULL;
+}
+
+/* Returns how many there are, or 0 on failure. */
+static unsigned read_sizes(size_t sizes[3], const char *value, GError **error)
+{
+    g_auto(GStrv) words = range_words(value, error);
+    unsigned count = 0;
+    for (size_t items = 1; words && words[count]; items *= sizes[count++]) {
+        if (!parse_size(words[count], &sizes[count], error))
+            return 0;
+        if (sizes[count] > ITEMS_LIMIT / items)
             return fail(error, ERROR_INPUT, "a launch has at most %d work-items", ITEMS_LIMIT);
-        items *= sizes[i];
     }
+    return count;
+}
+
+static bool set_global(const Setting *setting, GError **error)
+{
+    Range *range = &setting->launch->range;
+    range->dimensions = read_sizes(range->global, setting->value, error);
+    return range->dimensions > 0;
+}
+
+static bool set_local(const Setting *setting, GError **error)
+{
+    Range *range = &setting->launch->range;
+    const unsigned count = read_sizes(range->local, setting->value, error);
+    if (count > 0 && count != range->dimensions)
+        return fail(error, ERROR_INPUT, "local needs a global with as many sizes");
+    for (unsigned i = 0; i < count; i++)
+        if (range->global[i] % range->local[i] != 0)
+            return fail(error, ERROR_INPUT, "the global size %zu is no multiple of %zu",
+                        range->global[i], range->local[i]);
+    return count > 0;
+}
+
+static bool set_offset(const Setting *setting, GError **error)
+{
+    Range *range = &setting->launch->range;
+    /* Elsewhere an x parts sizes, but here "0x10" could be one number or two. */
+    g_auto(GStrv) words = value_words(setting->value);
+    if (!words[0] || g_strv_length(words) != range->dimensions)
+        return fail(error, ERROR_INPUT, "offset needs a global with as many sizes");
+    for (unsigned i = 0; i < range->dimensions; i++)
+        if (!g_str_equal(words[i], "0") && !parse_size(words[i], &range->offset[i], NULL))
+            return fail(error, ERROR_INPUT, "'%s' is not an offset: give a whole number from 0 up",
+                        words[i]);
     return true;
 }
 
 /* Any other word would get the probe skipped on every device. */
-static bool set_requirements(Probe *probe, const char *value, GError **error)
+static bool set_requirements(const Setting *setting, GError **error)
 {
-    g_strfreev(probe->requires);
-    probe->requires = text_words(value, " ,");
-    for (char **name = probe->requires; *name; name++)
+    Launch *launch = setting->launch;
+    g_strfreev(launch->requires);
+    launch->requires = text_words(setting->value, " ,");
+    for (char **name = launch->requires; *name; name++)
         if (!is_identifier(*name))
             return fail(error, ERROR_INPUT, "'%s' is not an extension's name", *name);
     return true;
 }
 
-static bool set_real(double *number, const char *value, double limit, GError **error)
+static bool read_real(double *number, const char *value, double limit, GError **error)
 {
     char *end = NULL;
     *number = g_ascii_strtod(value, &end);
@@ -98,129 +218,179 @@ static bool set_real(double *number, const char *value, double limit, GError **e
            fail(error, ERROR_INPUT, "'%s' is not a number from 0 to below %g", value, limit);
 }
 
-typedef enum {
-    KEY_ABOUT,
-    KEY_ADVICE,
-    KEY_ILLEGAL,
-    KEY_OPTIONS,
-    KEY_REQUIRES,
-    KEY_ARG,
-    KEY_SWEEP,
-    KEY_GLOBAL,
-    KEY_LOCAL,
-    KEY_TOLERANCE,
-    KEY_MAX_TRIPS,
-    KEY_GROWTH,
-    KEY_KERNEL, /* these three follow a role's name */
-    KEY_ROLE_OPTIONS,
-    KEY_ROLE_BUILD,
-} Key;
+static bool set_tolerance(const Setting *setting, GError **error)
+{
+    Tolerance *tolerance = &setting->launch->tolerance;
+    g_auto(GStrv) words = value_words(setting->value);
+    if (!words[0] || g_strv_length(words) > 2)
+        return fail(error, ERROR_INPUT, "expected a relative tolerance, and perhaps an absolute one");
+    return read_real(&tolerance->relative, words[0], 1, error) &&
+           (!words[1] || read_real(&tolerance->absolute, words[1], G_MAXDOUBLE, error));
+}
 
+static bool set_max_trips(const Setting *setting, GError **error)
+{
+    size_t *most = &setting->launch->max_trips;
+    return parse_size(setting->value, most, error) &&
+           (*most <= G_MAXINT32 || fail(error, ERROR_INPUT, "trips go up to %d", G_MAXINT32));
+}
+
+static bool set_growth(const Setting *setting, GError **error)
+{
+    ProbeInfo *info = setting->probe->info;
+    return read_real(&info->growth, setting->value, 16, error) &&
+           (info->axis ||
+            fail(error, ERROR_INPUT, "growth needs a last sweep whose values are numbers"));
+}
+
+static bool set_illegal(const Setting *setting, GError **error)
+{
+    setting->probe->info->illegal = g_strdup(setting->value);
+    return *setting->value || fail(error, ERROR_INPUT, "say why the compiler may not do this");
+}
+
+static bool set_launches(const Setting *setting, GError **error)
+{
+    return g_ascii_string_to_signed(setting->value, 10, 1, G_MAXINT64,
+                                    &setting->probe->info->launches, NULL) ||
+           fail(error, ERROR_INPUT, "'%s' is not a whole number from 1 up", setting->value);
+}
+
+static bool set_share(const Setting *setting, GError **error)
+{
+    char *end = NULL;
+    const double percent = g_ascii_strtod(setting->value, &end);
+    setting->probe->info->share = percent / 100;
+    return (end > setting->value && !end[strspn(end, " %")] && percent >= 0 && percent <= 100) ||
+           fail(error, ERROR_INPUT, "'%s' is not a percentage from 0 to 100", setting->value);
+}
+
+#define TEXT_KEY(name, place)                                                                      \
+    static bool name(const Setting *setting, GError **error)                                       \
+    {                                                                                              \
+        (void)error;                                                                               \
+        text_take(&setting->probe->place, g_strdup(setting->value));                               \
+        return true;                                                                               \
+    }
+TEXT_KEY(set_about, info->about)
+TEXT_KEY(set_advice, info->advice)
+TEXT_KEY(set_kind, info->kind)
+TEXT_KEY(set_options, options)
+
+static bool add_default_args(const Setting *setting, GError **error)
+{
+    return complete_default_args(setting->launch, error);
+}
+
+enum {
+    REPEATS = 1 << 0,
+    OF_A_ROLE = 1 << 1,  /* its name follows a role's */
+    OF_LAUNCH = 1 << 2,  /* only a launch needs it, so a `?` may stand in it */
+    NAMES_ARGS = 1 << 3, /* passed over too while there is a `?` */
+};
+
+/* Keys are applied in this order, so each may rely on those above it. */
+static const struct {
+    const char *name;
+    bool (*apply)(const Setting *setting, GError **error);
+    unsigned flags;
+} keys[] = {
+    {"sweep", NULL, REPEATS}, /* expanded before any key is applied */
+    {"about", set_about, 0},
+    {"advice", set_advice, 0},
+    {"kind", set_kind, 0},
+    {"illegal", set_illegal, 0},
+    {"growth", set_growth, 0},
+    {"launches", set_launches, 0},
+    {"share", set_share, 0},
+    {"options", set_options, 0},
+    {"requires", set_requirements, 0},
+    {"tolerance", set_tolerance, 0},
+    {"max-trips", set_max_trips, 0},
+    {"", set_kernel, OF_A_ROLE},
+    {"-options", set_role_options, OF_A_ROLE},
+    {"-build", set_build, OF_A_ROLE},
+    {"-source", set_role_source, OF_A_ROLE},
+    {"source", set_source, 0},
+    {"global", set_global, OF_LAUNCH},
+    {"local", set_local, OF_LAUNCH},
+    {"offset", set_offset, OF_LAUNCH},
+    {"arg", add_arg, OF_LAUNCH | REPEATS},
+    {NULL, add_default_args, NAMES_ARGS},
+    {"-args", set_role_args, NAMES_ARGS | OF_A_ROLE},
+    {"expect", add_expectation, NAMES_ARGS | REPEATS},
+    {"overlaps", add_overlap, NAMES_ARGS | REPEATS},
+};
+
+/* The key's row, or -1. */
 static int find_key(const char *name, Role *role)
 {
-    static const char *const keys[] = {"about",     "advice", "illegal", "options", "requires",
-                                       "arg",       "sweep",  "global",  "local",   "tolerance",
-                                       "max-trips", "growth", NULL};
-    static const char *const suffixes[] = {"", "-options", "-build", NULL};
-    for (Role each = 0; each < ROLE_COUNT; each++) {
+    unsigned of_a_role = 0;
+    for (Role each = 0; each < ROLE_COUNT && !of_a_role; each++) {
         if (g_str_has_prefix(name, role_names[each])) {
-            const int suffix = text_index(suffixes, name + strlen(role_names[each]));
+            name += strlen(role_names[each]);
+            of_a_role = OF_A_ROLE;
             *role = each;
-            return suffix < 0 ? -1 : KEY_KERNEL + suffix;
         }
     }
-    return text_index(keys, name);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if ((keys[i].flags & OF_A_ROLE) == of_a_role && g_strcmp0(keys[i].name, name) == 0)
+            return (int)i;
+    return -1;
 }
 
 bool key_is_known(const char *key)
 {
-    Role role = ROLE_PLAIN;
-    return find_key(key, &role) >= 0;
+    return find_key(key, &(Role){0}) >= 0;
 }
 
 bool key_may_repeat(const char *key)
 {
-    return g_str_equal(key, "arg") || g_str_equal(key, "sweep");
+    const int row = find_key(key, &(Role){0});
+    return row >= 0 && keys[row].flags & REPEATS;
 }
 
-bool key_apply(Probe *probe, const char *key, const char *value, int line, GError **error)
+/* A question mark can be part of a file's name, so only one that stands alone is a mark. */
+static bool has_mark(const char *value)
 {
-    Role role = ROLE_PLAIN;
-    const int found = find_key(key, &role);
-    const Setting setting = {probe, &probe->recipes[role], value, line};
-    switch (found) {
-    case KEY_ABOUT:
-        return set_text(&probe->about, &setting);
-    case KEY_ADVICE:
-        return set_text(&probe->advice, &setting);
-    case KEY_ILLEGAL:
-        return *value ? set_text(&probe->illegal, &setting)
-                      : fail(error, ERROR_INPUT, "say why the compiler may not do this");
-    case KEY_OPTIONS:
-        return set_text(&probe->options, &setting);
-    case KEY_REQUIRES:
-        return set_requirements(probe, value, error);
-    case KEY_ARG:
-        return add_arg(&setting, error);
-    case KEY_GLOBAL:
-        return set_sizes(probe->global, value, error);
-    case KEY_LOCAL:
-        return set_sizes(probe->local, value, error);
-    case KEY_TOLERANCE:
-        return set_real(&probe->tolerance, value, 1, error);
-    case KEY_MAX_TRIPS:
-        return parse_size(value, &probe->max_trips, error);
-    case KEY_GROWTH:
-        return set_real(&probe->growth, value, 16, error);
-    case KEY_KERNEL:
-        return set_kernel(&setting, error);
-    case KEY_ROLE_OPTIONS:
-        return set_text(&setting.recipe->options, &setting);
-    case KEY_ROLE_BUILD:
-        return set_build(&setting, error);
-    default: /* sweeps are expanded before any key is applied */
-        return true;
+    static const char BESIDE[] = " []{};,*xX";
+    for (const char *at = value; (at = strchr(at, '?')); at++)
+        if ((at == value || strchr(BESIDE, at[-1])) && strchr(BESIDE, at[1]))
+            return true;
+    return false;
+}
+
+bool keys_apply(Probe *probe, const GPtrArray *lines, int *line, GError **error)
+{
+    g_autofree int *rows = g_new(int, lines->len);
+    g_autofree Role *roles = g_new0(Role, lines->len);
+    RoleLines given = {0};
+    for (guint i = 0; i < lines->len; i++) {
+        const HeaderLine *each = lines->pdata[i];
+        rows[i] = find_key(each->key, &roles[i]);
+        given.any[roles[i]] |= (keys[rows[i]].flags & OF_A_ROLE) != 0;
+        given.kernel[roles[i]] |= keys[rows[i]].apply == set_kernel;
+        given.source[roles[i]] |= keys[rows[i]].apply == set_role_source;
+        if (!probe->unfinished && keys[rows[i]].flags & OF_LAUNCH && has_mark(each->value))
+            probe->unfinished = g_strdup_printf("%s:%d", probe->file->path, each->line);
     }
-}
 
-static bool finish_launch(Probe *probe, const char **key, GError **error)
-{
-    size_t items = 1, group = 1;
-    *key = "local";
-    for (unsigned i = 0; i < 3; i++) {
-        const size_t global = probe->global[i], local = probe->local[i];
-        if (probe->local[0] && !global != !local)
-            return fail(error, ERROR_INPUT, "local needs a global with as many sizes");
-        if (local && global % local != 0)
-            return fail(error, ERROR_INPUT, "the global size %zu is no multiple of %zu", global,
-                        local);
-        probe->dimensions += global != 0;
-        items *= MAX(global, 1);
-        group *= MAX(local, 1);
+    Setting setting = {.probe = probe, .launch = probe->launch};
+    for (int row = 0; row < (int)G_N_ELEMENTS(keys); row++) {
+        if (!keys[row].apply || (probe->unfinished && keys[row].flags & (OF_LAUNCH | NAMES_ARGS)))
+            continue;
+        if (!keys[row].name && !keys[row].apply(&setting, error))
+            return false;
+        for (guint i = 0; i < lines->len; i++) {
+            if (rows[i] != row)
+                continue;
+            const HeaderLine *each = lines->pdata[i];
+            setting = (Setting){probe, probe->launch, roles[i], each->value, each->line};
+            *line = each->line;
+            if (!keys[row].apply(&setting, error))
+                return false;
+        }
     }
-    *key = "global";
-    for (guint i = 0; i < probe->args->len; i++)
-        if (((Arg *)probe->args->pdata[i])->count.per_group && probe->global[0] && !probe->local[0])
-            return fail(error, ERROR_INPUT, "a size that uses 'group' needs a local line too");
-    return probe_check_memory(probe, items, group, error);
-}
-
-bool keys_finish(Probe *probe, const char **key, GError **error)
-{
-    static const char *const default_args[] = {"in float[4096] random 0.5 1.5",
-                                               "out float[items] output", "trips uint trips",
-                                               "zero uint 0"};
-    if (probe->args->len == 0)
-        for (size_t i = 0; i < G_N_ELEMENTS(default_args); i++)
-            g_ptr_array_add(probe->args, arg_parse(default_args[i], NULL));
-
-    *key = "growth";
-    if (probe->growth >= 0 && !probe->axis)
-        return fail(error, ERROR_INPUT, "growth needs a last sweep whose values are numbers");
-    *key = "arg";
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (probe->recipes[role].mode == BUILD_FIRST_LAUNCH && probe_trips_arg(probe) >= 0)
-            return fail(error, ERROR_INPUT,
-                        "first-launch times whole launches, so no argument may be trips");
-    return finish_launch(probe, key, error);
+    *line = 0;
+    return complete_variants(probe, &given, line, error);
 }

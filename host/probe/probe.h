@@ -1,83 +1,65 @@
-/* A probe: one file's kernels at one point of its sweeps. docs/probes.md gives the format. */
+/* A probe: one file's launch at one point of its sweeps. docs/probes.md gives the format. */
 #pragma once
 
-#include "probe/arg.h"
-#include "run/role.h"
+#include <glib.h>
 
-enum { SWEEP_LIMIT = 1024, ITEMS_LIMIT = 1 << 28 };
+#include "launch/launch.h"
+#include "probe/sources.h"
+#include "run/record.h"
+
+enum { SWEEP_LIMIT = 1024, ITEMS_LIMIT = 1 << 30 };
 
 /* What the probes of one file share; counted references. */
 typedef struct {
-    char *name;   /* "licm/float", or a user's file name less ".cl" */
-    char *path;   /* for messages */
-    char *text;   /* as written */
-    char *source; /* with includes in place */
-    char *hash;   /* of the source */
+    char *name; /* "licm/float", or a user's file name less ".cl" */
+    char *path;
+    char *text;         /* as written */
+    GRefString *source; /* the cache's, with the includes that lie beside it in place */
+    SourceCache *cache; /* reads the other files that it names */
 } ProbeFile;
-
-typedef enum {
-    BUILD_SOURCE,
-    BUILD_LINKED,       /* each unit through clCompileProgram, then clLinkProgram */
-    BUILD_BINARY,       /* built, then loaded again from its binary */
-    BUILD_FIRST_LAUNCH, /* every sample is the first launch of a new program */
-} BuildMode;
-
-/* How one variant is made. */
-typedef struct {
-    char *kernel;
-    bool required; /* false for a control that the header does not name: it may be absent */
-    char *options; /* beyond the probe's own; may be "" */
-    BuildMode mode;
-    unsigned units; /* BUILD_LINKED: compiled with CLPROBE_UNIT defined as 1 to units */
-} Recipe;
 
 typedef struct {
     ProbeFile *file;
-    unsigned index; /* among the file's probes */
-    char *name;     /* the file's, then "/VALUE" for each sweep */
-    char *defines;  /* a #define line for each sweep; may be "" */
-    char *axis;     /* the last sweep's name when its value is a number, or NULL */
-    double position;
-
-    char *about, *advice; /* may be "" */
-    char *illegal;        /* why the compiler may not do this, or NULL */
-    char *options;        /* may be "" */
-    GStrv requires;
-    Recipe recipes[ROLE_COUNT];
-    GPtrArray *args;     /* Arg * */
-    unsigned dimensions; /* of a fixed launch; 0 when clprobe chooses the shape */
-    size_t global[3];
-    size_t local[3];  /* all 0 when the driver chooses */
-    size_t max_trips; /* the most that the kernels can take */
-    double tolerance; /* negative for each type's default */
-    double growth;    /* negative when none is expected */
+    ProbeInfo *info; /* what a run records of it */
+    /* Its variants stand at their Role, and have only their own options and no source yet;
+     * probe_launch() completes them. */
+    Launch *launch;
+    char *options;                  /* for every variant; may be "" */
+    char *source_paths[ROLE_COUNT]; /* the file with each role's kernel: its own, unless named */
+    GPtrArray *sources;             /* GRefString, the cache's: the texts that info->sources names */
+    GPtrArray *overlaps;            /* GStrv: arguments that some launch passed overlapping */
+    bool has_header;
+    char *unfinished; /* "PATH:LINE" of its first `?`, and then it has no range or args; or NULL */
 } Probe;
 
-ProbeFile *probe_file_new(const char *name, const char *path, const char *text, const char *source);
+ProbeFile *probe_file_new(const char *name, const char *path, const char *text, SourceCache *cache,
+                          GError **error);
 void probe_file_unref(ProbeFile *file);
 
-/* Appends a Probe * for each point of the file's sweeps. Errors give the file and the line. */
-bool probe_file_expand(ProbeFile *file, GPtrArray *probes, GError **error);
+/* Appends a Probe * for each point of the file's sweeps. Errors give the file and the line. The
+ * NULL-ended `option_sets` are those of the run: what their -I finds is part of the source. */
+bool probe_file_expand(ProbeFile *file, const char *const *option_sets, GPtrArray *probes,
+                       GError **error);
 
-/* Only the probe with this index. */
-Probe *probe_file_pick(ProbeFile *file, unsigned index, GError **error);
+/* For the parser: one with no keys applied, and the last step once they all are. */
+Probe *probe_new(ProbeFile *file, const char *name);
+bool probe_identify(Probe *probe, const char *const *option_sets, GError **error);
 
 void probe_free(Probe *probe);
 
-/* The text to compile: the sweeps' #define lines, then the source. */
-char *probe_source(const Probe *probe);
+/* Its launch under a run's options. It cannot fail for a set that the probe was loaded with. */
+Launch *probe_launch(const Probe *probe, const char *run_options, GError **error);
 
-/* A variant's build options: the probe's, the variant's own, then the run's. */
+/* The same, with the source files read through another cache, as for edited copies of them. */
+Launch *probe_launch_from(const Probe *probe, const char *run_options, SourceCache *cache,
+                          GError **error);
+
+/* A role's options for a compiler that reads source_paths[role] itself: the probe's, the role's
+ * and the run's, with each -I folder made absolute. */
 char *probe_build_options(const Probe *probe, Role role, const char *run_options);
 
-/* Fails with ERROR_BUILD. `present` lists the kernels that there are; it may be NULL. */
-bool probe_lacks_kernel(const Probe *probe, Role role, const char *present, GError **error);
-
-/* The position of the first argument whose value is `trips`, or -1. */
-int probe_trips_arg(const Probe *probe);
-
-/* Whether the buffers and images of such a launch stay within BUFFER_BYTES_LIMIT. */
-bool probe_check_memory(const Probe *probe, size_t items, size_t group, GError **error);
+/* Refuses a probe that still has a `?`. */
+bool probe_check_finished(const Probe *probe, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProbeFile, probe_file_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Probe, probe_free)

@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/lexer.h"
 #include "base/text.h"
 #include "probe/header.h"
 #include "probe/keys.h"
-#include "probe/lexer.h"
 #include "probe/probe.h"
+#include "probe/values.h"
 
 enum { SWEEP_WORD_LIMIT = 64, EXPANSION_LIMIT = 4 << 20 };
 
@@ -89,29 +90,34 @@ static bool header_read(Header *header, ProbeFile *file, GError **error)
     return header->entries != NULL;
 }
 
-/* Names the probe after its point and fills `values`. The last sweep changes fastest. */
-static void take_point(const Header *header, Probe *probe, GHashTable *values)
+/* The probe at this point, named after it; fills `values`. The last sweep changes fastest. */
+static Probe *probe_at_point(const Header *header, unsigned index, GHashTable *values)
 {
-    GString *name = g_string_new(header->file->name);
-    GString *defines = g_string_new(NULL);
+    g_autoptr(GString) name = g_string_new(header->file->name);
+    g_autoptr(GString) defines = g_string_new(NULL);
+    const char *axis = NULL;
+    double position = 0;
     unsigned stride = header->points;
     for (guint i = 0; i < header->sweeps->len; i++) {
         GStrv sweep = header->sweeps->pdata[i];
         const unsigned count = g_strv_length(sweep + 1);
         stride /= count;
-        char *value = sweep[1 + probe->index / stride % count];
+        char *value = sweep[1 + index / stride % count];
         g_hash_table_insert(values, sweep[0], value);
         g_string_append_printf(name, "/%s", value);
         g_string_append_printf(defines, "#define %s %s\n", sweep[0], value);
 
         char *end = NULL;
-        const double position = g_ascii_strtod(value, &end);
-        const bool numeric = !*end && isfinite(position);
-        probe->position = numeric ? position : 0;
-        text_take(&probe->axis, numeric ? g_strdup(sweep[0]) : NULL);
+        position = g_ascii_strtod(value, &end);
+        axis = !*end && isfinite(position) ? sweep[0] : NULL;
     }
-    probe->name = g_string_free(name, FALSE);
-    probe->defines = g_string_free(defines, FALSE);
+    Probe *probe = probe_new(header->file, name->str);
+    text_take(&probe->info->defines, g_strdup(defines->str));
+    text_take(&probe->launch->defines, g_strdup(defines->str));
+    probe->info->axis = g_strdup(axis);
+    probe->info->position = axis ? position : 0;
+    probe->has_header = header->entries->len > 0;
+    return probe;
 }
 
 static char *replace_swept_names(const char *text, GHashTable *values)
@@ -128,25 +134,6 @@ static char *replace_swept_names(const char *text, GHashTable *values)
     return g_string_free(g_string_append(replaced, text), FALSE);
 }
 
-static Probe *probe_with_defaults(ProbeFile *file, unsigned index)
-{
-    Probe *probe = g_new(Probe, 1);
-    *probe = (Probe){.file = g_rc_box_acquire(file),
-                     .index = index,
-                     .about = g_strdup(""),
-                     .advice = g_strdup(""),
-                     .options = g_strdup(""),
-                     .requires = g_new0(char *, 1),
-                     .args = g_ptr_array_new_with_free_func((GDestroyNotify)arg_free),
-                     .max_trips = 1 << 24,
-                     .tolerance = -1,
-                     .growth = -1};
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        probe->recipes[role] = (Recipe){g_strdup(role_names[role]), role != ROLE_CONTROL,
-                                        g_strdup(""), BUILD_SOURCE, 1};
-    return probe;
-}
-
 static bool count_expansion(Header *header, const char *value, GError **error)
 {
     header->expanded += strlen(value);
@@ -155,45 +142,51 @@ static bool count_expansion(Header *header, const char *value, GError **error)
                 EXPANSION_LIMIT >> 20);
 }
 
-static Probe *probe_at(Header *header, unsigned index, GError **error)
+/* A file that is empty, or is not OpenCL C at all. */
+static bool check_has_kernel(const Probe *probe, GError **error)
 {
-    g_autoptr(Probe) probe = probe_with_defaults(header->file, index);
+    const char *own = probe->file->source;
+    return probe->sources->len > 0 || may_hold_kernel(own) || may_hold_kernel(probe->options) ||
+           strstr(own, "#include") ||
+           fail(error, ERROR_INPUT, "there is no kernel in this file, so it is no probe");
+}
+
+static Probe *probe_at(Header *header, unsigned index, const char *const *option_sets,
+                       GError **error)
+{
     g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    take_point(header, probe, values);
-    for (guint i = 0; i < header->entries->len; i++) {
-        const HeaderLine *entry = header->entries->pdata[i];
-        if (g_str_equal(entry->key, "sweep"))
+    g_autoptr(Probe) probe = probe_at_point(header, index, values);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(header_line_free);
+    int line = 0;
+    bool sound = true;
+    for (guint i = 0; sound && i < header->entries->len; i++) {
+        const HeaderLine *written = header->entries->pdata[i];
+        if (g_str_equal(written->key, "sweep"))
             continue;
-        g_autofree char *value = replace_swept_names(entry->value, values);
-        if (!count_expansion(header, value, error) ||
-            !key_apply(probe, entry->key, value, entry->line, error)) {
-            fail_at(header, entry->line, error);
-            return NULL;
-        }
+        const HeaderLine replaced = {g_strdup(written->key),
+                                     replace_swept_names(written->value, values), written->line};
+        g_ptr_array_add(lines, g_memdup2(&replaced, sizeof replaced));
+        line = written->line;
+        sound = count_expansion(header, replaced.value, error);
     }
-    const char *key = NULL;
-    if (keys_finish(probe, &key, error))
+    if (sound && keys_apply(probe, lines, &line, error) &&
+        probe_identify(probe, option_sets, error) && check_has_kernel(probe, error))
         return g_steal_pointer(&probe);
-    fail_at(header, GPOINTER_TO_INT(g_hash_table_lookup(header->lines, key)), error);
+    fail_at(header, line, error);
     return NULL;
 }
 
-bool probe_file_expand(ProbeFile *file, GPtrArray *probes, GError **error)
+bool probe_file_expand(ProbeFile *file, const char *const *option_sets, GPtrArray *probes,
+                       GError **error)
 {
     g_auto(Header) header = {0};
     if (!header_read(&header, file, error))
         return false;
     for (unsigned index = 0; index < header.points; index++) {
-        Probe *probe = probe_at(&header, index, error);
+        Probe *probe = probe_at(&header, index, option_sets, error);
         if (!probe)
             return false;
         g_ptr_array_add(probes, probe);
     }
     return true;
-}
-
-Probe *probe_file_pick(ProbeFile *file, unsigned index, GError **error)
-{
-    g_auto(Header) header = {0};
-    return header_read(&header, file, error) ? probe_at(&header, index, error) : NULL;
 }

@@ -3,23 +3,27 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "launch/compare.h"
+#include "launch/inputs.h"
 #include "measure/check.h"
-#include "measure/inputs.h"
-#include "measure/range.h"
+#include "measure/shape.h"
 #include "opencl/program.h"
+#include "worker/environment.h"
 
 /* For a cell that was not timed. */
 enum { TARGET_UNITS = 8 };
 
+static const char UNWRITTEN_FILE[] = "unwritten.bin";
+
 typedef struct {
     GHashTable *files;
-    const Probe *probe;
+    const Launch *launch;
     const Run *run;
     GString *tables;
 } Writer;
 
 /* Octal escapes keep any bytes text, trigraphs included. */
-static void append_literal(GString *out, const void *bytes, size_t size)
+static void append_bytes(GString *out, const void *bytes, size_t size)
 {
     g_string_append_c(out, '"');
     for (const guint8 *at = bytes; at < (const guint8 *)bytes + size; at++)
@@ -28,12 +32,22 @@ static void append_literal(GString *out, const void *bytes, size_t size)
     g_string_append_c(out, '"');
 }
 
+static void append_text(GString *out, const char *before, const char *text)
+{
+    append_bytes(g_string_append(out, before), text, strlen(text));
+}
+
+static void append_sizes(GString *out, const char *before, const size_t sizes[3])
+{
+    g_string_append_printf(out, "%s{%zu, %zu, %zu}", before, sizes[0], sizes[1], sizes[2]);
+}
+
 static Range range_of(const Writer *writer, const Cell *cell)
 {
     const Device *device = &writer->run->device;
     Range range =
-        range_usual(writer->probe, cell->shape, device->type,
-                    device->compute_units > 0 ? (size_t)device->compute_units : TARGET_UNITS);
+        shape_usual_range(writer->launch, cell->shape, device->type,
+                          device->compute_units > 0 ? (size_t)device->compute_units : TARGET_UNITS);
     for (guint i = 0; i < cell->global->len; i++)
         range.global[i] = (size_t)g_array_index(cell->global, gint64, i);
     for (guint i = 0; i < cell->local->len; i++)
@@ -41,123 +55,217 @@ static Range range_of(const Writer *writer, const Cell *cell)
     return range;
 }
 
-static void append_memory(const Writer *writer, const Arg *arg, unsigned position,
-                          const Range *range)
+/* A longer file begins with the same values, so it serves every launch. */
+static void add_file(const Writer *writer, const char *name, Block *block)
 {
-    const size_t items = range_items(range), size = arg_bytes(arg, items, range_group(range));
-    const size_t stored = arg->fill == FILL_OUTPUT ? 1 : size;
-    g_autofree char *name = g_strdup_printf("%u-%s.bin", position + 1, arg->name);
-    /* A longer file begins with the same values, so it serves every launch. */
     GBytes *held = g_hash_table_lookup(writer->files, name);
-    if (!held || g_bytes_get_size(held) < stored) {
-        void *bytes = g_malloc(stored);
-        inputs_fill(arg, position, (guint32)writer->run->seed, bytes, stored);
-        g_hash_table_insert(writer->files, g_strdup(name), g_bytes_new_take(bytes, stored));
-    }
-    const bool real = arg->type->kind == NUMBER_REAL && arg->type->size >= 4;
-    g_string_append_printf(writer->tables, "%s, .bytes = %zu, .value = \"%s\", .real = %zu",
-                           arg->kind == ARG_IMAGE ? "IMAGE" : "BUFFER",
-                           inputs_repeat(arg) ? MAX(size, items * arg->type->size) : size, name,
-                           real ? arg->type->size : 0);
-    if (arg->kind != ARG_IMAGE)
-        return;
-    const cl_image_format format = inputs_image_format(arg);
-    g_string_append_printf(
-        writer->tables,
-        ",\n     .format = {%#x, %#x}, .image = {.image_type = CL_MEM_OBJECT_IMAGE%uD, "
-        ".image_width = %zu, .image_height = %zu, .image_depth = %zu}",
-        format.image_channel_order, format.image_channel_data_type, arg->dimensions, arg->extent[0],
-        MAX(arg->extent[1], 1), MAX(arg->extent[2], 1));
+    if (!held || g_bytes_get_size(held) < block->size)
+        g_hash_table_insert(writer->files, g_strdup(name),
+                            g_bytes_new_with_free_func(block->data, block->size,
+                                                       (GDestroyNotify)block_unref,
+                                                       block_ref(block)));
 }
 
-static void append_argument(const Writer *writer, unsigned position, const Range *range)
+static bool append_expectation(const Writer *writer, guint position, const Range *range,
+                               GError **error)
 {
-    const Arg *arg = writer->probe->args->pdata[position];
-    const size_t size = arg_bytes(arg, range_items(range), range_group(range));
+    const Arg *arg = launch_arg(writer->launch, position);
+    g_autoptr(Block) block = inputs_expected(arg, range, error);
+    if (!block)
+        return false;
+    g_autofree char *name =
+        g_strdup_printf("%u-%s-expected-%zu.bin", position + 1, arg->name, range_items(range));
+    add_file(writer, name, block);
+    const Tolerance widest =
+        compare_widest((Values){arg, block, 0, block->size}, writer->launch->tolerance);
+    g_string_append_printf(writer->tables,
+                           ",\n     .expected = \"%s\", .relative = %g, .absolute = %g", name,
+                           widest.relative, widest.absolute);
+    return true;
+}
+
+static bool append_contents(const Writer *writer, guint position, const Range *range,
+                            GError **error)
+{
+    const Arg *arg = launch_arg(writer->launch, position);
+    if (arg->fill == FILL_OUTPUT) {
+        g_hash_table_insert(writer->files, g_strdup(UNWRITTEN_FILE),
+                            g_bytes_new((const guint8[]){UNWRITTEN_BYTE}, 1));
+        g_string_append(writer->tables, ", .value = UNWRITTEN");
+        return true;
+    }
+    g_autoptr(Block) block =
+        inputs_make(writer->launch, position, range, (guint32)writer->run->seed, 0, error);
+    if (!block)
+        return false;
+    if (arg_owns_memory(arg)) {
+        g_autofree char *name = g_strdup_printf("%u-%s.bin", position + 1, arg->name);
+        add_file(writer, name, block);
+        append_text(writer->tables, ", .value = ", name);
+        return true;
+    }
+    append_bytes(g_string_append(writer->tables, ", .value = "), block->data, block->size);
+    if (arg->kind == ARG_SCALAR)
+        g_string_append_printf(writer->tables, " /* %Lg */", type_load(arg->type, block->data));
+    return true;
+}
+
+static void append_image(GString *out, const Image *image)
+{
+    const cl_image_desc shape = image_description(image);
+    g_string_append_printf(out,
+                           ",\n     .format = {%#x, %#x}, .image = {.image_type = %#x, "
+                           ".image_width = %zu, .image_height = %zu, .image_depth = %zu, "
+                           ".image_array_size = %zu}",
+                           image->format.image_channel_order, image->format.image_channel_data_type,
+                           shape.image_type, shape.image_width, shape.image_height,
+                           shape.image_depth, shape.image_array_size);
+    append_sizes(out, ", .extent = ", image->extent);
+}
+
+static bool append_argument(const Writer *writer, guint position, const Range *range,
+                            GError **error)
+{
+    /* A kernel is handed what `same` names, so that row is never used. */
+    static const char *const kinds[] = {
+        [ARG_SCALAR] = "VALUE",      [ARG_STRUCT] = "VALUE",      [ARG_BUFFER] = "BUFFER",
+        [ARG_LOCAL] = "LOCAL",       [ARG_IMAGE] = "IMAGE",       [ARG_SAMPLER] = "SAMPLER",
+        [ARG_NULL] = "NULL_POINTER", [ARG_SAME] = "NULL_POINTER", [ARG_SUB_BUFFER] = "SUB_BUFFER"};
+    const Arg *arg = launch_arg(writer->launch, position);
     GString *out = writer->tables;
-    g_string_append_printf(out, "    {.name = \"%s\", .kind = ", arg->name);
-    if (arg->kind == ARG_BUFFER || arg->kind == ARG_IMAGE) {
-        append_memory(writer, arg, position, range);
-    } else if (arg->kind == ARG_SAMPLER) {
-        g_string_append_printf(out, "SAMPLER, .sampler = {%d, %#x, CL_FILTER_%s}",
-                               arg->sampler.normalized, inputs_addressing(arg),
-                               arg->sampler.linear ? "LINEAR" : "NEAREST");
-    } else if (arg->kind == ARG_LOCAL || arg->fill == FILL_TRIPS) {
-        g_string_append_printf(out, "%s, .bytes = %zu", arg->kind == ARG_LOCAL ? "LOCAL" : "TRIPS",
-                               size);
-    } else {
-        g_autofree guint8 *value = g_malloc0(size);
-        if (arg->fill == FILL_ITEMS)
-            type_store(arg->type, range_items(range), value);
-        else
-            inputs_fill(arg, position, 0, value, size);
-        g_string_append_printf(out, "SCALAR, .bytes = %zu, .value = ", size);
-        append_literal(out, value, size);
-        g_string_append_printf(out, " /* %Lg */", type_load(arg->type, value));
-    }
+    g_string_append_printf(out, "    {.name = \"%s\", .kind = %s, .bytes = %zu", arg->name,
+                           arg->fill == FILL_TRIPS ? "TRIPS" : kinds[arg->kind],
+                           arg_bytes(arg, range) * inputs_copies(arg, range));
+    const bool is_value = arg->kind == ARG_SCALAR || arg->kind == ARG_STRUCT;
+    if ((arg_owns_memory(arg) || (is_value && arg->fill != FILL_TRIPS)) &&
+        !append_contents(writer, position, range, error))
+        return false;
+    if (arg_owns_memory(arg) || arg->kind == ARG_SUB_BUFFER)
+        g_string_append_printf(out, ", .number = '%c', .size = %zu%s", "iuf"[arg->type->kind],
+                               arg -> type -> size,
+                               arg_stride(arg) > arg -> lanes ? ", .padded = 1" : "");
+    if (arg->kind == ARG_SUB_BUFFER)
+        g_string_append_printf(out, ", .parent = %u, .offset = %zu", arg->other, arg->offset);
+    if (arg->kind == ARG_IMAGE)
+        append_image(out, &arg->image);
+    if (arg->kind == ARG_SAMPLER)
+        g_string_append_printf(out, ", .sampler = {%d, %#x, %#x}", arg->sampler.normalized,
+                               arg->sampler.addressing, arg->sampler.filter);
+    if (arg->expected && !append_expectation(writer, position, range, error))
+        return false;
     g_string_append(out, "},\n");
+    return true;
 }
 
-static void append_launch(const Writer *writer, const Cell *cell, GString *launches)
+static bool append_launch(const Writer *writer, const Cell *cell, GString *launches, GError **error)
 {
+    const Launch *launch = writer->launch;
     const Range range = range_of(writer, cell);
     const char *name = shape_names[cell->shape];
     g_string_append_printf(writer->tables, "static const Argument %s[] = {\n", name);
-    for (unsigned i = 0; i < writer->probe->args->len; i++)
-        append_argument(writer, i, &range);
+    for (guint i = 0; i < launch->args->len; i++)
+        if (!append_argument(writer, i, &range, error))
+            return false;
     g_string_append(writer->tables, "};\n");
-    g_string_append_printf(launches, "    {\"%s\", %u, {%zu, %zu, %zu}, {%zu, %zu, %zu}, {", name,
-                           range.dimensions, range.global[0], range.global[1], range.global[2],
-                           range.local[0], range.local[1], range.local[2]);
-    const size_t usual =
-        probe_trips_arg(writer->probe) < 0 ? 0 : MIN(FIRST_TRIPS, writer->probe->max_trips);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        const size_t timed = (size_t)cell->variants[role].trips;
-        g_string_append_printf(launches, "%s%zu", role ? ", " : "", timed ? timed : usual);
-    }
-    g_string_append_printf(launches, "}, %s, %d},\n", name, cell->clock == CLOCK_HOST);
+
+    g_string_append_printf(launches, "    {\"%s\", %u", name, range.dimensions);
+    append_sizes(launches, ", ", range.global);
+    append_sizes(launches, ", ", range.local);
+    append_sizes(launches, ", ", range.offset);
+    const size_t usual = launch_has_trips(launch) ? MIN(FIRST_TRIPS, launch->max_trips) : 0;
+    const size_t failing = usual && cell->note ? check_trips_in(cell->note) : 0;
+    g_string_append_printf(launches, ", %zu", failing ? failing : usual);
+    size_t timed[VARIANT_LIMIT];
+    for (guint i = 0; i < VARIANT_LIMIT; i++)
+        timed[i] = cell->variants[i].trips ? (size_t)cell->variants[i].trips : usual;
+    append_sizes(launches, ", ", timed);
+    g_string_append_printf(launches, ", %s, %d},\n", name, cell->clock == CLOCK_HOST);
+    return true;
 }
 
-static void append_variants(const Writer *writer)
+static void append_variant(const Writer *writer, const Variant *variant, const char *kernel)
 {
     static const char *const modes[] = {"SOURCE", "LINKED", "BINARY", "FIRST_LAUNCH"};
-    const GPtrArray *cells = writer->run->cells;
-    bool has_control = writer->probe->recipes[ROLE_CONTROL].required;
-    for (guint i = 0; i < cells->len; i++)
-        has_control |= cell_has_control(cells->pdata[i]);
-    g_string_append(writer->tables, "static const Measurement variants[] = {\n");
-    for (Role role = 0; role < (has_control ? ROLE_COUNT : ROLE_CONTROL); role++) {
-        const Recipe *recipe = &writer->probe->recipes[role];
-        g_autofree char *options =
-            probe_build_options(writer->probe, role, ((const Cell *)cells->pdata[0])->options);
-        g_string_append_printf(writer->tables, "    {\"%s\", \"%s\", ", role_names[role],
-                               recipe->kernel);
-        append_literal(writer->tables, options, strlen(options));
-        g_autofree char *linking = program_link_options(options);
-        g_string_append_printf(writer->tables, ", \"%s\", %s, %u},\n", linking, modes[recipe->mode],
-                               recipe->units);
+    const Launch *launch = writer->launch;
+    const bool shared = g_str_equal(variant->source, launch->variants[0].source);
+    char *file = g_strconcat(shared ? "probe" : variant->name, ".cl", NULL);
+    char *source = variant_source(launch, variant);
+    g_autofree char *linking = program_link_options(variant->options);
+    GString *out = writer->tables;
+    append_text(out, "    {", variant->name);
+    append_text(out, ", ", file);
+    append_text(out, ", ", kernel);
+    append_text(out, ", ", variant->options);
+    append_text(out, ", ", linking);
+    g_string_append_printf(out, ", %s, %u, (const int[]){", modes[variant->mode], variant->units);
+    for (guint i = 0; i < variant->args->len; i++) {
+        const guint position = g_array_index(variant->args, guint, i);
+        const Arg *arg = launch_arg(launch, position);
+        g_string_append_printf(out, "%u, ", arg->kind == ARG_SAME ? arg->other : position);
+    }
+    g_string_append(out, "-1}},\n");
+    g_hash_table_insert(writer->files, file, g_bytes_new_take(source, strlen(source)));
+}
+
+/* The kernels that were built; where the build failed, those that the probe demands. */
+static void append_variants(const Writer *writer)
+{
+    const Cell *cell = writer->run->cells->pdata[0];
+    const guint built = cell_variant_count(cell);
+    g_string_append(writer->tables, "static const Variant variants[] = {\n");
+    for (guint i = 0; i < writer->launch->count; i++) {
+        const Variant *variant = &writer->launch->variants[i];
+        if (built ? i < built : !variant->optional)
+            append_variant(writer, variant, built ? cell->variants[i].kernel : variant->kernel);
     }
     g_string_append(writer->tables, "};\n");
 }
 
-void repro_add_program(GHashTable *files, const Probe *probe, const Run *run)
+static void append_variable(GString *out, const char *setting)
 {
-    g_autoptr(GString) tables = g_string_new("static const char DEVICE[] = ");
-    const Writer writer = {files, probe, run, tables};
-    append_literal(tables, run->device.name, strlen(run->device.name));
-    g_string_append(tables, ";\nstatic const char DRIVER[] = ");
-    append_literal(tables, run->device.driver, strlen(run->device.driver));
-    g_string_append_printf(tables, ";\nenum { ARGUMENTS = %u };\n", probe->args->len);
+    g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
+    append_text(out, "    {", parts[0]);
+    append_text(out, ", ", parts[1]);
+    g_string_append(out, "},\n");
+}
+
+static void append_setting(const Writer *writer)
+{
+    const Run *run = writer->run;
+    GString *out = writer->tables;
+    append_text(out, "static const char DEVICE[] = ", run->device.name);
+    append_text(out, ";\nstatic const char DRIVER[] = ", run->device.driver);
+    append_text(out, ";\nstatic const char UNWRITTEN[] = ", UNWRITTEN_FILE);
+    g_string_append_printf(out, ";\nenum { SLOT = %" G_GINT64_FORMAT ", ARGUMENTS = %u };\n",
+                           run->device.slot, writer->launch->args->len);
+    g_string_append(out, "/* As when it was measured: no compiler's cache, and the same code. */\n"
+                         "static const char *const environment[][2] = {\n");
+    for (const char *const *setting = environment_caches_off; *setting; setting++)
+        append_variable(out, *setting);
+    for (guint i = 0; i < run->environment->len; i++)
+        append_variable(out, run->environment->pdata[i]);
+    g_string_append(out, "};\n");
+}
+
+bool repro_add_program(GHashTable *files, const Launch *launch, const Run *run, GError **error)
+{
+    g_autoptr(GString) tables = g_string_new(NULL);
+    const Writer writer = {files, launch, run, tables};
+    append_setting(&writer);
     append_variants(&writer);
+
     g_autoptr(GString) launches = g_string_new(NULL);
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
         /* A code cell comes last, and stands in only where nothing was timed. */
-        if (cell->evidence == EVIDENCE_TIMING || i == 0)
-            append_launch(&writer, cell, launches);
+        const bool was_run = cell->evidence == EVIDENCE_TIMING && cell->status != STATUS_SKIPPED;
+        if ((was_run || i == 0) && !append_launch(&writer, cell, launches, error))
+            return false;
     }
     g_string_append_printf(tables, "static const Launch launches[] = {\n%s};\n", launches->str);
+
     GString *program = g_string_new(embedded_text("host/repro/main.c.in"));
     g_string_replace(program, "@TABLES@", tables->str, 1);
     g_hash_table_insert(files, g_strdup("main.c"), g_string_free_to_bytes(program));
+    return true;
 }

@@ -1,8 +1,8 @@
-/* The standalone host: main.c.in, with tables that describe one probe. */
+/* The standalone host: main.c.in, with tables that describe one launch. */
 #pragma once
 
-#include "probe/probe.h"
+#include "launch/launch.h"
 #include "run/record.h"
 
-/* Adds main.c and its input files to `files`, which maps a name to its GBytes. */
-void repro_add_program(GHashTable *files, const Probe *probe, const Run *run);
+/* Adds main.c, the sources and the data files to `files`, which maps a name to its GBytes. */
+bool repro_add_program(GHashTable *files, const Launch *launch, const Run *run, GError **error);

@@ -49,16 +49,24 @@ static void add_identity(Page *page, const Run *run)
     page_grid(page, grid);
 }
 
-static char *describe(const Probe *probe, Run *run)
+static char *describe(const Launch *launch, Run *run)
 {
+    const ProbeInfo *probe = run->probes->pdata[0];
+    const Cell *cell = run->cells->pdata[0];
     Page page = page_begin(FORMAT_MD, false, probe->name);
-    page_paragraph(
-        &page, TONE_PLAIN,
-        "%s%sIn probe.cl, the kernel %s leaves an optimisation to the compiler and %s "
-        "makes it by hand. A control, if there is one, forbids it. main.c compares their "
-        "outputs and times them; it needs only OpenCL:",
-        probe->about, *probe->about ? " " : "", probe->recipes[ROLE_PLAIN].kernel,
-        probe->recipes[ROLE_HAND].kernel);
+    if (*probe->about)
+        page_paragraph(&page, TONE_PLAIN, "%s", probe->about);
+    if (cell_variant_count(cell) == 1)
+        page_paragraph(&page, TONE_PLAIN,
+                       "main.c launches the kernel %s of probe.cl, compares its outputs with any "
+                       "that are expected, and times it. It needs only OpenCL:",
+                       cell->variants[0].kernel);
+    else
+        page_paragraph(&page, TONE_PLAIN,
+                       "The kernel %s leaves an optimisation to the compiler, and %s makes it by "
+                       "hand. A control, if there is one, forbids it. main.c compares their "
+                       "outputs and times them. It needs only OpenCL:",
+                       launch->variants[0].kernel, launch->variants[1].kernel);
     g_string_append(page.text,
                     "\n```sh\ncc -std=c11 -O2 main.c -lOpenCL -o repro && ./repro\n```\n");
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
@@ -73,19 +81,19 @@ static char *describe(const Probe *probe, Run *run)
     return page_end(&page);
 }
 
-bool repro_write(const char *folder, const Probe *probe, Run *run, GError **error)
+bool repro_write(const char *folder, const Launch *launch, Run *run, GError **error)
 {
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    add_text(files, g_strdup("probe.cl"), probe_source(probe));
-    add_text(files, g_strdup("README.md"), describe(probe, run));
+    add_text(files, g_strdup("README.md"), describe(launch, run));
     add_text(files, g_strdup("run.json"), run_to_text(run));
     const Cell *last = run->cells->pdata[run->cells->len - 1];
     for (Role role = 0; role < ROLE_COUNT; role++)
         if (last->variants[role].listing)
             add_text(files, g_strconcat(role_names[role], ".txt", NULL),
                      g_strdup(last->variants[role].listing));
-    repro_add_program(files, probe, run);
+    if (!repro_add_program(files, launch, run, error))
+        return false;
 
     GHashTableIter each;
     g_hash_table_iter_init(&each, files);

@@ -47,8 +47,10 @@ static bool check_format(const json_t *json, GError **error)
 static bool rounds_are_whole(const Cell *cell)
 {
     const guint rounds = cell->variants[ROLE_PLAIN].samples->len;
-    return cell->variants[ROLE_HAND].samples->len == rounds &&
-           cell->variants[ROLE_CONTROL].samples->len == (cell_has_control(cell) ? rounds : 0);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (cell->variants[role].samples->len != (role < cell_variant_count(cell) ? rounds : 0))
+            return false;
+    return true;
 }
 
 static bool check_cells(const Run *run, GError **error)
@@ -66,6 +68,9 @@ static bool check_cells(const Run *run, GError **error)
             return fail(error, ERROR_INPUT, "cell %u: \"probes\" lacks %s", i + 1, cell->probe);
         if (!g_hash_table_add(cells, cell_key(cell)))
             return fail(error, ERROR_INPUT, "cell %u repeats a cell of %s", i + 1, cell->probe);
+        if (cell_has_control(cell) && cell_variant_count(cell) != ROLE_COUNT)
+            return fail(error, ERROR_INPUT, "cell %u: it has a control, but no plain or no hand",
+                        i + 1);
         if (!rounds_are_whole(cell))
             return fail(error, ERROR_INPUT, "cell %u: its variants' samples differ in number",
                         i + 1);

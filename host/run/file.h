@@ -3,7 +3,7 @@
 
 #include "run/record.h"
 
-enum { RUN_FORMAT = 1, RUN_FILE_LIMIT = 64 << 20 };
+enum { RUN_FORMAT = 2, RUN_FILE_LIMIT = 64 << 20 };
 
 /* The part of a run that a command needs. */
 typedef struct {

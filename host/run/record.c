@@ -69,6 +69,14 @@ bool cell_has_control(const Cell *cell)
     return cell->variants[ROLE_CONTROL].kernel != NULL;
 }
 
+guint cell_variant_count(const Cell *cell)
+{
+    guint count = 0;
+    while (count < ROLE_COUNT && cell->variants[count].kernel)
+        count++;
+    return count;
+}
+
 char *cell_key(const Cell *cell)
 {
     return g_strjoin("\n", cell->probe, cell->options, evidence_names[cell->evidence],
@@ -94,6 +102,14 @@ void device_free(Device *device)
 ProbeInfo *probe_info_new(void)
 {
     return schema_new(&probe_info_schema);
+}
+
+ProbeInfo *probe_info_copy(const ProbeInfo *info)
+{
+    g_autoptr(json_t) json = schema_write(&probe_info_schema, info);
+    ProbeInfo *copy = probe_info_new();
+    schema_read(&probe_info_schema, json, copy, NULL);
+    return copy;
 }
 
 Source *source_new(void)

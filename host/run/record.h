@@ -110,11 +110,17 @@ typedef struct {
 /* A probe that the run was asked for, whether or not its cells were reached. */
 typedef struct {
     char *name;
-    char *file;      /* its name less the sweep values; the key of its Source */
-    char *hash;      /* of its source and its sweep values */
-    char *defines;   /* the #define lines of its sweep values; may be "" */
-    char *about;     /* may be "" */
-    char *advice;    /* may be "" */
+    char *file;    /* its name less the sweep values; the key of its Source */
+    char *hash;    /* of its sources, its sweep values and its data files */
+    char *defines; /* the #define lines of its sweep values; may be "" */
+    char *about;   /* may be "" */
+    char *advice;  /* may be "" */
+    char *kind;    /* the kind of work that it stands for; may be "" */
+    char *inputs;  /* a digest of its data files; "" without any */
+    GPtrArray
+        *sources;    /* char *: the keys of the Source records that it compiles, if not its own */
+    gint64 launches; /* how often a captured application launched it; or 0 */
+    double share;    /* of that application's kernel time, from 0 to 1; or UNKNOWN */
     char *illegal;   /* why the compiler may not optimise it, or NULL */
     char *axis;      /* the name of its last sweep when that is numeric, or NULL */
     double position; /* its value on that axis */
@@ -156,6 +162,9 @@ void cell_free(Cell *cell);
 void cell_fail(Cell *cell, const GError *error);
 bool cell_failed(const Cell *cell); /* neither ok nor skipped */
 bool cell_has_control(const Cell *cell);
+
+/* 1 for a single kernel; 0 where nothing was built. */
+guint cell_variant_count(const Cell *cell);
 /* Equal for the cells of different runs that ask the same question. */
 char *cell_key(const Cell *cell);
 
@@ -164,6 +173,7 @@ void device_copy(Device *to, const Device *from);
 void device_free(Device *device);
 
 ProbeInfo *probe_info_new(void);
+ProbeInfo *probe_info_copy(const ProbeInfo *info);
 Source *source_new(void);
 
 /* An empty run; run_begin() in run/identity.h makes one for this host and this moment. */

@@ -52,7 +52,8 @@ static void handle_failure(Pool *pool, PoolWorker *member, GError *error)
     const bool retried =
         grave && (member->taken > 1 || (fatal && pool->shares_faults && pool->members->len > 1));
     if (fatal)
-        g_prefix_error(&error, "while %s %s: ", step_activity(member->step), task->job.probe->name);
+        g_prefix_error(&error, "while %s %s: ", step_activity(member->step),
+                       task->job.probe->info->name);
 
     if (kind == STEP_MERGE) {
         /* Building each alone shows which of them, if any, is to blame. */
@@ -61,8 +62,9 @@ static void handle_failure(Pool *pool, PoolWorker *member, GError *error)
     } else if (kind == STEP_RELEASE) {
         add_fault(pool, "", error->message, "");
     } else if (retried) {
-        text_take(&task->suspicion, g_strdup_printf("%s%s%s", fatal ? "" : task->job.probe->name,
-                                                    fatal ? "" : ": ", error->message));
+        text_take(&task->suspicion,
+                  g_strdup_printf("%s%s%s", fatal ? "" : task->job.probe->info->name,
+                                  fatal ? "" : ": ", error->message));
     } else {
         task_fail(task, error->code == ERROR_TIMEOUT ? WHOLE_JOB : member->step, error, pool->run);
         if (grave)
@@ -101,7 +103,7 @@ static void handle_reply(Pool *pool, PoolWorker *member, const json_t *reply)
     const double seconds = (double)message_number(reply, "microseconds") / G_USEC_PER_SEC;
     if (pool->settings->worker.verbose)
         say("%8.1f ms  %-7s %s", seconds * 1e3, step_names[member->step.kind],
-            member->task->job.probe->name);
+            member->task->job.probe->info->name);
     if (member->step.kind != STEP_MERGE)
         member->task->spent += seconds;
     task_advance(member->task, member->step, reply, pool->run);

@@ -2,21 +2,27 @@
 
 #include "base/text.h"
 
-enum { HASH_DIGITS = 16 };
+static void job_clear(void *job)
+{
+    launch_free(((Job *)job)->launch);
+}
 
 GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wanted wanted)
 {
     GArray *jobs = g_array_new(FALSE, FALSE, sizeof(Job));
+    g_array_set_clear_func(jobs, job_clear);
     for (guint i = 0; i < probes->len; i++) {
         const Probe *probe = probes->pdata[i];
-        const bool fixed = probe->dimensions > 0;
+        const bool fixed = probe->launch->range.dimensions > 0;
         for (const char *const *options = option_sets; *options; options++) {
             const Job job = {probe,
                              *options,
+                             probe_launch(probe, *options, NULL),
                              {[SHAPE_SINGLE] = wanted.timing && !fixed && wanted.single,
                               [SHAPE_PARALLEL] = wanted.timing && !fixed && wanted.parallel,
                               [SHAPE_FIXED] = wanted.timing && fixed},
                              wanted.code};
+            g_assert(job.launch);
             g_array_append_val(jobs, job);
         }
     }
@@ -25,40 +31,31 @@ GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wante
 
 Shape plan_code_shape(const Probe *probe)
 {
-    return probe->dimensions > 0 ? SHAPE_FIXED : SHAPE_PARALLEL;
+    return probe->launch->range.dimensions > 0 ? SHAPE_FIXED : SHAPE_PARALLEL;
 }
 
-ProbeInfo *plan_describe(const Probe *probe)
+static void record_source(Run *run, GHashTable *noted, char *key, const char *text)
 {
-    ProbeInfo *info = probe_info_new();
-    g_autofree char *identity = g_strconcat(probe->defines, probe->file->hash, NULL);
-    text_take(&info->hash, g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1));
-    info->hash[HASH_DIGITS] = '\0';
-    text_take(&info->name, g_strdup(probe->name));
-    text_take(&info->file, g_strdup(probe->file->name));
-    text_take(&info->defines, g_strdup(probe->defines));
-    text_take(&info->about, g_strdup(probe->about));
-    text_take(&info->advice, g_strdup(probe->advice));
-    info->illegal = g_strdup(probe->illegal);
-    info->axis = g_strdup(probe->axis);
-    info->position = probe->position;
-    info->growth = probe->growth;
-    return info;
+    if (!g_hash_table_add(noted, key))
+        return;
+    Source *source = source_new();
+    text_take(&source->file, g_strdup(key));
+    text_take(&source->text, g_strdup(text));
+    g_ptr_array_add(run->sources, source);
 }
 
 void plan_record(const GArray *jobs, Run *run)
 {
-    g_autoptr(GHashTable) noted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) probes = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < jobs->len; i++) {
         const Probe *probe = g_array_index(jobs, Job, i).probe;
-        if (g_hash_table_add(noted, probe->name))
-            g_ptr_array_add(run->probes, plan_describe(probe));
-        if (g_hash_table_add(noted, probe->file)) {
-            Source *source = source_new();
-            text_take(&source->file, g_strdup(probe->file->name));
-            text_take(&source->text, g_strdup(probe->file->source));
-            g_ptr_array_add(run->sources, source);
-        }
+        if (!g_hash_table_add(probes, probe->info))
+            continue;
+        g_ptr_array_add(run->probes, probe_info_copy(probe->info));
+        record_source(run, sources, probe->file->name, probe->file->source);
+        for (guint s = 0; s < probe->sources->len; s++)
+            record_source(run, sources, probe->info->sources->pdata[s], probe->sources->pdata[s]);
     }
 }
 
@@ -84,7 +81,8 @@ void plan_sort_cells(const GArray *jobs, GPtrArray *cells)
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
-        g_hash_table_insert(places, job_key(job->probe->name, job->options), GUINT_TO_POINTER(i));
+        g_hash_table_insert(places, job_key(job->probe->info->name, job->options),
+                            GUINT_TO_POINTER(i));
     }
     g_ptr_array_sort_with_data(cells, compare_cells, places);
 }

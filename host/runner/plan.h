@@ -8,6 +8,7 @@
 typedef struct {
     const Probe *probe;
     const char *options;
+    Launch *launch; /* the probe's under those options; plan_jobs()'s array owns it */
     bool timed[SHAPE_COUNT];
     bool code; /* wanted, where the handle can give it */
 } Job;
@@ -17,14 +18,12 @@ typedef struct {
     bool timing, code;
 } Wanted;
 
-/* An array of Job, which borrows the probes and the NULL-ended option sets. */
+/* An array of Job, which borrows the probes and the NULL-ended option sets that they were loaded
+ * with. */
 GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wanted wanted);
 
 /* Generated code does not depend on the launch, so it is filed under the shape that GPUs run. */
 Shape plan_code_shape(const Probe *probe);
-
-/* What a run records of a probe. Free it with schema_free(&probe_info_schema, ...). */
-ProbeInfo *plan_describe(const Probe *probe);
 
 /* Notes the jobs' probes and sources in the run. */
 void plan_record(const GArray *jobs, Run *run);

@@ -3,9 +3,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "launch/merge.h"
 #include "os/interrupt.h"
 #include "os/system.h"
-#include "probe/merge.h"
 #include "runner/state.h"
 
 static const double PROGRESS_SECONDS = 0.2;
@@ -59,7 +59,7 @@ void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *sett
     schedule_begin(&pool, jobs->len);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
-        tasks[i] = (Task){.job = *job, .number = i, .mergeable = merge_allows(job->probe)};
+        tasks[i] = (Task){.job = *job, .number = i, .mergeable = merge_allows(job->launch)};
         g_queue_push_tail(&pool.waiting, &tasks[i]);
     }
 

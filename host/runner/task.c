@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "launch/json.h"
 #include <string.h>
 
 const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
@@ -27,25 +28,23 @@ Step task_next_step(const Task *task, bool check_apart)
 
 static json_t *build_request(const Task *task)
 {
-    return json_pack("{s:s,s:i,s:o,s:s}", "do", "build", "job", task->number, "probe",
-                     message_from_probe(task->job.probe), "options", task->job.options);
+    return json_pack("{s:s,s:i,s:o,s:s}", "do", "build", "job", task->number, "launch",
+                     launch_to_json(task->job.launch), "options", task->job.options);
 }
 
 bool tasks_can_merge(const Task *first, const Task *second)
 {
-    const Probe *one = first->job.probe, *other = second->job.probe;
     return first->mergeable && second->mergeable &&
-           g_str_equal(first->job.options, second->job.options) &&
-           g_str_equal(one->options, other->options);
+           g_str_equal(first->job.launch->variants[0].options,
+                       second->job.launch->variants[0].options);
 }
 
 json_t *tasks_merge_request(const GList *tasks)
 {
-    const Task *first = tasks->data;
     json_t *jobs = json_array();
     for (const GList *link = tasks; link; link = link->next)
         json_array_append_new(jobs, build_request(link->data));
-    return json_pack("{s:s,s:o,s:s}", "do", "merge", "jobs", jobs, "options", first->job.options);
+    return json_pack("{s:s,s:o}", "do", "merge", "jobs", jobs);
 }
 
 json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only, double seconds)
@@ -60,7 +59,9 @@ json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only,
 static Cell *add_cell(Task *task, Shape shape, Evidence evidence, Run *run)
 {
     *(evidence == EVIDENCE_CODE ? &task->job.code : &task->job.timed[shape]) = false;
-    Cell *cell = cell_new(task->job.probe->name, task->job.options, shape, evidence);
+    Cell *cell = cell_new(task->job.probe->info->name, task->job.options, shape, evidence);
+    for (guint i = 0; i < VARIANT_LIMIT; i++)
+        cell->variants[i].kernel = g_strdup(task->kernels[i]);
     g_ptr_array_add(run->cells, cell);
     return cell;
 }
@@ -75,6 +76,9 @@ void task_advance(Task *task, Step step, const json_t *reply, Run *run)
 {
     if (step.kind == STEP_BUILD)
         task->built = true;
+    const json_t *kernels = json_object_get(reply, "kernels");
+    for (size_t i = 0; i < MIN(json_array_size(kernels), VARIANT_LIMIT); i++)
+        task->kernels[i] = g_intern_string(json_string_value(json_array_get(kernels, i)));
     if (step.kind == STEP_CHECK)
         task->checked[step.shape] = true;
     const json_t *json = json_object_get(reply, "cell");

@@ -18,6 +18,7 @@ typedef struct {
     guint number;
     bool mergeable; /* it may share a program; not again once a merge has failed */
     bool built, checked[SHAPE_COUNT];
+    const char *kernels[VARIANT_LIMIT]; /* interned; those that were built, for a cell that fails */
     bool mismatched;
     double spent;    /* seconds, towards the probe's time limit */
     char *suspicion; /* the crash for which it is being run again, alone; or NULL */

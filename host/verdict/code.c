@@ -59,7 +59,7 @@ static const char *doubt_about_share(const Judgement *judgement)
 
 void judge_code(const Cell *cell, Judgement *judgement)
 {
-    const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
+    const Role roles = MAX(cell_variant_count(cell), 1);
     const Measurement *variants = cell->variants;
     for (Role role = 0; role < roles; role++) {
         if (variants[role].loop_work <= 0) {
@@ -68,6 +68,8 @@ void judge_code(const Cell *cell, Judgement *judgement)
         }
         judgement->cost[role] = variants[role].loop_work;
     }
+    if (roles == 1)
+        return;
     apply_rule(variants[ROLE_PLAIN].loop_work, variants[ROLE_HAND].loop_work,
                variants[ROLE_CONTROL].loop_work, judgement);
     const char *doubt =

@@ -14,6 +14,11 @@ static const double SERIAL_BIAS = 0.03;
  * and one with trips this many launches of one trip. */
 static const double LAUNCHES_OF_WORK = 4;
 static const double TRIPS_OF_WORK = 2;
+/* Or its further trips must take this many nanoseconds: a slow trip is timed at only two. */
+static const double AMPLE_WORK = 20e6;
+
+static const char FLAT_LOOP[] =
+    "the time does not grow with trips: the loop was deleted or cut short";
 
 /* The median and its confidence interval; the whole range where there are too few for one. */
 static Interval summarise(const GArray *nanoseconds)
@@ -138,9 +143,10 @@ static Ratios ratios_of(const Costs *costs, bool has_control)
 
 static bool is_mostly_overhead(const Measurement *variant)
 {
-    return summarise(variant->samples).middle <
-           (variant->trips ? TRIPS_OF_WORK : LAUNCHES_OF_WORK) *
-               summarise(variant->overhead).middle;
+    const double time = summarise(variant->samples).middle;
+    const double overhead = summarise(variant->overhead).middle;
+    return variant->trips ? time < MIN(TRIPS_OF_WORK * overhead, overhead + AMPLE_WORK)
+                          : time < LAUNCHES_OF_WORK * overhead;
 }
 
 /* A flat or very short hand only looks dearer than it is, so a gain over it still stands. */
@@ -150,7 +156,7 @@ static const char *unreal_work(const Cell *cell, Verdict verdict)
     const bool hand_wins = verdict == VERDICT_NO || verdict == VERDICT_FASTER;
     if (variants[ROLE_PLAIN].flat || variants[ROLE_CONTROL].flat ||
         (variants[ROLE_HAND].flat && !hand_wins))
-        return "the time does not grow with trips: the loop was deleted or cut short";
+        return FLAT_LOOP;
     if (!hand_wins && verdict != VERDICT_SLOWER && is_mostly_overhead(&variants[ROLE_HAND]))
         return "the kernels are too short to tell from launch overhead; give them more work";
     return NULL;
@@ -169,9 +175,8 @@ void judge_timing(const Cell *cell, Judgement *judgement)
                    .rounding = (double)cell->tick / 2,
                    .bias = overlaps ? SERIAL_BIAS : BIAS,
                    .spare = table + (size_t)rounds * ROLE_COUNT};
-    const bool has_control = cell_has_control(cell);
-    const Role roles = has_control ? ROLE_COUNT : ROLE_CONTROL;
-    for (Role role = 0; role < roles; role++) {
+    const guint count = cell_variant_count(cell);
+    for (Role role = 0; role < count; role++) {
         const Measurement *variant = &cell->variants[role];
         costs.overhead[role] = overhead_of(variant);
         costs.cost[role] = table + (size_t)rounds * role;
@@ -181,7 +186,13 @@ void judge_timing(const Cell *cell, Judgement *judgement)
         judgement->cost[role] = stats_median(costs.spare, rounds);
     }
 
-    const Ratios ratios = ratios_of(&costs, has_control);
+    if (count < 2) {
+        if (cell->variants[ROLE_PLAIN].flat)
+            judgement->reason = FLAT_LOOP;
+        return;
+    }
+
+    const Ratios ratios = ratios_of(&costs, cell_has_control(cell));
     if (!isfinite(ratios.plain_over_hand.high)) {
         judgement->reason = "too few samples";
         judgement->settled = false;

@@ -13,7 +13,7 @@ Judgement judge_cell(const Cell *cell)
     Judgement judgement = {.settled = true, .cost = {NAN, NAN, NAN}};
     if (cell->status != STATUS_OK)
         return judgement;
-    judgement.verdict = VERDICT_UNCLEAR;
+    judgement.verdict = cell_variant_count(cell) == 1 ? VERDICT_NONE : VERDICT_UNCLEAR;
     if (cell->doubt)
         judgement.reason = cell->doubt;
     else if (cell->evidence == EVIDENCE_TIMING)

@@ -5,7 +5,7 @@
 #include "stats/stats.h"
 
 typedef enum {
-    VERDICT_NONE, /* the cell is not ok; its name is "" */
+    VERDICT_NONE, /* the cell is not ok, or is of a single kernel; its name is "" */
     VERDICT_YES,
     VERDICT_PARTIAL,
     VERDICT_NO,
@@ -19,7 +19,7 @@ extern const char *const verdict_names[];
 
 typedef struct {
     Verdict verdict;
-    const char *reason; /* why it is unclear, or NULL; lives as long as the cell */
+    const char *reason; /* why it is unclear or has no cost, or NULL; lives as long as the cell */
     bool settled;       /* more samples would not change it */
     bool has_speedup;   /* only timing has one */
     Interval speedup;   /* plain's cost over hand's; finite when has_speedup */

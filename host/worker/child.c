@@ -7,20 +7,25 @@
 #include "base/error.h"
 #include "code/code.h"
 #include "code/readers/ptxas_log.h"
+#include "launch/json.h"
 #include "measure/check.h"
+#include "measure/expect.h"
 #include "measure/measure.h"
+#include "measure/shape.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
 #include "verdict/verdict.h"
 #include "worker/message.h"
 
+_Static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for each variant");
+
 /* A job between its build and its release. */
 typedef struct {
-    Probe *probe;
-    char *options;
-    Build *build; /* NULL for a compiler's target */
+    Launch *launch;
+    char *options; /* the run's, which name its cells */
+    Build *build;  /* NULL for a compiler's target */
     bool checked[SHAPE_COUNT];
-    guint64 updated[SHAPE_COUNT]; /* what the check learnt; see Binding */
+    Behaviour behaviour[SHAPE_COUNT];
 } Held;
 
 typedef struct {
@@ -29,6 +34,7 @@ typedef struct {
     EmptyKernel *empty; /* built when a probe first needs it */
     GHashTable *held;   /* the job's number -> Held * */
     GHashTable *shares; /* the job's number -> Share *, from its merge until its build */
+    ProgramCache *programs;
 } Child;
 
 /* Returns the reply, or NULL with *error set. */
@@ -38,7 +44,7 @@ static void held_free(void *data)
 {
     Held *held = data;
     g_clear_pointer(&held->build, build_free);
-    probe_free(held->probe);
+    launch_free(held->launch);
     g_free(held->options);
     g_free(held);
 }
@@ -46,6 +52,11 @@ static void held_free(void *data)
 static void *job_of(const json_t *request)
 {
     return GINT_TO_POINTER(message_number(request, "job"));
+}
+
+static Launch *launch_of(const json_t *request)
+{
+    return launch_from_json(json_object_get(request, "launch"));
 }
 
 static json_t *describe_platform(cl_platform_id platform)
@@ -93,7 +104,7 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
                                   (guint)message_number(request, "of"), error);
     if (child->runtime && json_is_true(json_object_get(request, "prove")) &&
         !((child->empty = empty_kernel_new(child->runtime, error)) &&
-          empty_kernel_launch(child->empty, &(Range){1, {1}, {1}}, &(LaunchTimes){0}, error)))
+          empty_kernel_launch(child->empty, &(Range){1, {1}, {1}, {0}}, &(LaunchTimes){0}, error)))
         return NULL;
     /* Drivers with this extension hand out PTX. Others' binaries are not the code that runs. */
     return child->runtime
@@ -112,17 +123,14 @@ static void share_free(void *data)
 /* A merge that does not compile is no error: each probe is then built alone. */
 static json_t *do_merge(Child *child, const json_t *request, GError **error)
 {
+    (void)error;
     const json_t *jobs = json_object_get(request, "jobs");
-    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)probe_free);
-    for (size_t i = 0; i < json_array_size(jobs); i++) {
-        Probe *probe = message_to_probe(json_object_get(json_array_get(jobs, i), "probe"), error);
-        if (!probe)
-            return NULL;
-        g_ptr_array_add(probes, probe);
-    }
-    cl_program program =
-        build_merged(child->runtime, probes, message_text(request, "options"), NULL);
-    for (unsigned i = 0; program && i < probes->len; i++) {
+    g_autoptr(GPtrArray) launches = g_ptr_array_new_with_free_func((GDestroyNotify)launch_free);
+    for (size_t i = 0; i < json_array_size(jobs); i++)
+        g_ptr_array_add(launches, launch_of(json_array_get(jobs, i)));
+
+    cl_program program = build_merged(child->runtime, launches, NULL);
+    for (unsigned i = 0; program && i < launches->len; i++) {
         Share *share = g_new(Share, 1);
         *share = (Share){program_retain(program), i};
         g_hash_table_insert(child->shares, job_of(json_array_get(jobs, i)), share);
@@ -131,13 +139,13 @@ static json_t *do_merge(Child *child, const json_t *request, GError **error)
     return json_object();
 }
 
-static Build *build_on_device(Child *child, const Probe *probe, const json_t *request,
+static Build *build_on_device(Child *child, const Launch *launch, const json_t *request,
                               GError **error)
 {
     g_autoptr(Build) build =
-        build_probe(child->runtime, probe, message_text(request, "options"),
-                    g_hash_table_lookup(child->shares, job_of(request)), error);
-    if (build && probe_trips_arg(probe) < 0) {
+        build_launch(child->runtime, launch, g_hash_table_lookup(child->shares, job_of(request)),
+                     child->programs, error);
+    if (build && build_needs_empty_kernel(build)) {
         if (!child->empty && !(child->empty = empty_kernel_new(child->runtime, error)))
             return NULL;
         build->empty = child->empty;
@@ -147,33 +155,43 @@ static Build *build_on_device(Child *child, const Probe *probe, const json_t *re
 
 static json_t *do_build(Child *child, const json_t *request, GError **error)
 {
-    g_autoptr(Probe) probe = message_to_probe(json_object_get(request, "probe"), error);
-    const char *options = message_text(request, "options");
-    Build *build = probe && child->runtime ? build_on_device(child, probe, request, error) : NULL;
+    g_autoptr(Launch) launch = launch_of(request);
+    Build *build = child->runtime ? build_on_device(child, launch, request, error) : NULL;
     g_hash_table_remove(child->shares, job_of(request));
-    if (!probe || (child->runtime && !build))
+    if (child->runtime && !build)
         return NULL;
     Held *held = g_new(Held, 1);
-    *held = (Held){.probe = g_steal_pointer(&probe), .options = g_strdup(options), .build = build};
+    *held = (Held){.launch = g_steal_pointer(&launch),
+                   .options = g_strdup(message_text(request, "options")),
+                   .build = build};
     g_hash_table_insert(child->held, job_of(request), held);
-    return json_object();
+    json_t *kernels = json_array();
+    for (guint i = 0; build && i < build->launch->count; i++)
+        json_array_append_new(kernels, json_string(build->launch->variants[i].kernel));
+    return json_pack("{s:o}", "kernels", kernels);
 }
 
 static Binding *checked_binding(Held *held, const json_t *request, GError **error)
 {
     const Shape shape = (Shape)message_number(request, "shape");
+    if (shape == SHAPE_PARALLEL &&
+        !shape_check_parallel(held->build->runtime, held->behaviour[SHAPE_SINGLE].one_trip, error))
+        return NULL;
     g_autoptr(Binding) binding =
         binding_new(held->build, shape, (guint32)message_number(request, "seed"), error);
-    if (!binding || (!held->checked[shape] && !check_first(binding, error)))
+    if (!binding)
+        return NULL;
+    binding->behaviour = held->behaviour[shape];
+    if (!held->checked[shape] && !check_first(binding, error))
         return NULL;
     held->checked[shape] = true;
-    binding->updated = held->updated[shape] |= binding->updated;
+    held->behaviour[shape] = binding->behaviour;
     return g_steal_pointer(&binding);
 }
 
 static Cell *begin_cell(const Held *held, const json_t *request, Evidence evidence)
 {
-    return cell_new(held->probe->name, held->options, (Shape)message_number(request, "shape"),
+    return cell_new(held->launch->name, held->options, (Shape)message_number(request, "shape"),
                     evidence);
 }
 
@@ -181,9 +199,9 @@ static Cell *begin_timing_cell(const Held *held, const Binding *binding, const j
 {
     Cell *cell = begin_cell(held, request, EVIDENCE_TIMING);
     measure_describe(binding, cell);
-    for (Role role = 0; role < held->build->roles; role++) {
-        g_autofree char *log = program_log(held->build->runtime, held->build->programs[role]);
-        ptxas_log_read(log, cell->variants[role].kernel, &cell->variants[role].resources);
+    for (guint i = 0; i < binding->launch->count; i++) {
+        g_autofree char *log = program_log(held->build->runtime, held->build->programs[i]);
+        ptxas_log_read(log, cell->variants[i].kernel, &cell->variants[i].resources);
     }
     return cell;
 }
@@ -200,7 +218,9 @@ static json_t *do_check(Child *child, const json_t *request, GError **error)
     if (!binding || !json_is_true(json_object_get(request, "only")))
         return binding ? json_object() : NULL;
     g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
-    cell->doubt = g_strdup("the outputs agree; nothing was timed");
+    const bool compared = binding->launch->count > 1 || launch_has_expectations(binding->launch);
+    cell->doubt =
+        g_strconcat(compared ? "the outputs agree" : "it ran", "; nothing was timed", NULL);
     return reply_with(cell);
 }
 
@@ -227,22 +247,22 @@ static json_t *do_time(Child *child, const json_t *request, GError **error)
 static bool read_binaries(const Held *held, Cell *cell, GError **error)
 {
     const Build *build = held->build;
-    g_auto(GStrv) texts = g_new0(char *, ROLE_COUNT + 1);
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        g_autoptr(GBytes) binary = program_binary(build->programs[role], error);
+    g_auto(GStrv) texts = g_new0(char *, VARIANT_LIMIT + 1);
+    for (guint i = 0; i < build->launch->count; i++) {
+        g_autoptr(GBytes) binary = program_binary(build->programs[i], error);
         if (!binary)
             return false;
         /* PTX ends in NULs, which ptxas rejects. */
-        texts[role] = g_strndup(g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
+        texts[i] = g_strndup(g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
     }
-    return code_inspect_ptx(texts, held->probe, cell, error);
+    return code_inspect_ptx(texts, build->launch, cell, error);
 }
 
 static json_t *do_read(Child *child, const json_t *request, GError **error)
 {
     const Held *held = g_hash_table_lookup(child->held, job_of(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
-    const bool read = child->compiler ? code_inspect(child->compiler, held->probe, cell, error)
+    const bool read = child->compiler ? code_inspect(child->compiler, held->launch, cell, error)
                                       : read_binaries(held, cell, error);
     return read ? reply_with(cell) : NULL;
 }
@@ -282,7 +302,8 @@ int child_main(void)
         return EXIT_FAILURE;
 
     Child child = {.held = g_hash_table_new_full(NULL, NULL, NULL, held_free),
-                   .shares = g_hash_table_new_full(NULL, NULL, NULL, share_free)};
+                   .shares = g_hash_table_new_full(NULL, NULL, NULL, share_free),
+                   .programs = program_cache_new()};
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, input) > 0;) {
         g_autoptr(json_t) request = json_loads(line, 0, NULL);
@@ -297,6 +318,7 @@ int child_main(void)
     free(line);
     g_hash_table_unref(child.held);
     g_hash_table_unref(child.shares);
+    g_hash_table_unref(child.programs);
     g_clear_pointer(&child.empty, empty_kernel_free);
     g_clear_pointer(&child.runtime, runtime_close);
     g_clear_pointer(&child.compiler, code_compiler_close);

@@ -4,12 +4,13 @@
 
 #include "base/error.h"
 
-/* A cache can hide a change of driver, and blanks the build log. */
-static const char *const caches_off[][2] = {
-    {"CUDA_CACHE_DISABLE", "1"},           {"POCL_KERNEL_CACHE", "0"},
-    {"NEO_CACHE_PERSISTENT", "0"},         {"AMD_COMGR_CACHE", "0"},
-    {"MESA_SHADER_CACHE_DISABLE", "true"}, {"OCL_CODE_CACHE_ENABLE", "0"},
-};
+const char *const environment_caches_off[] = {"CUDA_CACHE_DISABLE=1",
+                                              "POCL_KERNEL_CACHE=0",
+                                              "NEO_CACHE_PERSISTENT=0",
+                                              "AMD_COMGR_CACHE=0",
+                                              "MESA_SHADER_CACHE_DISABLE=true",
+                                              "OCL_CODE_CACHE_ENABLE=0",
+                                              NULL};
 
 GStrv environment_for_worker(const char *folder, const char *library, GError **error)
 {
@@ -26,8 +27,10 @@ GStrv environment_for_worker(const char *folder, const char *library, GError **e
         return NULL;
 
     GStrv environment = g_get_environ();
-    for (size_t i = 0; i < G_N_ELEMENTS(caches_off); i++)
-        environment = g_environ_setenv(environment, caches_off[i][0], caches_off[i][1], TRUE);
+    for (const char *const *setting = environment_caches_off; *setting; setting++) {
+        g_auto(GStrv) parts = g_strsplit(*setting, "=", 2);
+        environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
+    }
     environment = g_environ_setenv(environment, "POCL_CACHE_DIR", folder, TRUE);
     environment = g_environ_setenv(environment, "TMPDIR", folder, TRUE);
     if (library) {

@@ -32,18 +32,3 @@ bool message_is_error(const json_t *message, GError **error)
            !fail(error, (ErrorCode)message_number(message, "code"), "%s",
                  message_text(message, "error"));
 }
-
-json_t *message_from_probe(const Probe *probe)
-{
-    const ProbeFile *file = probe->file;
-    return json_pack("{s:s,s:s,s:s,s:s,s:i}", "name", file->name, "path", file->path, "text",
-                     file->text, "source", file->source, "index", probe->index);
-}
-
-Probe *message_to_probe(const json_t *message, GError **error)
-{
-    g_autoptr(ProbeFile) file =
-        probe_file_new(message_text(message, "name"), message_text(message, "path"),
-                       message_text(message, "text"), message_text(message, "source"));
-    return probe_file_pick(file, (unsigned)message_number(message, "index"), error);
-}

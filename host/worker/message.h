@@ -4,8 +4,8 @@
  *   "do"      with                           reply
  *   list      library                        platforms, or problem
  *   open      platform and device, or target device for a target; reads_code
- *   merge     jobs (job and probe), options
- *   build     job, probe, options
+ *   merge     jobs (job and launch)
+ *   build     job, launch, options           kernels: those of the variants that there are
  *   check     job, shape, seed, only         cell, when only checking
  *   time      job, shape, seed, seconds      cell
  *   read      job, shape                     cell, of code evidence
@@ -15,7 +15,9 @@
  * the parent's own clock runs on while Ctrl-Z has it stopped. */
 #pragma once
 
-#include "probe/probe.h"
+#include <glib.h>
+#include <stdbool.h>
+
 #include "run/fields.h"
 
 enum { CHANNEL_FD = 3 };
@@ -32,6 +34,3 @@ gint64 message_number(const json_t *message, const char *key);
 json_t *message_from_error(const GError *error);
 /* True, with *error set, when the message holds one. */
 bool message_is_error(const json_t *message, GError **error);
-
-json_t *message_from_probe(const Probe *probe);
-Probe *message_to_probe(const json_t *message, GError **error);

@@ -10,10 +10,10 @@ START_TEST(there_are_enough_and_each_explains_itself)
     guint hoisting = 0;
     for (guint i = 0; i < probes->len; i++) {
         const Probe *probe = probes->pdata[i];
-        ck_assert_msg(*probe->about && *probe->advice && !strchr(probe->about, '$') &&
-                          !strchr(probe->advice, '$'),
-                      "%s", probe->name);
-        hoisting += g_str_has_prefix(probe->name, "licm/");
+        ck_assert_msg(*probe->info->about && *probe->info->advice &&
+                          !strchr(probe->info->about, '$') && !strchr(probe->info->advice, '$'),
+                      "%s", probe->info->name);
+        hoisting += g_str_has_prefix(probe->info->name, "licm/");
     }
     ck_assert_uint_ge(probes->len, 120);
     ck_assert_uint_ge(hoisting, 70);

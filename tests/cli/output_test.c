@@ -1,7 +1,7 @@
 /* No command replaces a file that it reads or a run file, and a failed write loses nothing. */
 #include <unistd.h>
 
-#include "run/store.h"
+#include "results/store.h"
 #include "support/cli.h"
 #include "support/scripted.h"
 #include "support/suite.h"

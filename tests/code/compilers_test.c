@@ -1,4 +1,5 @@
 /* The vendors' real compilers. */
+#include "base/text.h"
 #include "code/code.h"
 #include "support/cli.h"
 #include "support/findings.h"
@@ -63,7 +64,7 @@ START_TEST(a_failure_names_its_cause)
         return;
     write_file("broken.cl", "\nkernel void plain(void) { nonsense; }\n");
     expect(1, "broken.cl:2:", "inspect", compilers[_i].target, "--timeout=600", "broken.cl");
-    write_file("needs.cl", "/*!\nrequires: cl_khr_unheard_of\n!*/\n");
+    write_file("needs.cl", "/*!\nrequires: cl_khr_unheard_of\n!*/\nkernel void plain(), hand();\n");
     expect(0, "lacks cl_khr_unheard_of", "inspect", compilers[_i].target, "--timeout=600",
            "needs.cl");
     g_autofree char *unknown = g_strconcat(compilers[_i].target, "x", NULL);
@@ -88,13 +89,16 @@ START_TEST(ptx_is_taken_to_sass_where_the_tools_are)
     g_autofree char *tools = g_build_filename(cuda, "bin", NULL);
     g_setenv("PATH", tools, TRUE);
     g_autofree char *ptx = read_file(SOURCE_DIR "/tests/code/listings/guarded.ptx");
-    g_autoptr(ProbeFile) file = probe_file_new("p", "p.cl", "", "");
-    g_autoptr(Probe) probe = probe_file_pick(file, 0, NULL);
+    g_autoptr(Launch) launch = launch_new("p", "p.cl");
+    launch_add_variant(launch, "plain", "plain");
+    launch_add_variant(launch, "hand", "hand");
     /* An option that ptxas refuses stands for a toolkit that is older than the driver. */
     static const char *const cases[][2] = {{"", "sass"}, {"-cl-nv-opt-level=x", "ptx"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Cell) cell = cell_new("p", cases[i][0], SHAPE_PARALLEL, EVIDENCE_CODE);
-        ck_assert(code_inspect_ptx((char *[]){ptx, ptx, ptx}, probe, cell, NULL));
+        for (guint v = 0; v < launch->count; v++)
+            text_take(&launch->variants[v].options, g_strdup(cases[i][0]));
+        ck_assert(code_inspect_ptx((char *[]){ptx, ptx, ptx}, launch, cell, NULL));
         ck_assert_str_eq(cell->isa, cases[i][1]);
         ck_assert(cell->variants[ROLE_PLAIN].loop_work > 2 * cell->variants[ROLE_HAND].loop_work);
         ck_assert((cell->variants[ROLE_PLAIN].resources.registers > 0) == (i == 0));

@@ -80,10 +80,15 @@ static cl_int release_program(cl_program id)
     return script_play(&moment);
 }
 
+static char *kernel_names(const char *source);
+
 static cl_int program_info(cl_program id, cl_program_info name, size_t room, void *value,
                            size_t *size)
 {
     const char *source = ((Program *)id)->source;
+    g_autofree char *kernels = name == CL_PROGRAM_KERNEL_NAMES ? kernel_names(source) : NULL;
+    if (kernels)
+        return answer_text((Query){room, value, size}, kernels);
     if (name == CL_PROGRAM_BINARY_SIZES)
         return ANSWER(((Query){room, value, size}), size_t, strlen(source) + 1);
     return name == CL_PROGRAM_BINARIES
@@ -149,6 +154,35 @@ static void find_in_merge(Moment *moment)
     g_autofree char *part = g_strndup(start, length);
     moment->source = g_intern_string(part);
     moment->kernel = rest + 1;
+}
+
+/* Those that the code declares, and the three roles wherever it names them. */
+static char *kernel_names(const char *source)
+{
+    static GHashTable *known; /* a merged program is asked once for each of its probes */
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    const char *answer = g_hash_table_lookup(known, source);
+    if (answer)
+        return g_strdup(answer);
+
+    const bool merged = strstr(source, " probe0_") != NULL;
+    g_autoptr(GRegex) regex = g_regex_new(
+        merged ? " (probe\\d+_\\w+)" : "(?|kernel void (\\w+)|\\b(plain|hand|control)\\b)", 0, 0,
+        NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GString) names = g_string_new(";");
+    for (g_regex_match(regex, source, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *listed = g_strconcat(";", name, ";", NULL);
+        Moment moment = {.source = source, .kernel = name};
+        find_in_merge(&moment);
+        if (!strstr(names->str, listed) && code_names(moment.source, moment.kernel))
+            g_string_append(names, listed + 1);
+    }
+    g_hash_table_insert(known, (void *)source, (void *)g_intern_string(names->str + 1));
+    return g_strdup(names->str + 1);
 }
 
 static cl_kernel create_kernel(cl_program id, const char *name, cl_int *status)

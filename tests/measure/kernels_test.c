@@ -57,7 +57,7 @@ START_TEST(outputs_of_every_kind_are_compared)
     write_pair(kinds[_i].header, kinds[_i].arguments, kinds[_i].body);
     expect(0, "the outputs agree", "--check-only", "--format=csv", "--timeout=600",
            "--options=-DWRONG=0", "pair.cl");
-    expect(1, kinds[_i].difference, "--shape=single", "--timeout=600", "--options=-DWRONG=HAND",
+    expect(1, kinds[_i].difference, "--check-only", "--timeout=600", "--options=-DWRONG=HAND",
            "pair.cl");
 }
 END_TEST

@@ -20,7 +20,7 @@ static const char SAMPLE[] = "/*!\n"
 static GPtrArray *load(const char *text, GError **error)
 {
     write_file("p.cl", text);
-    return catalogue_from_files((const char *const[]){"p.cl", NULL}, error);
+    return catalogue_from_files((const char *const[]){"p.cl", NULL}, NULL, error);
 }
 
 static const char *const spellings[][2] = {{"\n", "\n"},
@@ -44,14 +44,15 @@ START_TEST(a_file_means_the_same_however_it_was_saved)
     ck_assert_msg(probes, "%s", error ? error->message : "");
     ck_assert_uint_eq(probes->len, 4);
     const Probe *probe = probes->pdata[3];
-    ck_assert_str_eq(probe->name, "p/b/16");
-    ck_assert_str_eq(probe->about, "Size 16 of b.");
-    ck_assert_str_eq(probe->defines, "#define KIND b\n#define N 16\n");
-    ck_assert_str_eq(probe->recipes[ROLE_HAND].kernel, "lifted");
-    ck_assert(probe->dimensions == 2 && probe->global[0] == 16 && probe->position == 16);
-    ck_assert_uint_eq(arg_bytes(probe->args->pdata[0], 32, 1), 8192);
-    ck_assert_uint_eq(((const Arg *)probe->args->pdata[1])->values->len, 12);
-    ck_assert_int_eq(probe_trips_arg(probe), 2);
+    ck_assert_str_eq(probe->info->name, "p/b/16");
+    ck_assert_str_eq(probe->info->about, "Size 16 of b.");
+    ck_assert_str_eq(probe->info->defines, "#define KIND b\n#define N 16\n");
+    ck_assert_str_eq(probe->launch->variants[ROLE_HAND].kernel, "lifted");
+    ck_assert(probe->launch->range.dimensions == 2 && probe->launch->range.global[0] == 16 &&
+              probe->info->position == 16);
+    ck_assert_uint_eq(arg_bytes(probe->launch->args->pdata[0], &probe->launch->range), 8192);
+    ck_assert_uint_eq(((const Arg *)probe->launch->args->pdata[1])->values->len, 12);
+    ck_assert_int_eq(launch_arg(probe->launch, 2)->fill, FILL_TRIPS);
 }
 END_TEST
 
@@ -90,10 +91,10 @@ END_TEST
 START_TEST(what_is_no_probe_file_is_refused)
 {
     set_scene("device\n");
-    assert_shell("head -c 2000000 /dev/zero | tr '\\0' x >large.cl; iconv -t UTF-16 a.cl >wide.cl\n"
+    assert_shell("head -c 5000000 /dev/zero | tr '\\0' x >large.cl; iconv -t UTF-16 a.cl >wide.cl\n"
                  "printf '/*!\\nabout: x\\n*/' >open.cl; mkdir other; cp a.cl other",
                  "");
-    expect(2, "larger than the limit of 1 MiB", "large.cl");
+    expect(2, "larger than the limit of 4 MiB", "large.cl");
     expect(2, "save it as UTF-8", "wide.cl");
     expect(2, "open.cl:1: the header must end with !*/", "open.cl");
     expect(2, "would both be the probe 'a'", "a.cl", "other/a.cl");
@@ -106,10 +107,11 @@ START_TEST(damaged_files_give_probes_or_a_placed_error)
     int accepted = 0;
     for (int i = 0; i < 3000; i++) {
         g_autofree char *text = mutate(random, SAMPLE);
-        g_autoptr(ProbeFile) file = probe_file_new("p", "p.cl", text, text);
+        g_autoptr(SourceCache) cache = source_cache_new(source_read_from_disk, NULL);
+        g_autoptr(ProbeFile) file = probe_file_new("p", "p.cl", text, cache, NULL);
         g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)probe_free);
         g_autoptr(GError) error = NULL;
-        if (probe_file_expand(file, probes, &error))
+        if (probe_file_expand(file, (const char *const[]){"", NULL}, probes, &error))
             accepted += probes->len > 0;
         else
             ck_assert_msg(g_regex_match_simple("^p\\.cl:[1-9]", error->message, G_REGEX_RAW, 0),

@@ -17,6 +17,7 @@ START_TEST(a_file_of_format_1_opens_whole)
     g_autoptr(Run) run = run_read(PATH, NULL);
     ck_assert_ptr_nonnull(run);
     g_autofree char *stored = read_file(PATH), *written = run_to_text(run);
+    strstr(stored, "\"version\":1")[strlen("\"version\":")] = '0' + RUN_FORMAT;
     ck_assert(g_str_equal(stored, written));
     g_autoptr(Outcome) report = CLPROBE("report", "--format=csv", PATH);
     assert_findings(report, "licm/float/exp", "yes yes yes");
@@ -34,9 +35,11 @@ START_TEST(damaged_files_give_a_whole_run_or_an_error)
         g_autoptr(GError) error = NULL;
         g_autoptr(Run) run = run_from_text("name", damaged, &error);
         ck_assert(run ? !error : g_str_has_prefix(error->message, "name:"));
-        for (guint c = 0; run && c < run->cells->len; c++)
-            ck_assert((judge_cell(run->cells->pdata[c]).verdict == VERDICT_NONE) ==
-                      (((const Cell *)run->cells->pdata[c])->status != STATUS_OK));
+        for (guint c = 0; run && c < run->cells->len; c++) {
+            const Cell *cell = run->cells->pdata[c];
+            ck_assert((judge_cell(cell).verdict == VERDICT_NONE) ==
+                      (cell->status != STATUS_OK || cell_variant_count(cell) == 1));
+        }
         opened += run != NULL;
     }
     ck_assert_int_gt(opened, 10);
@@ -118,13 +121,13 @@ START_TEST(a_newer_or_damaged_file_is_named_and_hides_no_other)
     set_scene("device\n");
     expect(0, "yes", "--results=results", "a.cl");
     assert_shell("file=" RUN_FILES "; head -c 300 $file >results/cut.json\n"
-                 "sed 's/\"version\":1,/\"version\":2,/' $file >results/next.json",
+                 "sed 's/\"version\":[0-9]*,/\"version\":99,/' $file >results/next.json",
                  "");
     g_autoptr(Outcome) outcome = CLPROBE("report", "--format=csv");
     assert_status(outcome, 2);
     assert_findings(outcome, "a", "yes yes");
     assert_holds(outcome->err, "cut.json:1: damaged run file");
-    assert_holds(outcome->err, "next.json: run-file format 2 is newer");
+    assert_holds(outcome->err, "next.json: run-file format 99 is newer");
 }
 END_TEST
 

@@ -29,9 +29,9 @@ int main(int argc, char **argv)
     void *amd = is_amd ? amd_backend.open(argv[2], device, NULL) : NULL;
     g_autoptr(GPtrArray) probes = catalogue_builtin(NULL);
     for (guint64 i = part; i < probes->len && (amd || !is_amd); i += parts) {
-        const Probe *probe = probes->pdata[i];
-        g_autofree char *source = probe_source(probe);
-        g_autofree char *options = probe_build_options(probe, ROLE_PLAIN, "");
+        g_autoptr(Launch) launch = probe_launch(probes->pdata[i], "", NULL);
+        g_autofree char *source = variant_source(launch, &launch->variants[0]);
+        const char *options = launch->variants[0].options;
         Listing *listing = amd ? amd_backend.compile(amd, source, options, NULL) : NULL;
         if (listing)
             listing_free(listing);

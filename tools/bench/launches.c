@@ -4,14 +4,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "launch/merge.h"
 #include "measure/binding.h"
 #include "opencl/program.h"
 #include "probe/catalogue.h"
-#include "probe/merge.h"
 
 struct Launches {
-    GPtrArray *probes;
-    Share *shares; /* one for each probe */
+    GPtrArray *probes; /* Launch * */
+    Share *shares;     /* one for each probe */
     Runtime *runtime;
     Build *build;
     Binding *binding;
@@ -31,16 +31,20 @@ Launches *launches_new(const char *file)
 {
     GError *error = NULL;
     Launches *launches = g_new0(Launches, 1);
-    launches->probes = file ? catalogue_from_files((const char *const[]){file, NULL}, &error)
-                            : catalogue_builtin(&error);
+    g_autoptr(GPtrArray) probes =
+        file ? catalogue_from_files((const char *const[]){file, NULL}, NULL, &error)
+             : catalogue_builtin(&error);
     stop_on(&error);
+    launches->probes = g_ptr_array_new();
+    for (guint i = 0; i < probes->len; i++)
+        g_ptr_array_add(launches->probes, probe_launch(probes->pdata[i], "", NULL));
     launches->shares = g_new0(Share, launches->probes->len);
     /* The many programs of a first-launch variant are clprobe's own cost, not the driver's. */
     for (guint i = 0; i < launches->probes->len; i++) {
-        Recipe *recipes = ((Probe *)launches->probes->pdata[i])->recipes;
+        Variant *variants = ((Launch *)launches->probes->pdata[i])->variants;
         for (Role role = 0; role < ROLE_COUNT; role++)
-            if (recipes[role].mode == BUILD_FIRST_LAUNCH)
-                recipes[role].mode = BUILD_SOURCE;
+            if (variants[role].mode == BUILD_FIRST_LAUNCH)
+                variants[role].mode = BUILD_SOURCE;
     }
     return launches;
 }
@@ -52,7 +56,7 @@ unsigned launches_count(const Launches *launches)
 
 const char *launches_name(const Launches *launches, unsigned probe)
 {
-    return ((const Probe *)launches->probes->pdata[probe])->name;
+    return ((const Launch *)launches->probes->pdata[probe])->name;
 }
 
 static const Runtime *started(Launches *launches)
@@ -68,11 +72,11 @@ void launches_merge(Launches *launches, const unsigned *probes, unsigned count)
 {
     g_autoptr(GPtrArray) merged = g_ptr_array_new();
     for (unsigned i = 0; i < count; i++) {
-        Probe *probe = launches->probes->pdata[probes[i]];
-        if (merge_allows(probe) && !*probe->options)
+        Launch *probe = launches->probes->pdata[probes[i]];
+        if (merge_allows(probe) && !*probe->variants[0].options)
             g_ptr_array_add(merged, probe);
     }
-    cl_program program = merged->len > 1 ? build_merged(started(launches), merged, "", NULL) : NULL;
+    cl_program program = merged->len > 1 ? build_merged(started(launches), merged, NULL) : NULL;
     for (unsigned i = 0, place = 0; program && i < count; i++)
         if (g_ptr_array_find(merged, launches->probes->pdata[probes[i]], &place))
             launches->shares[probes[i]] = (Share){program_retain(program), place};
@@ -85,18 +89,18 @@ unsigned launches_build(Launches *launches, unsigned probe)
     g_clear_pointer(&launches->binding, binding_free);
     g_clear_pointer(&launches->build, build_free);
     Share *share = &launches->shares[probe];
-    launches->build = build_probe(started(launches), launches->probes->pdata[probe], "",
-                                  share->program ? share : NULL, &error);
+    launches->build = build_launch(started(launches), launches->probes->pdata[probe],
+                                   share->program ? share : NULL, NULL, &error);
     g_clear_pointer(&share->program, program_release);
     stop_on(&error);
-    return launches->build ? launches->build->roles : 0;
+    return launches->build ? launches->build->launch->count : 0;
 }
 
 bool launches_shape(Launches *launches, unsigned shape)
 {
     GError *error = NULL;
     g_clear_pointer(&launches->binding, binding_free);
-    if ((shape == SHAPE_FIXED) == (launches->build->probe->dimensions > 0))
+    if ((shape == SHAPE_FIXED) == (launches->build->launch->range.dimensions > 0))
         launches->binding = binding_new(launches->build, (Shape)shape, 1, &error);
     stop_on(&error);
     return launches->binding != NULL;
@@ -104,8 +108,8 @@ bool launches_shape(Launches *launches, unsigned shape)
 
 size_t launches_most_trips(const Launches *launches)
 {
-    const Probe *probe = launches->build->probe;
-    return probe_trips_arg(probe) < 0 ? 1 : probe->max_trips;
+    const Launch *launch = launches->build->launch;
+    return launch_has_trips(launch) ? launch->max_trips : 1;
 }
 
 double launches_run(const Launches *launches, unsigned variant, size_t trips)

@@ -7,30 +7,32 @@
 #include "code/analysis/work.h"
 #include "code/readers/intel_resources.h"
 #include "code/readers/reader.h"
+#include "launch/merge.h"
 #include "probe/include.h"
-#include "probe/merge.h"
+#include "probe/probe.h"
 #include "report/report.h"
 #include "run/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size); /* NOLINT: libFuzzer's name */
 
-static char *read_header(const char *path, GError **error)
+static char *read_header(const char *path, void *unused, GError **error)
 {
-    (void)error;
+    (void)unused, (void)error;
     return g_str_has_suffix(path, ".h") ? g_strdup("#pragma once\n#include \"b.h\"\n") : NULL;
 }
 
 static void fuzz_probe(const char *text)
 {
-    g_autofree char *source = include_files("/p.cl", text, read_header, NULL);
-    g_autoptr(ProbeFile) file = source ? probe_file_new("p", "p.cl", text, source) : NULL;
+    g_autoptr(SourceCache) cache = source_cache_new(read_header, NULL);
+    g_autoptr(ProbeFile) file = probe_file_new("p", "/p.cl", text, cache, NULL);
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)probe_free);
     g_autoptr(GError) error = NULL;
-    if (!file || !probe_file_expand(file, probes, &error))
+    if (!file || !probe_file_expand(file, (const char *const[]){"", NULL}, probes, &error))
         return;
-    g_ptr_array_set_size(probes, 1);
-    if (merge_allows(probes->pdata[0]))
-        g_free(merge_sources(probes));
+    g_autoptr(GPtrArray) launches = g_ptr_array_new_with_free_func((GDestroyNotify)launch_free);
+    g_ptr_array_add(launches, probe_launch(probes->pdata[0], "", NULL));
+    if (merge_allows(launches->pdata[0]))
+        g_free(merge_sources(launches));
 }
 
 static void fuzz_run(const char *text)

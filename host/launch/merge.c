@@ -1,10 +1,9 @@
-#include "probe/merge.h"
+#include "launch/merge.h"
 
 #include <string.h>
 
-#include "probe/lexer.h"
+#include "base/lexer.h"
 
-#define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
 /* Sets of names, which own them. */
 typedef struct {
@@ -92,17 +91,20 @@ static Names scan(const char *source)
     return names;
 }
 
-bool merge_allows(const Probe *probe)
+bool merge_allows(const Launch *launch)
 {
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (probe->recipes[role].mode != BUILD_SOURCE || *probe->recipes[role].options)
-            return false;
-    g_autofree char *source = probe_source(probe);
+    const Variant *variants = launch->variants;
+    bool allowed = !launch->shares_source;
+    for (guint i = 0; i < launch->count; i++)
+        allowed = allowed && variants[i].mode == BUILD_SOURCE &&
+                  variants_share_program(&variants[0], &variants[i]);
+    if (!allowed)
+        return false;
+    g_autofree char *source = variant_source(launch, &variants[0]);
     g_auto(Names) names = scan(source);
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (g_hash_table_contains(names.macros, probe->recipes[role].kernel))
-            return false;
-    return !names.reaches_out;
+    for (guint i = 0; i < launch->count; i++)
+        allowed = allowed && !g_hash_table_contains(names.macros, variants[i].kernel);
+    return allowed && !names.reaches_out;
 }
 
 char *merged_name(unsigned place, const char *name)
@@ -110,12 +112,12 @@ char *merged_name(unsigned place, const char *name)
     return g_strdup_printf("probe%u_%s", place, name);
 }
 
-static void append_probe(GString *merged, unsigned place, const Probe *probe)
+static void append_launch(GString *merged, unsigned place, const Launch *launch)
 {
-    g_autofree char *source = probe_source(probe);
+    g_autofree char *source = variant_source(launch, &launch->variants[0]);
     g_auto(Names) names = scan(source);
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        g_hash_table_add(names.declared, g_strdup(probe->recipes[role].kernel));
+    for (guint i = 0; i < launch->count; i++)
+        g_hash_table_add(names.declared, g_strdup(launch->variants[i].kernel));
 
     /* Drivers define some built-ins as macros, so each name gets back what it meant before. */
     g_autoptr(GString) restore = g_string_new(NULL);
@@ -138,10 +140,10 @@ static void append_probe(GString *merged, unsigned place, const Probe *probe)
     g_string_append_printf(merged, "%s\n%s", source, restore->str);
 }
 
-char *merge_sources(const GPtrArray *probes)
+char *merge_sources(const GPtrArray *launches)
 {
     GString *merged = g_string_new(NULL);
-    for (guint i = 0; i < probes->len; i++)
-        append_probe(merged, i, probes->pdata[i]);
+    for (guint i = 0; i < launches->len; i++)
+        append_launch(merged, i, launches->pdata[i]);
     return g_string_free(merged, FALSE);
 }

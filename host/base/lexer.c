@@ -1,6 +1,7 @@
-#include "probe/lexer.h"
+#include "base/lexer.h"
 
 #include <string.h>
+#include <glib.h>
 
 const char *skip_comment_or_literal(const char *at)
 {
@@ -24,4 +25,25 @@ int count_lines(const char *from, const char *to)
     for (; from < to; from++)
         lines += *from == '\n';
     return lines;
+}
+
+bool is_identifier(const char *word)
+{
+    return *word && !g_ascii_isdigit(*word) && word[strspn(word, NAME_CHARACTERS)] == '\0';
+}
+
+bool has_code(const char *text)
+{
+    for (const char *at = text; *at; at = MAX(skip_comment_or_literal(at), at + 1))
+        if (!g_ascii_isspace(*at) && (*at != '/' || skip_comment_or_literal(at) == at))
+            return true;
+    return false;
+}
+
+bool may_hold_kernel(const char *text)
+{
+    for (const char *at = text; *at; at = MAX(skip_comment_or_literal(at), at + 1))
+        if (g_ascii_strncasecmp(at, "kernel", strlen("kernel")) == 0)
+            return true;
+    return false;
 }

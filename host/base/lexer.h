@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
@@ -9,3 +10,11 @@
 const char *skip_comment_or_literal(const char *at);
 
 int count_lines(const char *from, const char *to);
+
+bool is_identifier(const char *word);
+
+/* Whether there is anything but comments and white space. */
+bool has_code(const char *text);
+
+/* Whether the code says "kernel" anywhere, as a qualifier or in the name of a macro for one. */
+bool may_hold_kernel(const char *text);

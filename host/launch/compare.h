@@ -1,0 +1,54 @@
+/* Compares two versions of one buffer's contents. Pure functions of the bytes. */
+#pragma once
+
+#include "launch/launch.h"
+#include "os/block.h"
+
+/* `size` bytes of a block from `offset` on, read as the argument's type. */
+typedef struct {
+    const Arg *arg;
+    const Block *block;
+    size_t offset, size;
+} Values;
+
+typedef struct {
+    Tolerance tolerance;
+    size_t roundings; /* that a long sum may have gathered, beyond a type's default tolerance */
+    /* A real that is near zero because larger ones cancelled may differ by more than its own size
+     * allows. Only as far as it moves when the inputs move by a rounding, which `movement` holds as
+     * a float for each value, or NULL. `any_movement` grants the most that any could earn. */
+    const Block *movement;
+    bool any_movement;
+} Allowance;
+
+typedef struct {
+    size_t index; /* in scalars */
+    long double values[2];
+    bool unwritten[2];
+} DifferingPair;
+
+typedef struct {
+    const Arg *arg;
+    size_t count, total; /* of the values that differ by more than is allowed, and of all */
+    DifferingPair first, worst;
+    double largest; /* the largest finite difference, allowed or not */
+} Difference;
+
+/* `before` is what the buffer held when a's launch began, or NULL when that is not known. */
+Difference compare_values(Values a, Values b, const Values *before, const Allowance *allowance);
+
+/* The most that any difference from these values could be allowed. */
+Tolerance compare_widest(Values values, Tolerance asked);
+
+/* Names the argument, the index and both values. Each of `sides` is such as "plain gives". */
+char *difference_text(const Difference *difference, const char *const sides[2]);
+
+/* Raises each float of `movement` to the distance between its two values. */
+void compare_note_movement(Values a, Values b, Block *movement);
+
+typedef enum { WROTE_NOTHING, WROTE_ONLY_NAN, WROTE_ONLY_NOT_FINITE, WROTE_NUMBERS } Written;
+
+Written compare_written(Values before, Values after);
+
+/* Whether some value consists of this byte alone. */
+bool compare_finds_fill(Values values, guint8 fill);

@@ -1,0 +1,188 @@
+#include "launch/data.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <xxhash.h>
+#include <zstd.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { READ_SIZE = 1 << 17, NPY_LEAD = 10 };
+
+static const char NPY_MAGIC[] = "\x93NUMPY";
+
+typedef struct {
+    const char *path;
+    FILE *file;
+    size_t size;         /* of the values */
+    ZSTD_DCtx *unpacker; /* NULL unless it is compressed */
+    guint8 *buffer;
+    ZSTD_inBuffer unread; /* what the buffer holds and has not been used */
+} DataFile;
+
+static void data_file_clear(DataFile *data)
+{
+    g_clear_pointer(&data->file, fclose);
+    ZSTD_freeDCtx(data->unpacker);
+    g_free(data->buffer);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DataFile, data_file_clear)
+
+static bool refill(DataFile *data)
+{
+    data->unread = (ZSTD_inBuffer){data->buffer, fread(data->buffer, 1, READ_SIZE, data->file), 0};
+    return data->unread.size > 0;
+}
+
+static bool open_file(DataFile *data, const char *path, GError **error)
+{
+    *data = (DataFile){.path = path, .buffer = g_malloc(READ_SIZE)};
+    /* Opening a pipe could wait for ever, and each worker reads the file again. */
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return fail(error, ERROR_INPUT, "cannot read %s: it is not a regular file", path);
+    data->file = fopen(path, "rb");
+    const long size = data->file && fseek(data->file, 0, SEEK_END) == 0 ? ftell(data->file) : -1;
+    if (size < 0 || fseek(data->file, 0, SEEK_SET) != 0)
+        return fail(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    data->size = (size_t)size;
+    refill(data);
+    return true;
+}
+
+static char *npy_entry(const char *header, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static bool check_npy_type(const char *path, const char *descr, const ScalarType *type,
+                           GError **error)
+{
+    static const char *const kinds[] = {"int", "uint", "float"};
+    g_autofree char *code = g_strdup_printf("%c%zu", "iuf"[type->kind], type->size);
+    const bool foreign = *descr == (G_BYTE_ORDER == G_LITTLE_ENDIAN ? '>' : '<');
+    const bool flags = type->size == 1 && g_str_equal(descr + 1, "b1");
+    return (!foreign && (flags || g_str_equal(descr + 1, code))) ||
+           fail(error, ERROR_INPUT, "%s holds values of the type '%s', but %s needs numpy.%s%zu%s",
+                path, descr, type->name, kinds[type->kind], type->size * 8,
+                foreign ? " in this machine's byte order" : "");
+}
+
+/* The format is that of numpy.lib.format, versions 1 to 3. */
+static bool read_npy_header(DataFile *data, const ScalarType *type, GError **error)
+{
+    const guint8 *bytes = data->buffer;
+    const size_t held = data->unread.size;
+    const bool whole = held > NPY_LEAD + 2 && memcmp(bytes, NPY_MAGIC, strlen(NPY_MAGIC)) == 0;
+    const size_t lead = whole && bytes[6] > 1 ? NPY_LEAD + 2 : NPY_LEAD;
+    size_t length = 0;
+    for (size_t i = lead; whole && i-- > NPY_LEAD - 2;)
+        length = length << 8 | bytes[i];
+    if (!whole || length > held - lead)
+        return fail(error, ERROR_INPUT, "%s is not a .npy file, or its header is damaged",
+                    data->path);
+
+    g_autofree char *header = g_strndup((const char *)bytes + lead, length);
+    g_autofree char *descr = npy_entry(header, "^\\{.*?['\"]descr['\"]: *['\"]([<>|=]\\w+)['\"]");
+    if (!descr)
+        return fail(error, ERROR_INPUT,
+                    "%s does not hold plain numbers; write an array of structs with tofile()",
+                    data->path);
+    if (g_regex_match_simple("fortran_order['\"]: *True.*\\( *\\d+, *\\d", header, G_REGEX_RAW, 0))
+        return fail(error, ERROR_INPUT,
+                    "%s is in Fortran's order, so its layout is ambiguous; save "
+                    "numpy.ascontiguousarray() of it, or of its transpose",
+                    data->path);
+    data->unread.pos = lead + length;
+    data->size -= data->unread.pos;
+    return check_npy_type(data->path, descr, type, error);
+}
+
+static bool read_zstd_header(DataFile *data, GError **error)
+{
+    const unsigned long long size = ZSTD_getFrameContentSize(data->buffer, data->unread.size);
+    if (size == ZSTD_CONTENTSIZE_ERROR)
+        return fail(error, ERROR_INPUT, "%s is damaged, or not compressed with zstd", data->path);
+    if (size == ZSTD_CONTENTSIZE_UNKNOWN)
+        return fail(error, ERROR_INPUT,
+                    "%s does not state its size; compress a file, not a pipe, with zstd",
+                    data->path);
+    data->size = (size_t)size;
+    data->unpacker = ZSTD_createDCtx();
+    return true;
+}
+
+static bool open_values(DataFile *data, const char *path, const ScalarType *type, GError **error)
+{
+    if (!open_file(data, path, error))
+        return false;
+    if (text_has_suffix(path, ".zst"))
+        return read_zstd_header(data, error);
+    return !text_has_suffix(path, ".npy") || read_npy_header(data, type, error);
+}
+
+bool data_size(const char *path, const ScalarType *type, size_t *size, GError **error)
+{
+    g_auto(DataFile) data = {0};
+    const bool opened = open_values(&data, path, type, error);
+    *size = data.size;
+    return opened;
+}
+
+/* With `last`, it reads on to the end of a compressed frame, which holds the checksum. */
+static bool read_piece(DataFile *data, ZSTD_outBuffer out, bool last, GError **error)
+{
+    ZSTD_inBuffer *in = &data->unread;
+    for (size_t pending = 0; out.pos < out.size || (last && pending > 0);) {
+        const bool more = in->pos < in->size || refill(data);
+        const size_t progress = out.pos + in->pos;
+        if (data->unpacker) {
+            pending = ZSTD_decompressStream(data->unpacker, &out, in);
+        } else {
+            const size_t size = MIN(in->size - in->pos, out.size - out.pos);
+            memcpy((guint8 *)out.dst + out.pos, data->buffer + in->pos, size);
+            in->pos += size;
+            out.pos += size;
+        }
+        if (ZSTD_isError(pending))
+            return fail(error, ERROR_INPUT, "%s is damaged: %s", data->path,
+                        ZSTD_getErrorName(pending));
+        if (progress == out.pos + in->pos)
+            return fail(error, ERROR_INPUT, "%s is damaged: it ends %s", data->path,
+                        more ? "too late" : "too soon");
+    }
+    return true;
+}
+
+bool data_read(const char *path, const ScalarType *type, Block *block, size_t size, GError **error)
+{
+    g_auto(DataFile) data = {0};
+    if (!open_values(&data, path, type, error))
+        return false;
+    if (data.size != size)
+        return fail(error, ERROR_INPUT, "%s holds %zu bytes of values, but %zu are needed", path,
+                    data.size, size);
+    for (size_t at = 0, piece; (piece = block_piece(block, at, size)); at += piece)
+        if (!read_piece(&data, (ZSTD_outBuffer){block->data + at, piece, 0}, at + piece == size,
+                        error))
+            return false;
+    return true;
+}
+
+char *data_digest(const char *path, GError **error)
+{
+    g_auto(DataFile) data = {0};
+    if (!open_file(&data, path, error))
+        return NULL;
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_64bits_reset(state);
+    do
+        XXH3_64bits_update(state, data.buffer, data.unread.size);
+    while (refill(&data));
+    const guint64 digest = XXH3_64bits_digest(state);
+    XXH3_freeState(state);
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", digest);
+}

@@ -1,0 +1,16 @@
+/* Data files: raw bytes, the same compressed with zstd as *.zst, or NumPy's .npy. */
+#pragma once
+
+#include <glib.h>
+
+#include "launch/types.h"
+#include "os/block.h"
+
+/* The bytes of values that the file holds, from its header alone. A .npy file must be of `type`. */
+bool data_size(const char *path, const ScalarType *type, size_t *size, GError **error);
+
+/* Fills the first `size` bytes of the block, which must be all that the file holds. */
+bool data_read(const char *path, const ScalarType *type, Block *block, size_t size, GError **error);
+
+/* A digest of the file as it is stored. */
+char *data_digest(const char *path, GError **error);

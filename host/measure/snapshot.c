@@ -1,0 +1,195 @@
+#include "measure/snapshot.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+
+/* One trial can leave a value where it was by chance. */
+enum { MOVEMENT_TRIALS = 16, MOST_ROUNDINGS = 4 };
+
+static bool read_back(Snapshot *snapshot, guint position, GError **error)
+{
+    Binding *binding = snapshot->binding;
+    const BoundArg *bound = &binding->args[position];
+    g_autoptr(Block) after = block_new(bound->initial->size);
+    if (!memory_read(binding->build->runtime, &bound->memory, after, error))
+        return false;
+    const bool changed = !blocks_equal(after, bound->initial);
+    snapshot->before[position] = block_ref(bound->initial);
+    snapshot->after[position] = block_ref(changed ? after : bound->initial);
+    if (changed && bound->arg->fill != FILL_OUTPUT)
+        binding->behaviour.updated[position] = binding->behaviour.updates_any = true;
+    return memcmp(after->data + bound->size, bound->initial->data + bound->size,
+                  after->size - bound->size) == 0 ||
+           fail(error, ERROR_MISMATCH, "%s writes past the end of %s; is its arg line too short?",
+                binding->launch->variants[snapshot->variant].name, bound->arg->name);
+}
+
+Snapshot *snapshot_take(Binding *binding, guint variant, size_t trips, GError **error)
+{
+    g_autoptr(Snapshot) snapshot = g_new(Snapshot, 1);
+    *snapshot = (Snapshot){binding,
+                           variant,
+                           trips,
+                           g_new0(Block *, binding->count),
+                           g_new0(Block *, binding->count),
+                           g_new0(Block *, binding->count),
+                           0};
+    LaunchTimes times;
+    if (!binding_restore(binding, RESTORE_OUTPUTS, error) ||
+        !binding_launch(binding, binding->build->kernels[variant], trips, &times, error))
+        return NULL;
+    for (guint i = 0; i < binding->count; i++)
+        if (arg_owns_memory(binding->args[i].arg) && !read_back(snapshot, i, error))
+            return NULL;
+    return g_steal_pointer(&snapshot);
+}
+
+static void free_blocks(Block **blocks, guint count)
+{
+    for (guint i = 0; i < count; i++)
+        g_clear_pointer(&blocks[i], block_unref);
+    g_free(blocks);
+}
+
+void snapshot_free(Snapshot *snapshot)
+{
+    free_blocks(snapshot->before, snapshot->binding->count);
+    free_blocks(snapshot->after, snapshot->binding->count);
+    free_blocks(snapshot->movement, snapshot->binding->count);
+    g_free(snapshot);
+}
+
+static Values values_in(const Snapshot *snapshot, Block *const *blocks, guint position)
+{
+    const BoundArg *bound = &snapshot->binding->args[position];
+    const Arg *arg = bound->arg;
+    return (Values){arg, blocks[arg->kind == ARG_SUB_BUFFER ? arg->other : position], arg->offset,
+                    bound->size};
+}
+
+Values snapshot_values(const Snapshot *snapshot, guint position)
+{
+    return values_in(snapshot, snapshot->after, position);
+}
+
+Values snapshot_values_before(const Snapshot *snapshot, guint position)
+{
+    return values_in(snapshot, snapshot->before, position);
+}
+
+/* Values only shrink, and whole numbers stay, since a kernel may use one as an index, a count or a
+ * mark that ends a loop. Nor do subnormals move, which are often the integers of a struct. */
+static Block *moved_by_roundings(const BoundArg *bound, GRand *random)
+{
+    const ScalarType *type = bound->arg->type;
+    const double least = type->size == 8 ? G_MINDOUBLE : G_MINFLOAT;
+    Block *block = block_copy(bound->initial);
+    for (size_t start = 0, size; (size = block_piece(block, start, bound->size)); start += size) {
+        for (guint8 *at = block->data + start; at < block->data + start + size; at += type->size) {
+            const long double value = type_load(type, at);
+            const double share = type->epsilon * g_rand_int_range(random, 0, MOST_ROUNDINGS + 1);
+            if (fabsl(value) >= least && value != floorl(value))
+                type_store(type, value * (1 - share), at);
+        }
+    }
+    return block;
+}
+
+static bool swap_all(Binding *binding, Block **blocks, GError **error)
+{
+    for (guint i = 0; i < binding->count; i++)
+        if (blocks[i] && !binding_swap(binding, i, &blocks[i], error))
+            return false;
+    return true;
+}
+
+static bool is_real(const Arg *arg)
+{
+    return arg->type && arg->type->kind == NUMBER_REAL;
+}
+
+static void note_movement(Snapshot *snapshot, const Snapshot *moved, guint position)
+{
+    const Values values = snapshot_values(snapshot, position);
+    if (!is_real(values.arg) || !values.block ||
+        values.block == snapshot_values_before(snapshot, position).block)
+        return;
+    Block **movement = &snapshot->movement[position];
+    if (!*movement) {
+        *movement = block_new(values.size / values.arg->type->size * sizeof(float));
+        for (size_t at = 0, size; (size = block_piece(*movement, at, (*movement)->size)); at += size)
+            memset((*movement)->data + at, 0, size);
+    }
+    compare_note_movement(values, snapshot_values(moved, position), *movement);
+}
+
+bool snapshot_add_movement(Snapshot *snapshot, GError **error)
+{
+    Binding *binding = snapshot->binding;
+    g_autoptr(GRand) random = g_rand_new_with_seed(++snapshot->trials);
+    Block **inputs = g_new0(Block *, binding->count);
+    for (guint i = 0; i < binding->count; i++) {
+        const BoundArg *bound = &binding->args[i];
+        if (bound->initial && is_real(bound->arg) && bound->arg->fill != FILL_OUTPUT)
+            inputs[i] = moved_by_roundings(bound, random);
+    }
+    g_autoptr(Snapshot) moved =
+        swap_all(binding, inputs, error)
+            ? snapshot_take(binding, snapshot->variant, snapshot->trips, error)
+            : NULL;
+    const bool taken = moved && swap_all(binding, inputs, error);
+    free_blocks(inputs, binding->count);
+    for (guint i = 0; taken && i < binding->count; i++)
+        note_movement(snapshot, moved, i);
+    return taken;
+}
+
+static Difference compare_all(const Snapshot *snapshot, const Values *others, Allowance allowance)
+{
+    Difference found = {0};
+    double largest = 0;
+    for (guint i = 0; i < snapshot->binding->count && found.count == 0; i++) {
+        if (!others[i].block)
+            continue;
+        const Values before = snapshot_values_before(snapshot, i);
+        allowance.movement = snapshot->movement[i];
+        found = compare_values(snapshot_values(snapshot, i), others[i], &before, &allowance);
+        largest = MAX(largest, found.largest);
+    }
+    found.largest = largest;
+    return found;
+}
+
+bool snapshot_compare(Snapshot *snapshot, const Values *others, Allowance allowance,
+                      Difference *found, GError **error)
+{
+    *found = compare_all(snapshot, others, allowance);
+    if (found->count == 0)
+        return true;
+    Allowance utmost = allowance;
+    utmost.any_movement = true;
+    const Difference beyond_excuse = compare_all(snapshot, others, utmost);
+    if (beyond_excuse.count > 0) {
+        *found = beyond_excuse;
+        return true;
+    }
+    while (found->count > 0 && snapshot->trials < MOVEMENT_TRIALS) {
+        if (!snapshot_add_movement(snapshot, error))
+            return false;
+        *found = compare_all(snapshot, others, allowance);
+    }
+    return true;
+}
+
+bool snapshots_compare(Snapshot *snapshot, const Snapshot *other, Allowance allowance,
+                       Difference *found, GError **error)
+{
+    const Binding *binding = snapshot->binding;
+    g_autofree Values *others = g_new0(Values, binding->count);
+    for (guint i = 0; i < binding->count; i++)
+        if (arg_owns_memory(binding->args[i].arg))
+            others[i] = snapshot_values(other, i);
+    return snapshot_compare(snapshot, others, allowance, found, error);
+}
