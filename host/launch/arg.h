@@ -63,6 +63,7 @@ typedef struct {
     char *file;     /* FILL_FILE: the data file's path */
     char *expected; /* the data file that it must equal afterwards, or NULL */
     GArray *fields; /* StructField; none for a struct that is given as bytes */
+    size_t record_size; /* of a buffer whose elements are structs with those fields; else 0 */
     Image image;
     Sampler sampler;
     guint other;   /* the position of an earlier argument, never one of ARG_SAME */

@@ -81,12 +81,17 @@ typedef struct {
     Difference found;
 } Comparison;
 
-static double earned_near_zero(const Comparison *comparison, size_t index)
+static double moved_at(const Block *movement, size_t index)
 {
-    const Block *movement = comparison->allowance->movement;
     float moved = 0;
     if (movement)
         memcpy(&moved, movement->data + index * sizeof moved, sizeof moved);
+    return moved;
+}
+
+static double earned_near_zero(const Comparison *comparison, size_t index)
+{
+    const double moved = moved_at(comparison->allowance->movement, index);
     return comparison->allowance->any_movement
                ? comparison->near_zero
                : MIN(comparison->near_zero, MOVEMENTS_ALLOWED * moved);
@@ -97,10 +102,12 @@ static void compare_at(Comparison *comparison, size_t at)
     const Values *a = &comparison->a, *b = &comparison->b, *before = comparison->before;
     Difference *found = &comparison->found;
     DifferingPair pair = {at / a->arg->type->size, {value_at(a, at), value_at(b, at)}, {0}};
+    found->inexact++;
     if (isfinite(distance(&pair)))
         found->largest = MAX(found->largest, (double)distance(&pair));
     if (agree(pair.values, comparison->relative,
-              comparison->absolute + earned_near_zero(comparison, pair.index)))
+              comparison->absolute + earned_near_zero(comparison, pair.index) +
+                  MOVEMENTS_ALLOWED * moved_at(comparison->allowance->spread, pair.index)))
         return;
 
     if (before && a->arg->fill == FILL_OUTPUT) {
@@ -196,16 +203,51 @@ char *difference_text(const Difference *difference, const char *const sides[2])
     return g_string_free(text, FALSE);
 }
 
+Block *compare_new_movement(Values values)
+{
+    Block *movement = block_new(values.size / values.arg->type->size * sizeof(float));
+    for (size_t at = 0, size; (size = block_piece(movement, at, movement->size)); at += size)
+        memset(movement->data + at, 0, size);
+    return movement;
+}
+
+size_t compare_count_moved(const Block *movement)
+{
+    size_t count = 0;
+    for (size_t start = 0, size; (size = block_piece(movement, start, movement->size));
+         start += size)
+        for (size_t at = start; at < start + size; at += sizeof(float))
+            count += moved_at(movement, at / sizeof(float)) > 0;
+    return count;
+}
+
+static void note_distance(const Values *a, const Values *b, size_t at, Block *movement)
+{
+    float *moved = (float *)(void *)movement->data + at / a->arg->type->size;
+    const long double apart = same_at(a, b, at) ? 0 : fabsl(value_at(a, at) - value_at(b, at));
+    if (isfinite(apart) && apart > *moved)
+        *moved = (float)MIN(apart, G_MAXFLOAT);
+}
+
+void compare_note_collisions(Values before, const Values parts[2], Values whole, Block *movement)
+{
+    for (size_t start = 0, size; (size = next_piece(&before, &whole, start)); start += size) {
+        next_piece(&parts[0], &parts[1], start);
+        for (size_t at = start; at < start + size; at += before.arg->type->size) {
+            if (same_at(&before, &parts[0], at) || same_at(&before, &parts[1], at))
+                continue;
+            note_distance(&whole, &parts[0], at, movement);
+            note_distance(&whole, &parts[1], at, movement);
+        }
+    }
+}
+
 void compare_note_movement(Values a, Values b, Block *movement)
 {
     const size_t scalar = a.arg->type->size;
     for (size_t start = 0, size; (size = next_piece(&a, &b, start)); start += size) {
-        for (size_t at = start; at < start + size; at += scalar) {
-            float *moved = (float *)(void *)movement->data + at / scalar;
-            const long double apart = fabsl(value_at(&a, at) - value_at(&b, at));
-            if (isfinite(apart) && apart > *moved)
-                *moved = (float)MIN(apart, G_MAXFLOAT);
-        }
+        for (size_t at = start; at < start + size; at += scalar)
+            note_distance(&a, &b, at, movement);
         block_piece(movement, (start + size) / scalar * sizeof(float), movement->size);
     }
 }

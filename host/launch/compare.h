@@ -19,6 +19,8 @@ typedef struct {
      * a float for each value, or NULL. `any_movement` grants the most that any could earn. */
     const Block *movement;
     bool any_movement;
+    /* The same for how far each value moves with the order of the work-items, which has no cap. */
+    const Block *spread;
 } Allowance;
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
 typedef struct {
     const Arg *arg;
     size_t count, total; /* of the values that differ by more than is allowed, and of all */
+    size_t inexact;      /* those that differ at all */
     DifferingPair first, worst;
     double largest; /* the largest finite difference, allowed or not */
 } Difference;
@@ -42,6 +45,14 @@ Tolerance compare_widest(Values values, Tolerance asked);
 
 /* Names the argument, the index and both values. Each of `sides` is such as "plain gives". */
 char *difference_text(const Difference *difference, const char *const sides[2]);
+
+/* A float of 0 for each of the values, and how many of such floats are no longer 0. */
+Block *compare_new_movement(Values values);
+size_t compare_count_moved(const Block *movement);
+
+/* The same as the next, between `whole` and each of two parts of its launch, where both of those
+ * changed the value. */
+void compare_note_collisions(Values before, const Values parts[2], Values whole, Block *movement);
 
 /* Raises each float of `movement` to the distance between its two values. */
 void compare_note_movement(Values a, Values b, Block *movement);

@@ -44,14 +44,14 @@ static void copy_at(const json_t *json, const char *key, void *place)
 #define ARG_MEMBERS(DO, json, arg)                                                                 \
     DO(json, arg, line), DO(json, arg, kind), DO(json, arg, lanes), DO(json, arg, count),          \
         DO(json, arg, fill), DO(json, arg, repeats), DO(json, arg, image), DO(json, arg, sampler), \
-        DO(json, arg, other), DO(json, arg, offset)
+        DO(json, arg, other), DO(json, arg, offset), DO(json, arg, record_size)
 #define FIELD_MEMBERS(DO, json, field)                                                             \
     DO(json, field, offset), DO(json, field, count), DO(json, field, lanes)
 #define VARIANT_MEMBERS(DO, json, variant)                                                         \
     DO(json, variant, mode), DO(json, variant, units), DO(json, variant, optional)
 #define LAUNCH_MEMBERS(DO, json, launch)                                                           \
     DO(json, launch, range), DO(json, launch, max_trips), DO(json, launch, tolerance),             \
-        DO(json, launch, takes_only_kernel), DO(json, launch, shares_source)
+        DO(json, launch, takes_only_kernel), DO(json, launch, shares_source), DO(json, launch, captured)
 
 static const ScalarType *type_at(const json_t *json)
 {
@@ -139,6 +139,7 @@ static json_t *without_sources(const Launch *launch)
     json_t *json = json_pack("{s:o,s:o,s:o,s:o,s:o,s:o}", "name", from_text(launch->name), "path",
                              from_text(launch->path), "defines", from_text(launch->defines),
                              "requires", from_text(extensions), "args", args, "variants", variants);
+    json_object_set_new(json, "skip", from_text(launch->skip));
     LAUNCH_MEMBERS(PUT, json, launch);
     return json;
 }
@@ -159,6 +160,7 @@ Launch *launch_from_json(const json_t *json)
     g_autofree char *extensions = text_at(json, "requires");
     Launch *launch = launch_new(name, path);
     LAUNCH_MEMBERS(GET, json, launch);
+    launch->skip = text_at(json, "skip");
     text_take(&launch->defines, text_at(json, "defines"));
     g_strfreev(launch->requires);
     launch->requires = text_words(extensions, " ");

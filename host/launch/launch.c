@@ -23,6 +23,7 @@ void launch_free(Launch *launch)
     g_free(launch->path);
     g_free(launch->defines);
     g_strfreev(launch->requires);
+    g_free(launch->skip);
     g_ptr_array_unref(launch->args);
     g_free(launch);
 }

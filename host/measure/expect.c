@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "launch/inputs.h"
+#include "measure/replay.h"
 
 bool launch_has_expectations(const Launch *launch)
 {
@@ -36,6 +37,8 @@ static bool check_buffer(Snapshot *snapshot, guint position, GError **error)
 
 bool expect_check(Snapshot *snapshot, GError **error)
 {
+    if (snapshot->binding->launch->captured)
+        return replay_check(snapshot, error);
     for (guint i = 0; i < snapshot->binding->count; i++)
         if (snapshot->binding->args[i].arg->expected && !check_buffer(snapshot, i, error))
             return false;

@@ -30,6 +30,8 @@ void measure_describe(const Binding *binding, Cell *cell)
     }
     if (binding->behaviour.changes_nothing)
         cell->note = g_strdup("the launch changed no buffer");
+    else if (*binding->behaviour.remark)
+        cell->note = g_strdup(binding->behaviour.remark);
     const Build *build = binding->build;
     for (guint variant = 0; variant < build->launch->count; variant++) {
         cell->variants[variant].kernel = g_strdup(build->launch->variants[variant].kernel);

@@ -107,6 +107,9 @@ bool signature_check(const Launch *launch, const Variant *variant, cl_kernel ker
         /* Shared memory has one type here, but each pointer to it may have its own. */
         if (line->kind == ARG_SAME && arg.kind != ARG_IMAGE)
             arg.kind = ARG_NULL;
+        /* A capture gives bytes where nothing told it the type. */
+        if (launch->captured && arg.type && g_str_equal(arg.type->name, "uchar"))
+            continue;
         if (!kernel_arg_describe(kernel, i, &real) || fits(&arg, &real))
             continue;
         static const char *const spaces[] = {"", "global ", "local "};

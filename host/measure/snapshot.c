@@ -117,11 +117,8 @@ static void note_movement(Snapshot *snapshot, const Snapshot *moved, guint posit
         values.block == snapshot_values_before(snapshot, position).block)
         return;
     Block **movement = &snapshot->movement[position];
-    if (!*movement) {
-        *movement = block_new(values.size / values.arg->type->size * sizeof(float));
-        for (size_t at = 0, size; (size = block_piece(*movement, at, (*movement)->size)); at += size)
-            memset((*movement)->data + at, 0, size);
-    }
+    if (!*movement)
+        *movement = compare_new_movement(values);
     compare_note_movement(values, snapshot_values(moved, position), *movement);
 }
 

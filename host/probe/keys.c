@@ -8,6 +8,7 @@
 #include "probe/arg_line.h"
 #include "probe/complete.h"
 #include "probe/header.h"
+#include "probe/struct_value.h"
 #include "probe/values.h"
 
 enum { UNIT_LIMIT = 16 };
@@ -129,6 +130,14 @@ static bool add_expectation(const Setting *setting, GError **error)
     return arg->expected && complete_check_file(launch, arg, arg->expected, error);
 }
 
+static bool add_layout(const Setting *setting, GError **error)
+{
+    g_auto(GStrv) words = text_words(setting->value, " ");
+    guint position = 0;
+    return arg_position(setting->launch, words[0] ? words[0] : "", &position, error) &&
+           parse_layout(setting->launch->args->pdata[position], words + 1, error);
+}
+
 static bool add_overlap(const Setting *setting, GError **error)
 {
     GStrv names = text_words(setting->value, " ,");
@@ -177,7 +186,8 @@ static bool set_local(const Setting *setting, GError **error)
     const unsigned count = read_sizes(range->local, setting->value, error);
     if (count > 0 && count != range->dimensions)
         return fail(error, ERROR_INPUT, "local needs a global with as many sizes");
-    for (unsigned i = 0; i < count; i++)
+    /* From OpenCL 2.0 on, a device may take a last group that is smaller. */
+    for (unsigned i = 0; i < count && !setting->launch->captured; i++)
         if (range->global[i] % range->local[i] != 0)
             return fail(error, ERROR_INPUT, "the global size %zu is no multiple of %zu",
                         range->global[i], range->local[i]);
@@ -265,6 +275,20 @@ static bool set_share(const Setting *setting, GError **error)
            fail(error, ERROR_INPUT, "'%s' is not a percentage from 0 to 100", setting->value);
 }
 
+/* Its value, the device and the driver, is for the reader. */
+static bool set_captured(const Setting *setting, GError **error)
+{
+    (void)error;
+    setting->launch->captured = true;
+    return true;
+}
+
+static bool set_skip(const Setting *setting, GError **error)
+{
+    setting->launch->skip = g_strdup(setting->value);
+    return *setting->value || fail(error, ERROR_INPUT, "say why the probe is skipped");
+}
+
 #define TEXT_KEY(name, place)                                                                      \
     static bool name(const Setting *setting, GError **error)                                       \
     {                                                                                              \
@@ -303,6 +327,8 @@ static const struct {
     {"growth", set_growth, 0},
     {"launches", set_launches, 0},
     {"share", set_share, 0},
+    {"captured", set_captured, 0},
+    {"skip", set_skip, 0},
     {"options", set_options, 0},
     {"requires", set_requirements, 0},
     {"tolerance", set_tolerance, 0},
@@ -319,6 +345,7 @@ static const struct {
     {NULL, add_default_args, NAMES_ARGS},
     {"-args", set_role_args, NAMES_ARGS | OF_A_ROLE},
     {"expect", add_expectation, NAMES_ARGS | REPEATS},
+    {"layout", add_layout, NAMES_ARGS | REPEATS},
     {"overlaps", add_overlap, NAMES_ARGS | REPEATS},
 };
 

@@ -126,8 +126,9 @@ bool parse_struct(Arg *arg, const char *text, GError **error)
 {
     if (!read_struct(&(Layout){arg, 1}, &text, 0, error))
         return false;
-    return text[strspn(text, " ;")] ? fail(error, ERROR_INPUT, "'%s' follows the struct's end", text)
-                                    : become_struct(arg);
+    return text[strspn(text, " ;")]
+               ? fail(error, ERROR_INPUT, "'%s' follows the struct's end", text)
+               : become_struct(arg);
 }
 
 bool parse_bytes(Arg *arg, const char *text, GError **error)
@@ -146,4 +147,32 @@ bool parse_bytes(Arg *arg, const char *text, GError **error)
     }
     return words[0] ? become_struct(arg)
                     : fail(error, ERROR_INPUT, "expected bytes and hexadecimal digits");
+}
+
+static bool parse_placed_field(Arg *arg, const char *word, GError **error)
+{
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(\\w+)(?:\\[(\\d{1,9})\\])?@(\\d{1,9})$", word, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) < 4)
+        return fail(error, ERROR_INPUT, "expected TYPE@OFFSET or TYPE[COUNT]@OFFSET, not '%s'",
+                    word);
+    StructField field = {.offset = g_ascii_strtoull(parts[3], NULL, 10), .count = 1};
+    if (!parse_type(parts[1], &field.type, &field.lanes, error) ||
+        (*parts[2] && !parse_size(parts[2], &field.count, error)))
+        return false;
+    g_array_append_val(arg->fields, field);
+    return field.offset + field.count * field.type->size * type_stride(field.lanes) <=
+               arg->record_size ||
+           fail(error, ERROR_INPUT, "'%s' does not lie within %zu bytes", word, arg->record_size);
+}
+
+bool parse_layout(Arg *arg, char *const *words, GError **error)
+{
+    if (arg->kind != ARG_BUFFER || arg->record_size || !words[0] || !words[1])
+        return fail(error, ERROR_INPUT,
+                    "expected a buffer, once, then its structs' size and fields");
+    bool valid = parse_size(words[0], &arg->record_size, error);
+    while (valid && *++words)
+        valid = parse_placed_field(arg, *words, error);
+    return valid;
 }

@@ -8,3 +8,6 @@ bool parse_struct(Arg *arg, const char *text, GError **error);
 
 /* What follows "bytes": hexadecimal digits. */
 bool parse_bytes(Arg *arg, const char *text, GError **error);
+
+/* The words of a layout line after the name: SIZE, then TYPE@OFFSET or TYPE[COUNT]@OFFSET. */
+bool parse_layout(Arg *arg, char *const *words, GError **error);

@@ -147,7 +147,7 @@ static bool check_has_kernel(const Probe *probe, GError **error)
 {
     const char *own = probe->file->source;
     return probe->sources->len > 0 || may_hold_kernel(own) || may_hold_kernel(probe->options) ||
-           strstr(own, "#include") ||
+           strstr(own, "#include") || probe->launch->skip ||
            fail(error, ERROR_INPUT, "there is no kernel in this file, so it is no probe");
 }
 

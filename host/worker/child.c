@@ -156,6 +156,10 @@ static Build *build_on_device(Child *child, const Launch *launch, const json_t *
 static json_t *do_build(Child *child, const json_t *request, GError **error)
 {
     g_autoptr(Launch) launch = launch_of(request);
+    if (launch->skip) {
+        fail(error, ERROR_UNSUPPORTED, "%s", launch->skip);
+        return NULL;
+    }
     Build *build = child->runtime ? build_on_device(child, launch, request, error) : NULL;
     g_hash_table_remove(child->shares, job_of(request));
     if (child->runtime && !build)

@@ -1,0 +1,83 @@
+#include "launch/views.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* A real's last byte holds its sign and the top of its exponent. These are the values of the latter
+ * for numbers within about 2^-40 and 2^40; a byte of a mantissa has them only now and then. */
+static const struct {
+    const char *name;
+    size_t size;
+    guint8 lowest, highest;
+} reals[] = {{"double", 8, 0x3D, 0x42}, {"float", 4, 0x2B, 0x53}};
+
+enum { UNLIKE_ONE_IN = 16 }; /* with random mantissas it is about one in two */
+
+Block *view_field(Values values, const StructField *field)
+{
+    const size_t record = values.arg->record_size, count = values.size / record;
+    const size_t size = field->count * field->type->size * type_stride(field->lanes);
+    Block *block = block_new(count * size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(block->data + i * size,
+               values.block->data + values.offset + i * record + field->offset, size);
+    return block;
+}
+
+static int by_value(const void *first, const void *second, void *data)
+{
+    const ScalarType *type = ((const Values *)data)->arg->type;
+    const long double a = type_load(type, first), b = type_load(type, second);
+    return isnan(a) || isnan(b) ? !isnan(b) - !isnan(a) : (a > b) - (a < b);
+}
+
+Block *view_sorted(Values values)
+{
+    const size_t scalar = values.arg->type->size;
+    Block *block = block_new(values.size);
+    memcpy(block->data, values.block->data + values.offset, values.size);
+    g_qsort_with_data(block->data, (gint)MIN(values.size / scalar, G_MAXINT), scalar, by_value,
+                      &values);
+    return block;
+}
+
+guint64 view_unordered_hash(Values values)
+{
+    const size_t scalar = values.arg->type->size;
+    guint64 sum = 0;
+    for (size_t at = 0; at < values.size; at += scalar)
+        sum += XXH3_64bits(values.block->data + values.offset + at, scalar);
+    return sum;
+}
+
+static bool looks_like(size_t real, guint8 byte)
+{
+    return (byte & 0x7F) >= reals[real].lowest && (byte & 0x7F) <= reals[real].highest;
+}
+
+/* In a picture that happens to be that grey, a word's other bytes look the same as its last. */
+static bool holds(size_t real, Values a, Values b)
+{
+    const size_t size = reals[real].size;
+    size_t differing = 0, unlike = 0;
+    for (size_t at = 0; at + size <= a.size; at += size) {
+        const guint8 *one = a.block->data + a.offset + at, *two = b.block->data + b.offset + at;
+        if (memcmp(one, two, size) == 0)
+            continue;
+        if (!looks_like(real, one[size - 1]) && !looks_like(real, two[size - 1]))
+            return false;
+        differing++;
+        unlike += !looks_like(real, two[1]) && !looks_like(real, two[2]);
+    }
+    return a.size % size == 0 && unlike > differing / UNLIKE_ONE_IN;
+}
+
+const char *view_hidden_reals(Values a, Values b)
+{
+    for (size_t real = 0;
+         a.arg->kind != ARG_IMAGE && a.arg->type->size == 1 && real < G_N_ELEMENTS(reals); real++)
+        if (holds(real, a, b))
+            return reals[real].name;
+    return NULL;
+}

@@ -1,0 +1,228 @@
+#include "measure/replay.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "launch/inputs.h"
+#include "launch/views.h"
+#include "measure/reorder.h"
+
+typedef struct {
+    Snapshot *snapshot;
+    Reordering *reordering; /* taken at the first difference, since it needs a compilation */
+    bool reordered;
+    GString *remark;
+} Replay;
+
+/* One buffer, or one field of its structs, as the type in which it is compared. */
+typedef struct {
+    guint position;
+    const StructField *field;
+    Arg arg;
+    GPtrArray *blocks; /* that were made for it */
+} View;
+
+static Values hold(View *view, Block *block)
+{
+    g_ptr_array_add(view->blocks, block);
+    return (Values){&view->arg, block, 0, block->size};
+}
+
+static Values seen(View *view, Values values)
+{
+    if (view->field)
+        return hold(view, view_field(values, view->field));
+    values.arg = &view->arg;
+    return values;
+}
+
+static Values result_of(View *view, const Snapshot *snapshot)
+{
+    return seen(view, snapshot_values(snapshot, view->position));
+}
+
+static void remark(Replay *replay, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void remark(Replay *replay, const char *format, ...)
+{
+    g_string_append(replay->remark, replay->remark->len ? "; " : "");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(replay->remark, format, arguments);
+    va_end(arguments);
+}
+
+static bool equal(Values a, Values b)
+{
+    return compare_values(a, b, NULL, &(Allowance){0}).inexact == 0;
+}
+
+/* How far each value moves with the order of the groups. */
+static Block *measure_spread(const Reordering *reordering, View *view, Values before)
+{
+    const GPtrArray *whole = reordering->whole, *halves = reordering->halves;
+    const Values forwards = result_of(view, whole->pdata[0]);
+    Block *spread = compare_new_movement(forwards);
+    if (reordering->may_vary || equal(forwards, result_of(view, whole->pdata[1])))
+        for (guint i = 1; i < whole->len; i++)
+            compare_note_movement(forwards, result_of(view, whole->pdata[i]), spread);
+    for (guint i = 0; i < halves->len; i += 2) {
+        const Values pair[] = {result_of(view, halves->pdata[i]),
+                               result_of(view, halves->pdata[i + 1])};
+        compare_note_collisions(before, pair, forwards, spread);
+    }
+    return spread;
+}
+
+/* As when each work-item takes the next free place in a list. */
+static bool only_places_vary(const Reordering *reordering, View *view)
+{
+    const Values forwards = result_of(view, reordering->whole->pdata[0]);
+    const guint64 sum = view_unordered_hash(forwards);
+    bool varies = false;
+    for (guint i = 1; i < reordering->whole->len; i++) {
+        const Values other = result_of(view, reordering->whole->pdata[i]);
+        if (view_unordered_hash(other) != sum)
+            return false;
+        varies |= !equal(forwards, other);
+    }
+    return varies;
+}
+
+static bool same_but_for_order(View *view, Values own, Values expected, const Allowance *allowance)
+{
+    return view_unordered_hash(own) == view_unordered_hash(expected) ||
+           compare_values(hold(view, view_sorted(own)), hold(view, view_sorted(expected)), NULL,
+                          allowance)
+                   .count == 0;
+}
+
+/* Whether the kernel's own atomics or races account for the difference. */
+static bool order_explains(Replay *replay, View *view, Values expected, const Difference *found)
+{
+    Snapshot *snapshot = replay->snapshot;
+    const Values own = result_of(view, snapshot);
+    const Values before = seen(view, snapshot_values_before(snapshot, view->position));
+    if (equal(own, before))
+        return false;
+    if (!replay->reordered)
+        replay->reordering = reordering_take(snapshot);
+    replay->reordered = true;
+    if (!replay->reordering)
+        return false;
+
+    g_autoptr(Block) spread = measure_spread(replay->reordering, view, before);
+    const size_t varying = compare_count_moved(spread);
+    Allowance allowance = {.tolerance = snapshot->binding->launch->tolerance, .any_movement = true};
+    const bool permuted = only_places_vary(replay->reordering, view);
+    if (varying == 0 || (permuted && !same_but_for_order(view, own, expected, &allowance)))
+        return false;
+    /* Among many values that depend on the order, some are the same in the few that were tried. */
+    allowance.spread = spread;
+    if (compare_values(own, expected, &before, &allowance).count > varying / 2)
+        return false;
+    if (permuted)
+        remark(replay, "%s holds the application's values in another order", view->arg.name);
+    else
+        remark(replay,
+               "%zu of %zu values of %s differ from the application's, but depend on the order of "
+               "the work-items (atomics or a race)",
+               found->count, found->total, view->arg.name);
+    return true;
+}
+
+static bool compare(Replay *replay, View *view, Values expected, Difference *found, GError **error)
+{
+    Snapshot *snapshot = replay->snapshot;
+    Allowance allowance = {.tolerance = snapshot->binding->launch->tolerance};
+    if (!view->field && view->arg.type == snapshot_values(snapshot, view->position).arg->type) {
+        g_autofree Values *others = g_new0(Values, snapshot->binding->count);
+        others[view->position] = expected;
+        return snapshot_compare(snapshot, others, allowance, found, error);
+    }
+    allowance.any_movement = true; /* inputs of an unknown type cannot be moved to measure it */
+    const Values before = seen(view, snapshot_values_before(snapshot, view->position));
+    *found = compare_values(result_of(view, snapshot), expected, &before, &allowance);
+    return true;
+}
+
+static bool check_view(Replay *replay, View view, Values stored, GError **error)
+{
+    g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_unref);
+    view.blocks = blocks;
+    const Values expected = seen(&view, stored);
+    Difference found;
+    if (!compare(replay, &view, expected, &found, error))
+        return false;
+    if (found.count == 0 && found.inexact > 0 && found.largest > 0)
+        remark(replay,
+               "%zu of %zu values of %s differ from the application's, by at most %.3g, "
+               "which is within the tolerance",
+               found.inexact, found.total, view.arg.name, found.largest);
+    if (found.count == 0 || order_explains(replay, &view, expected, &found))
+        return true;
+
+    const Snapshot *snapshot = replay->snapshot;
+    const char *kernel = snapshot->binding->launch->variants[snapshot->variant].kernel;
+    g_autofree char *own = g_strconcat(kernel, " gives", NULL);
+    g_autofree char *text =
+        difference_text(&found, (const char *const[]){own, "the application got"});
+    const bool wrote = snapshot_values(snapshot, view.position).block !=
+                       snapshot_values_before(snapshot, view.position).block;
+    return fail(error, ERROR_MISMATCH, "%s%s", text, wrote ? "" : "; it wrote nothing there");
+}
+
+/* The bytes between a struct's fields hold whatever the compiler likes. */
+static bool check_fields(Replay *replay, guint position, Values stored, GError **error)
+{
+    const Arg *arg = stored.arg;
+    for (guint i = 0; i < arg->fields->len; i++) {
+        const StructField *field = &g_array_index(arg->fields, StructField, i);
+        g_autofree char *name = g_strdup_printf("%s@%zu", arg->name, field->offset);
+        const Arg as = {name, .kind = ARG_BUFFER, .type = field->type, .lanes = field->lanes};
+        if (!check_view(replay, (View){position, field, .arg = as}, stored, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_buffer(Replay *replay, guint position, GError **error)
+{
+    const Values own = snapshot_values(replay->snapshot, position);
+    g_autoptr(Block) block = inputs_expected(own.arg, &replay->snapshot->binding->range, error);
+    if (!block)
+        return false;
+    const Values stored = {own.arg, block, 0, block->size};
+    if (equal(own, stored))
+        return true;
+    if (own.arg->record_size)
+        return check_fields(replay, position, stored, error);
+    View view = {position, .arg = *own.arg};
+    const char *real = view_hidden_reals(own, stored);
+    g_autofree char *name = real ? g_strdup_printf("((%s *)%s)", real, own.arg->name) : NULL;
+    if (real)
+        view.arg =
+            (Arg){name, .kind = ARG_BUFFER, .type = type_parse(real, &(unsigned){0}), .lanes = 1};
+    return check_view(replay, view, stored, error);
+}
+
+/* A buffer that the application's launch left alone needs no second copy to compare with. */
+static bool rightly_unchanged(const Snapshot *snapshot, guint position)
+{
+    const Values after = snapshot_values(snapshot, position);
+    return g_strcmp0(after.arg->expected, after.arg->file) == 0 &&
+           after.block == snapshot_values_before(snapshot, position).block;
+}
+
+bool replay_check(Snapshot *snapshot, GError **error)
+{
+    Binding *binding = snapshot->binding;
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    Replay replay = {snapshot, .remark = remarks};
+    bool agrees = true;
+    for (guint i = 0; agrees && i < binding->count; i++)
+        if (binding->args[i].arg->expected && !rightly_unchanged(snapshot, i))
+            agrees = check_buffer(&replay, i, error);
+    g_clear_pointer(&replay.reordering, reordering_free);
+    g_strlcpy(binding->behaviour.remark, remarks->str, sizeof binding->behaviour.remark);
+    return agrees;
+}
