@@ -51,7 +51,7 @@ add_custom_command(OUTPUT embedded_files.c
   COMMENT "Embedding the catalogue" VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/*.c)
-list(FILTER sources EXCLUDE REGEX "/host/cli/main\\.c$")
+list(FILTER sources EXCLUDE REGEX "/host/(cli/main\\.c$|layer/)")
 add_library(clprobe_core STATIC ${sources} embedded_files.c)
 target_include_directories(clprobe_core PUBLIC host)
 target_include_directories(clprobe_core SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
@@ -72,6 +72,7 @@ target_link_libraries(clprobe_core PUBLIC OpenCL::OpenCL Threads::Threads m ${CM
 add_executable(clprobe host/cli/main.c)
 target_link_libraries(clprobe PRIVATE clprobe_core strict_warnings)
 
+include(tools/cmake/layer.cmake)
 include(tools/cmake/package.cmake)
 if(CLPROBE_TESTS)
   enable_testing()

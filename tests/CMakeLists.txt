@@ -13,6 +13,15 @@ target_compile_options(scripted PRIVATE -fvisibility=hidden -fno-sanitize=all)
 target_link_options(scripted PRIVATE -fno-sanitize=all LINKER:-z,nodelete)
 target_link_libraries(scripted PRIVATE PkgConfig::GLIB ${CMAKE_DL_LIBS})
 
+# What the tests of `clprobe capture` record. Like a real application it has no sanitiser.
+file(GLOB application CONFIGURE_DEPENDS capture/application/*.c)
+add_executable(application ${application})
+target_compile_definitions(application PRIVATE _DEFAULT_SOURCE CL_TARGET_OPENCL_VERSION=300
+  CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_compile_options(application PRIVATE -fno-sanitize=all)
+target_link_options(application PRIVATE -fno-sanitize=all)
+target_link_libraries(application PRIVATE OpenCL::OpenCL Threads::Threads)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
@@ -27,6 +36,6 @@ foreach(suite IN LISTS suites)
   string(REPLACE "/" "_" name ${name})
   add_executable(${name} ${suite})
   target_link_libraries(${name} PRIVATE test_support)
-  add_dependencies(${name} clprobe scripted)
+  add_dependencies(${name} clprobe scripted application)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

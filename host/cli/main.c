@@ -1,11 +1,11 @@
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/source_requests.h"
+#include "os/application.h"
 #include "os/interrupt.h"
 #include "worker/child.h"
 #include "worker/message.h"
@@ -34,6 +34,8 @@ static const CommandRow commands[] = {
      TAKES_OUTPUT | TAKES_ROWS, 1, ANY_NUMBER},
     {"inspect", "[FILE.cl...]", "Judge generated code; needs no device", command_inspect,
      MAKES_RUNS | TAKES_TARGET, 0, ANY_NUMBER},
+    {"capture", "-o DIR -- COMMAND...", "Keep an application's launches as probes", command_capture,
+     TAKES_CAPTURE, 1, ANY_NUMBER},
     {"report", "[PATH...]", "Compare the vendors in stored runs", command_report,
      PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT, 0, ANY_NUMBER},
     {"diff", "OLD NEW", "Show what changed between two runs", command_diff,
@@ -74,7 +76,7 @@ static ExitStatus run_command(char **argv, GError **error)
     g_autofree char *summary = named ? g_strconcat(command->summary, ".", NULL) : overview();
     g_set_prgname(program);
     g_auto(GStrv) arguments = g_strdupv(argv + named);
-    for (char **argument = arguments; *argument; argument++)
+    for (char **argument = arguments; command->sets & TAKES_WORKERS && *argument; argument++)
         if (g_regex_match_simple("^-j[0-9]+$", *argument, 0,
                                  0)) /* as in make; GLib wants a space */
             text_take(argument, g_strconcat("--jobs=", *argument + strlen("-j"), NULL));
@@ -104,9 +106,7 @@ int main(int argc, char **argv)
 
     /* Only the character set: numbers must read and print the same everywhere. */
     setlocale(LC_CTYPE, "");
-    /* A closed pipe or a file-size limit is a failed write, not the end of a run. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    ignore_write_signals();
 
     static char help[] = "--help";
     char *for_help[] = {argv[0], argc > 2 ? argv[2] : help, help, NULL};

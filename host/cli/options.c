@@ -75,6 +75,15 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
                             "table, csv, json or md; html for report and diff", "F")},
         {TAKES_OUTPUT,
          WORD("output", 'o', &options->output, "Write there in place of standard output", "PATH")},
+        {TAKES_CAPTURE, WORD("output", 'o', &options->output, "A new or empty folder", "DIR")},
+        {TAKES_CAPTURE,
+         LIST("kernel", 0, &options->kernels, "Keep only these kernels; repeatable", "GLOB")},
+        {TAKES_CAPTURE, LIST("launch", 0, &options->launches,
+                             "Keep each kernel's Nth launch, or N-M; repeatable", "N")},
+        {TAKES_CAPTURE, WORD("max-size", 0, &options->max_size,
+                             "Limit for the data, uncompressed (default: 8G)", "SIZE")},
+        {TAKES_CAPTURE, FLAG("refuse-binaries", 0, &options->refuse_binaries,
+                             "Make the application compile what it has cached")},
         {TAKES_ROWS,
          FLAG("all-rows", 'a', &options->all_rows, "Show every row in place of a summary")},
         {TAKES_JUNIT, WORD("junit", 0, &options->junit, "Write JUnit XML as well", "FILE")},
@@ -198,6 +207,8 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
     g_auto(Words) words = {0};
     g_autoptr(GOptionContext) context = g_option_context_new(usage);
     g_option_context_set_summary(context, summary);
+    /* What follows an application's name is its own. */
+    g_option_context_set_strict_posix(context, (sets & TAKES_CAPTURE) != 0);
     add_entries(context, sets, options, &words);
     const GOptionEntry rest[] = {LIST(G_OPTION_REMAINING, 0, &options->operands, NULL, NULL), {0}};
     g_option_context_add_main_entries(context, rest, NULL);
@@ -225,5 +236,8 @@ void options_free(Options *options)
     g_free(options->output);
     g_free(options->baseline);
     g_free(options->junit);
+    g_strfreev(options->kernels);
+    g_strfreev(options->launches);
+    g_free(options->max_size);
     g_free(options);
 }

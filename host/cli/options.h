@@ -22,6 +22,7 @@ typedef enum {
     TAKES_ROWS = 1 << 9,       /* --all-rows */
     TAKES_JUNIT = 1 << 10,     /* --junit */
     TAKES_THRESHOLD = 1 << 11, /* --threshold */
+    TAKES_CAPTURE = 1 << 12,   /* --output, --kernel, --launch, --max-size, --refuse-binaries */
 } OptionSets;
 
 typedef struct {
@@ -37,7 +38,10 @@ typedef struct {
     int jobs; /* 0 to choose by the number of cores */
     guint32 seed;
     bool seed_given;
-    double threshold; /* the factor of slowdown that fails; 0 for the device's default */
+    double threshold;        /* the factor of slowdown that fails; 0 for the device's default */
+    GStrv kernels, launches; /* these and the next are NULL when not given */
+    char *max_size;
+    gboolean refuse_binaries;
 } Options;
 
 /* Parses `arguments` (the program's name first, the command's name taken out). `usage` and

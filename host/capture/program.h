@@ -1,0 +1,24 @@
+/* Writes a program's source and headers into the capture, each byte for byte, and placed so that
+ * every #include finds its file without any -I. */
+#pragma once
+
+#include "capture/session.h"
+#include "source/kernels.h"
+
+typedef struct {
+    char *path;         /* of the file to compile, within the capture */
+    char *options;      /* less those that name the capturing machine's folders */
+    guint units;        /* above 1 when that file stands for several that are linked */
+    char *whole_path;   /* as it is opened from here */
+    GPtrArray *kernels; /* SourceKernel *, once libclang has been asked */
+} CapturedProgram;
+
+/* `name` is its folder's, below sources/. */
+CapturedProgram *program_write(const Session *session, Span files, const char *name,
+                               GError **error);
+void captured_program_free(CapturedProgram *program);
+
+/* NULL without libclang, or when that cannot read the source. */
+const SourceKernel *program_kernel(CapturedProgram *program, const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CapturedProgram, captured_program_free)

@@ -1,0 +1,278 @@
+/* Counts and times every launch, and chooses those to keep. */
+#include <string.h>
+
+#include "layer/events.h"
+#include "layer/keep.h"
+#include "layer/objects.h"
+#include "layer/record.h"
+#include "layer/system.h"
+
+enum {
+    /* A solver may launch one kernel in thousands of sizes. Past this many, a size counts as new
+     * only when its number of work-items has a new power of two. */
+    EXACT_SHAPES = 32,
+    /* Timing a launch costs about a microsecond, so short ones are sampled. */
+    ALWAYS_TIMED_LAUNCHES = 16,
+    ALWAYS_TIMED_NANOSECONDS = 200000,
+    SAMPLED_ONE_IN = 64,
+};
+
+/* While one thread keeps a launch, the others launch nothing that could change its memory. */
+static atomic_int launching;
+static atomic_bool keeping;
+static _Thread_local int depth; /* above 1 when the driver runs a callback within our call */
+
+static void take_turn(bool keep)
+{
+    long waited = 0;
+    if (depth++ > 0)
+        return;
+    if (keep) {
+        while (atomic_exchange(&keeping, true) && system_pause(&waited))
+            continue;
+        while (launching > 0 && system_pause(&waited))
+            continue;
+        return;
+    }
+    launching++;
+    for (bool patient = true; patient && keeping; launching++) {
+        launching--;
+        patient = system_pause(&waited);
+    }
+}
+
+static void end_turn(bool keep)
+{
+    if (--depth > 0)
+        return;
+    if (keep)
+        keeping = false;
+    else
+        launching--;
+}
+
+static RangeRecord range_of(const Call *call)
+{
+    RangeRecord range = {.dimensions = call->dimensions};
+    for (cl_uint i = 0; i < call->dimensions; i++) {
+        range.global[i] = call->global[i];
+        range.local[i] = call->local ? call->local[i] : 0;
+        range.offset[i] = call->offset ? call->offset[i] : 0;
+    }
+    return range;
+}
+
+static uint64_t items_of(const RangeRecord *range)
+{
+    uint64_t items = 1;
+    for (uint64_t i = 0; i < range->dimensions; i++)
+        items *= range->global[i];
+    return items;
+}
+
+static ShapeRecord *shape_of(KernelRecord *kernel, const RangeRecord *range)
+{
+    const uint64_t index = (uint64_t)(kernel - ledger->kernels);
+    const uint64_t exact[] = {index,           range->global[0], range->global[1], range->global[2],
+                              range->local[0], range->local[1],  range->local[2]};
+    const Lookup lookup = kernel->shapes < EXACT_SHAPES ? FIND_OR_ADD : FIND;
+    bool added = false;
+    ShapeRecord *shape =
+        RECORD_ROW(ledger->shapes, record_hash(exact, sizeof exact), lookup, &added);
+    const bool pooled = !shape;
+    if (pooled) {
+        const uint64_t rough[] = {index, (uint64_t)__builtin_clzll(items_of(range))};
+        shape = RECORD_ROW(ledger->shapes, record_hash(rough, sizeof rough), FIND_OR_ADD, &added);
+    }
+    if (added) {
+        shape->kernel = (uint32_t)index;
+        shape->range = *range;
+        shape->pooled = pooled;
+        kernel->shapes++;
+    }
+    return shape;
+}
+
+static bool is_wanted(const Kernel *kernel, ShapeRecord *shape, uint64_t number)
+{
+    const LedgerSettings *settings = &ledger->settings;
+    if (!kernel->chosen || ledger->closed)
+        return false;
+    if (settings->number_count == 0)
+        return !shape->kept && !atomic_exchange(&shape->kept, true);
+    for (uint32_t i = 0; i < settings->number_count; i++)
+        if (number >= settings->numbers[i].first && number <= settings->numbers[i].last)
+            return true;
+    return false;
+}
+
+static LaunchRecord *new_launch(const ShapeRecord *shape, uint64_t number, const RangeRecord *range)
+{
+    const uint32_t index = ledger->launch_count++;
+    if (index >= LEDGER_LAUNCHES)
+        return NULL;
+    LaunchRecord *launch = &ledger->launches[index];
+    launch->shape = (uint32_t)(shape - ledger->shapes);
+    launch->number = number;
+    launch->range = *range;
+    return launch;
+}
+
+static void add_time(cl_event event, ShapeRecord *shape, uint64_t weight)
+{
+    cl_ulong start = 0, end = 0;
+    if (next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start,
+                                     NULL) == CL_SUCCESS &&
+        next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ==
+            CL_SUCCESS &&
+        end >= start) {
+        shape->nanoseconds += weight * (end - start);
+        shape->timed += weight;
+    }
+    next.clReleaseEvent(event);
+}
+
+static void CL_CALLBACK on_timed(cl_event event, cl_int status, void *shape)
+{
+    (void)status;
+    add_time(event, shape, 1);
+}
+
+static void CL_CALLBACK on_sampled(cl_event event, cl_int status, void *shape)
+{
+    (void)status;
+    add_time(event, shape, SAMPLED_ONE_IN);
+}
+
+typedef void(CL_CALLBACK *Timer)(cl_event, cl_int, void *);
+
+/* The draw is by a hash, so that it cannot fall in step with the application's own cycle. */
+static Timer timer_for(const ShapeRecord *shape, uint64_t earlier)
+{
+    const uint64_t timed = shape->timed;
+    if (earlier < ALWAYS_TIMED_LAUNCHES ||
+        (timed && shape->nanoseconds >= timed * ALWAYS_TIMED_NANOSECONDS))
+        return on_timed;
+    return record_hash(&earlier, sizeof earlier) % SAMPLED_ONE_IN == 0 ? on_sampled : NULL;
+}
+
+/* A callback may come only after the application has ended, so one is avoided where it can be. */
+static void start_timer(Timer timer, cl_event event, ShapeRecord *shape)
+{
+    cl_int stage = CL_QUEUED;
+    next.clRetainEvent(event);
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof stage, &stage, NULL);
+    if (stage <= CL_COMPLETE)
+        timer(event, stage, shape);
+    else if (next.clSetEventCallback(event, CL_COMPLETE, timer, shape) != CL_SUCCESS)
+        next.clReleaseEvent(event);
+}
+
+/* Whatever waits for the launch must wait for its snapshot too, or it could change the memory. */
+static void hand_over(cl_event launched, cl_event stored, cl_event *event)
+{
+    if (event) {
+        *event = stored ? stored : launched;
+        if (stored)
+            events_disguise(stored, launched);
+        return;
+    }
+    next.clReleaseEvent(launched);
+    if (stored)
+        next.clReleaseEvent(stored);
+}
+
+static cl_int observe(const Call *call, cl_event *event)
+{
+    if (call->dimensions < 1 || call->dimensions > 3 || !call->global)
+        return call_forward(call, event);
+    const RangeRecord range = range_of(call);
+    if (items_of(&range) == 0)
+        return call_forward(call, event);
+    Kernel *kernel = object_find(call->kernel, OBJECT_KERNEL);
+    KernelRecord *record = kernel ? kernel_note_launch(kernel) : NULL;
+    ShapeRecord *shape = record ? shape_of(record, &range) : NULL;
+    if (!shape) {
+        const cl_int status = call_forward(call, event);
+        ledger->unrecorded += status == CL_SUCCESS;
+        return status;
+    }
+
+    const uint64_t number = ++record->launches, earlier = shape->launches++;
+    const bool wanted = is_wanted(kernel, shape, number);
+    LaunchRecord *launch = wanted ? new_launch(shape, number, &range) : NULL;
+    const Timer timer = launch ? on_timed : timer_for(shape, earlier);
+    cl_event launched = NULL, stored = NULL;
+    take_turn(launch);
+    const cl_int status = launch ? keep_launch(launch, kernel, call, &launched, &stored)
+                                 : call_forward(call, timer ? &launched : event);
+    end_turn(launch);
+    if (status != CL_SUCCESS) {
+        record->launches--;
+        shape->launches--;
+        if (wanted)
+            shape->kept = false;
+    } else if (timer) {
+        start_timer(timer, launched, shape);
+        hand_over(launched, stored, event);
+    }
+    return status;
+}
+
+static cl_int enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                            const size_t *offset, const size_t *global, const size_t *local,
+                            cl_uint count, const cl_event *events, cl_event *event)
+{
+    return observe(
+        &(Call){queue, kernel, false, dimensions, offset, global, local, {count, events}}, event);
+}
+
+static cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint count,
+                           const cl_event *events, cl_event *event)
+{
+    static const size_t one = 1;
+    return observe(&(Call){queue, kernel, true, 1, NULL, &one, &one, {count, events}}, event);
+}
+
+/* clCommandNDRangeKernelKHR, whose types differ between versions of the headers. */
+typedef cl_int(CL_API_CALL *RecordCommand)(void *, cl_command_queue, const void *, cl_kernel,
+                                           cl_uint, const size_t *, const size_t *, const size_t *,
+                                           cl_uint, const void *, void *, void *);
+
+/* The launches of a command buffer pass no layer, so its kernels can only be named. */
+static cl_int record_command(void *buffer, cl_command_queue queue, const void *properties,
+                             cl_kernel handle, cl_uint dimensions, const size_t *offset,
+                             const size_t *global, const size_t *local, cl_uint count,
+                             const void *points, void *point, void *command)
+{
+    cl_context context = NULL;
+    cl_device_id devices[64] = {NULL};
+    cl_platform_id platform = NULL;
+    next.clGetKernelInfo(handle, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
+    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL);
+    next.clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    const RecordCommand real = (RecordCommand)next.clGetExtensionFunctionAddressForPlatform(
+        platform, "clCommandNDRangeKernelKHR");
+    const cl_int status = real ? real(buffer, queue, properties, handle, dimensions, offset, global,
+                                      local, count, points, point, command)
+                               : CL_INVALID_KERNEL;
+    Kernel *kernel = status == CL_SUCCESS ? object_find(handle, OBJECT_KERNEL) : NULL;
+    KernelRecord *record = kernel ? kernel_note_launch(kernel) : NULL;
+    if (record && kernel->chosen)
+        record->in_command_buffer = true;
+    return status;
+}
+
+static void *find_extension(cl_platform_id platform, const char *name)
+{
+    void *function = next.clGetExtensionFunctionAddressForPlatform(platform, name);
+    return function && strcmp(name, "clCommandNDRangeKernelKHR") == 0 ? (void *)record_command
+                                                                      : function;
+}
+
+void hook_launches(cl_icd_dispatch *table)
+{
+    table->clEnqueueNDRangeKernel = enqueue_range;
+    table->clEnqueueTask = enqueue_task;
+    table->clGetExtensionFunctionAddressForPlatform = find_extension;
+}

@@ -1,0 +1,12 @@
+/* Turns profiling on in every queue without the application seeing it. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "layer/layer.h"
+
+/* Whether the application did not ask for the profiling that this queue has. */
+bool queue_hides_profiling(cl_command_queue handle);
+
+/* Lets the work in all queues finish, as far as it is safe to wait. */
+void queues_drain(void);

@@ -1,0 +1,227 @@
+#include "layer/snapshot.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "layer/events.h"
+#include "layer/record.h"
+#include "layer/system.h"
+
+enum { PIECE_SIZE = 8 << 20, PATH_SIZE = sizeof ledger->settings.spool + 64 };
+
+typedef struct Piece {
+    struct Piece *chain;
+    cl_event read;
+    uint32_t region;
+    size_t size;
+    max_align_t bytes[];
+} Piece;
+
+typedef struct {
+    XXH3_state_t digest; /* of the region that is being stored, as are the next two */
+    size_t stored;
+    char path[PATH_SIZE];
+    LaunchRecord *launch;
+    Moment moment;
+    Piece *pending, **last; /* read by commands that could not be waited for */
+    cl_uint pending_count;
+} Snapshot;
+
+/* A piece of a buffer, or whole rows of one slice of an image. */
+typedef struct {
+    size_t origin[3], extent[3], size;
+} Window;
+
+static int finish_region(Snapshot *snapshot, RegionRecord *region)
+{
+    const XXH128_hash_t digest = XXH3_128bits_digest(&snapshot->digest);
+    char *name = region->contents[snapshot->moment], path[PATH_SIZE];
+    snprintf(name, DIGEST_LENGTH + 1, "%016" PRIx64 "%016" PRIx64, digest.high64, digest.low64);
+    snprintf(path, sizeof path, "%s/%s", ledger->settings.spool, name);
+    const int cause = system_move(snapshot->path, path);
+    if (!cause)
+        ledger->spooled_bytes += region->size;
+    snapshot->stored = 0;
+    return cause == EEXIST ? 0 : cause;
+}
+
+static void store(Snapshot *snapshot, const Piece *piece)
+{
+    RegionRecord *region = (RegionRecord *)record_at(snapshot->launch->regions) + piece->region;
+    if (memory_holds_svm_pointer(piece->bytes, piece->size))
+        record_gap(snapshot->launch, GAP_SVM_POINTERS, 0);
+    if (snapshot->launch->gap)
+        return;
+    if (snapshot->stored == 0) {
+        XXH3_128bits_reset(&snapshot->digest);
+        snprintf(snapshot->path, PATH_SIZE, "%s/%" PRIu64, ledger->settings.spool,
+                 atomic_fetch_add(&ledger->spooled_files, 1));
+    }
+    XXH3_128bits_update(&snapshot->digest, piece->bytes, piece->size);
+    int cause = system_append(snapshot->path, snapshot->stored, piece->bytes, piece->size);
+    snapshot->stored += piece->size;
+    if (!cause && snapshot->stored == region->size)
+        cause = finish_region(snapshot, region);
+    if (cause)
+        record_gap(snapshot->launch, GAP_SYSTEM, cause);
+}
+
+static void consume(Snapshot *snapshot, Piece *piece, cl_int status)
+{
+    if (status == CL_COMPLETE)
+        store(snapshot, piece);
+    else
+        record_gap(snapshot->launch, GAP_DRIVER, status);
+    next.clReleaseEvent(piece->read);
+    free(piece);
+}
+
+static void finish(void *data, cl_int status)
+{
+    Snapshot *snapshot = data;
+    if (status != CL_COMPLETE) /* some of the reads may still run, so their memory stays */
+        record_gap(snapshot->launch, GAP_DRIVER, status);
+    while (status == CL_COMPLETE && snapshot->pending) {
+        Piece *piece = snapshot->pending;
+        snapshot->pending = piece->chain;
+        consume(snapshot, piece, status);
+    }
+    if (snapshot->stored) /* half a region, which would only fill the disk */
+        remove(snapshot->path);
+    snapshot->launch->stored[snapshot->moment] = !snapshot->launch->gap;
+    free(snapshot);
+}
+
+/* Memory that the host may not read goes through a buffer that it may. */
+static cl_int read_copy(cl_command_queue queue, const Memory *memory, const Window *window,
+                        WaitList after, Piece *piece)
+{
+    cl_context context = NULL;
+    cl_event copied = NULL;
+    cl_int status = CL_SUCCESS;
+    next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context, NULL);
+    cl_mem copy = next.clCreateBuffer(context, CL_MEM_READ_WRITE, window->size, NULL, &status);
+    if (!copy)
+        return status;
+    status =
+        memory->image.type
+            ? next.clEnqueueCopyImageToBuffer(queue, memory->handle, copy, window->origin,
+                                              window->extent, 0, after.count, after.events, &copied)
+            : next.clEnqueueCopyBuffer(queue, memory->handle, copy, window->origin[0], 0,
+                                       window->size, after.count, after.events, &copied);
+    if (status == CL_SUCCESS) {
+        status = next.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, window->size, piece->bytes, 1,
+                                          &copied, &piece->read);
+        next.clReleaseEvent(copied);
+    }
+    next.clReleaseMemObject(copy);
+    return status;
+}
+
+static cl_int enqueue_read(cl_command_queue queue, const Memory *memory, const Window *window,
+                           WaitList after, Piece *piece)
+{
+    if (!memory->handle) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the application's own pointer */
+        const void *from = (const void *)(uintptr_t)(memory->start + window->origin[0]);
+        return next.clEnqueueSVMMemcpy(queue, CL_FALSE, piece->bytes, from, window->size,
+                                       after.count, after.events, &piece->read);
+    }
+    if (!memory->host_may_read)
+        return read_copy(queue, memory, window, after, piece);
+    if (memory->image.type)
+        return next.clEnqueueReadImage(queue, memory->handle, CL_FALSE, window->origin,
+                                       window->extent, 0, 0, piece->bytes, after.count,
+                                       after.events, &piece->read);
+    return next.clEnqueueReadBuffer(queue, memory->handle, CL_FALSE, window->origin[0],
+                                    window->size, piece->bytes, after.count, after.events,
+                                    &piece->read);
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The window that begins `at` bytes in; its size is 0 at the end. */
+static Window window_at(const Memory *memory, size_t at)
+{
+    const ImageRecord *image = &memory->image;
+    if (!image->type)
+        return (Window){.origin = {at}, .size = least(memory->size - at, PIECE_SIZE)};
+    const size_t row_size = image->size[0] * image->pixel_size, row = at / row_size;
+    const size_t y = row % image->size[1], z = row / image->size[1];
+    const size_t rows =
+        z < image->size[2] ? least(image->size[1] - y, PIECE_SIZE / row_size + 1) : 0;
+    return (Window){{0, y, z}, {image->size[0], rows, 1}, rows * row_size};
+}
+
+static void read_part(Snapshot *snapshot, const Part *part, cl_command_queue queue, WaitList after)
+{
+    for (size_t at = part->skip; !snapshot->launch->gap;) {
+        const Window window = window_at(&part->memory, at);
+        if (!window.size)
+            return;
+        at += window.size;
+        Piece *piece = calloc(1, sizeof *piece + window.size);
+        if (!piece) {
+            record_gap(snapshot->launch, GAP_SYSTEM, ENOMEM);
+            return;
+        }
+        piece->region = part->region;
+        piece->size = window.size;
+        const cl_int status = enqueue_read(queue, &part->memory, &window, after, piece);
+        if (status != CL_SUCCESS) {
+            record_gap(snapshot->launch, GAP_DRIVER, status);
+            free(piece);
+            return;
+        }
+        next.clFlush(queue);
+        const cl_int stage = snapshot->pending ? CL_QUEUED : events_wait(piece->read);
+        if (stage <= CL_COMPLETE) {
+            consume(snapshot, piece, stage);
+        } else {
+            *snapshot->last = piece;
+            snapshot->last = &piece->chain;
+            snapshot->pending_count++;
+        }
+    }
+}
+
+static cl_event finish_later(Snapshot *snapshot, cl_command_queue queue)
+{
+    cl_event *reads = calloc(snapshot->pending_count, sizeof(cl_event)), all = NULL, gate = NULL;
+    cl_uint count = 0;
+    for (const Piece *piece = snapshot->pending; reads && piece; piece = piece->chain)
+        reads[count++] = piece->read;
+    if (reads && next.clEnqueueMarkerWithWaitList(queue, count, reads, &all) == CL_SUCCESS) {
+        gate = events_gate(all, finish, snapshot);
+        next.clFlush(queue);
+        next.clReleaseEvent(all);
+    }
+    free(reads);
+    if (!gate)
+        finish(snapshot, CL_OUT_OF_RESOURCES);
+    return gate;
+}
+
+cl_event snapshot_take(LaunchRecord *launch, Moment moment, const Part *parts, size_t count,
+                       cl_command_queue queue, WaitList after)
+{
+    Snapshot *snapshot = aligned_alloc(_Alignof(Snapshot), sizeof *snapshot);
+    if (!snapshot) {
+        record_gap(launch, GAP_SYSTEM, ENOMEM);
+        return NULL;
+    }
+    *snapshot = (Snapshot){.launch = launch, .moment = moment, .last = &snapshot->pending};
+    for (size_t i = 0; i < count; i++)
+        read_part(snapshot, &parts[i], queue, after);
+    if (snapshot->pending)
+        return finish_later(snapshot, queue);
+    finish(snapshot, CL_COMPLETE);
+    return NULL;
+}

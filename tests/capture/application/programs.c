@@ -1,0 +1,120 @@
+/* Scenes with each way to make a program. */
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "application.h"
+
+static void run_add(cl_program program)
+{
+    cl_mem out = ramp(COUNT, 0, 0);
+    launch(make_add(program, ramp(COUNT, 1, 0), out, 2), COUNT, 0);
+    show(out);
+}
+
+static void save(const char *path, const void *bytes, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+    fwrite(bytes, 1, size, file);
+    fclose(file);
+}
+
+/* The headers exist only while the program is built. */
+static void headers(void)
+{
+    static const char *const files[][2] = {
+        {"my headers/lib/outer.h",
+         "#include \"inner.h\"\n#include <found.h>\n#include \"../../up.h\"\n"},
+        {"my headers/lib/inner.h", "#pragma once\n#define INNER 1\n"},
+        {"my headers/found.h", "#define FOUND 2\n"},
+        {"up.h", "#define UP 3\n"},
+        {"absolute.h", "#define ABSOLUTE 4\n"},
+    };
+    enum { FILES = sizeof files / sizeof *files };
+    mkdir("my headers", 0700);
+    mkdir("my headers/lib", 0700);
+    for (size_t i = 0; i < FILES; i++)
+        save(files[i][0], files[i][1], strlen(files[i][1]));
+    char folder[2048], source[4096], options[4096];
+    must(!getcwd(folder, sizeof folder) || symlink("my headers", "link"));
+    snprintf(source, sizeof source,
+             "#include \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
+             "kernel void add(global const float *in, global float *out, float amount)\n"
+             "{ out[get_global_id(0)] = amount * GIVEN + INNER + FOUND + UP + ABSOLUTE; }\n",
+             folder);
+    snprintf(options, sizeof options, "-I %s/link  -D GIVEN=5", folder);
+    cl_program program = build(source, options);
+    for (size_t i = 0; i < FILES; i++)
+        unlink(files[i][0]);
+    unlink("link");
+    run_add(program);
+}
+
+/* In pieces, with CRLF, a byte that is not UTF-8 and a terminator that is counted. */
+static void odd_text(void)
+{
+    const char *pieces[] = {
+        "/* caf\xe9 */\r\nkernel void add(global const float *in, global float *out,",
+        " float amount)\r\n{ out[get_global_id(0)] = amount; }"};
+    cl_program program = clCreateProgramWithSource(context, 2, pieces,
+                                                   (size_t[]){0, strlen(pieces[1]) + 1}, &status);
+    must(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    run_add(program);
+}
+
+static void linked(void)
+{
+    cl_program header = from_source("float scaled(float x);\n");
+    cl_program units[] = {
+        from_source("#include \"scale.h\"\nfloat scaled(float x) { return x * K; }\n"),
+        from_source("#include \"scale.h\"\n"
+                    "kernel void add(global const float *in, global float *out, float amount)\n"
+                    "{ out[get_global_id(0)] = scaled(in[get_global_id(0)]) + amount * K; }\n")};
+    for (int i = 0; i < 2; i++)
+        must(clCompileProgram(units[i], 0, NULL, i ? "-DK=3" : "-D K=7", 1, &header,
+                              (const char *[]){"scale.h"}, NULL, NULL));
+    cl_program program = clLinkProgram(context, 0, NULL, "", 2, units, NULL, NULL, &status);
+    must(status);
+    run_add(program);
+}
+
+static cl_program load_cached(void)
+{
+    static unsigned char binary[1 << 22];
+    FILE *file = fopen("cache.bin", "rb");
+    if (!file)
+        return NULL;
+    const size_t size = fread(binary, 1, sizeof binary, file);
+    fclose(file);
+    cl_program program = clCreateProgramWithBinary(context, 1, &device, &size,
+                                                   (const unsigned char *[]){binary}, NULL, NULL);
+    if (program)
+        must(clBuildProgram(program, 0, NULL, "", NULL, NULL));
+    return program;
+}
+
+/* Runs what cache.bin holds. Where that fails it compiles, and fills the cache first. */
+static void cached(void)
+{
+    cl_program program = load_cached();
+    if (!program) {
+        cl_program fresh = build(ADD_SOURCE, "");
+        size_t size = 0;
+        must(clGetProgramInfo(fresh, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+        unsigned char *binary = malloc(size);
+        must(clGetProgramInfo(fresh, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+        save("cache.bin", binary, size);
+        free(binary);
+        program = load_cached();
+    }
+    run_add(program);
+}
+
+static void odd_options(void)
+{
+    run_add(build(ADD_SOURCE, "-DCOMMENT=/*!*/"));
+}
+
+const Scene program_scenes[] = {
+    {"headers", headers}, {"odd-text", odd_text},       {"linked", linked},
+    {"cached", cached},   {"odd-options", odd_options}, {NULL, NULL},
+};
