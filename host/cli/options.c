@@ -11,6 +11,7 @@ enum { DEFAULT_TIMEOUT_SECONDS = 60, TIMEOUT_LIMIT_SECONDS = 86400, JOBS_LIMIT =
 /* The options that need a second look before they go into Options. */
 typedef struct {
     char *shape, *evidence, *format, *seed, *timeout, *jobs, *comgr, *ocloc, *threshold;
+    GStrv folders, macros;
 } Words;
 
 static void words_clear(Words *words)
@@ -19,6 +20,8 @@ static void words_clear(Words *words)
                    words->jobs,  words->comgr,    words->ocloc,  words->threshold};
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
         g_free(all[i]);
+    g_strfreev(words->folders);
+    g_strfreev(words->macros);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
 
@@ -55,8 +58,12 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
          LIST("probe", 0, &options->probes, "Probe names such as 'licm/*'; repeatable", "GLOB")},
         {TAKES_CELLS,
          WORD("shape", 0, &words->shape, "single or parallel (default: both)", "SHAPE")},
-        {TAKES_CELLS, LIST("options", 0, &options->option_sets,
+        {TAKES_BUILD, LIST("options", 0, &options->option_sets,
                            "OpenCL build options; each set gives its own cells", "STRING")},
+        {TAKES_BUILD, LIST("include-dir", 'I', &words->folders,
+                           "Look for #include files there too; repeatable", "DIR")},
+        {TAKES_BUILD, LIST("define", 'D', &words->macros,
+                           "Define a macro, as NAME or NAME=VALUE; repeatable", "MACRO")},
         {TAKES_CELLS,
          WORD("seed", 0, &words->seed, "Seed for inputs and launch order (default: 1)", "N")},
         {TAKES_TIMING,
@@ -172,19 +179,51 @@ static bool read_words(const Words *words, Options *options, GError **error)
     return true;
 }
 
+/* GLib wants a space in -DNAME and -Idir, and compilers have taught people otherwise. */
+static void unglue_build_options(GStrv arguments)
+{
+    for (char **at = arguments + 1; *at && !g_str_equal(*at, "--"); at++)
+        if (!g_str_equal(at[-1], "--options") &&
+            g_regex_match_simple("^-[DI].", *at, G_REGEX_RAW, 0))
+            text_take(at,
+                      g_strconcat((*at)[1] == 'D' ? "--define=" : "--include-dir=", *at + 2, NULL));
+}
+
+/* -I and -D as build options, in which a space would end one. */
+static char *common_build_options(const Words *words, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (char **folder = words->folders; folder && *folder; folder++) {
+        if (!g_file_test(*folder, G_FILE_TEST_IS_DIR)) {
+            fail(error, ERROR_INPUT, "-I takes a folder, and '%s' is none", *folder);
+            return NULL;
+        }
+        g_string_append_printf(text, strchr(*folder, ' ') ? " -I \"%s\"" : " -I %s", *folder);
+    }
+    for (char **macro = words->macros; macro && *macro; macro++) {
+        if (!g_regex_match_simple("^[A-Za-z_]\\w*(\\([\\w,.]*\\))?(=\\S*)?\\z", *macro, G_REGEX_RAW,
+                                  0)) {
+            fail(error, ERROR_INPUT, "-D takes NAME or NAME=VALUE without spaces, not '%s'",
+                 *macro);
+            return NULL;
+        }
+        g_string_append_printf(text, " -D%s", *macro);
+    }
+    return g_string_free(g_steal_pointer(&text), FALSE);
+}
+
 /* Spacing does not make another set, and a set given twice is run once. */
-static GStrv distinct_option_sets(char *const *given)
+static GStrv distinct_option_sets(char *const *given, const char *common)
 {
     GPtrArray *sets = g_ptr_array_new();
-    for (; given && *given; given++) {
-        g_autofree char *valid = g_utf8_make_valid(*given, -1);
+    do {
+        g_autofree char *whole = g_strconcat(given ? *given : "", common, NULL);
+        g_autofree char *valid = g_utf8_make_valid(whole, -1);
         g_auto(GStrv) words = text_words(valid, " \t\r\n");
         g_autofree char *set = g_strjoinv(" ", words);
         if (!g_ptr_array_find_with_equal_func(sets, set, g_str_equal, NULL))
             g_ptr_array_add(sets, g_steal_pointer(&set));
-    }
-    if (sets->len == 0)
-        g_ptr_array_add(sets, g_strdup(""));
+    } while (given && *++given);
     g_ptr_array_add(sets, NULL);
     return (GStrv)g_ptr_array_free(sets, FALSE);
 }
@@ -209,6 +248,10 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
     g_option_context_set_summary(context, summary);
     /* What follows an application's name is its own. */
     g_option_context_set_strict_posix(context, (sets & TAKES_CAPTURE) != 0);
+    if (sets & TAKES_CELLS)
+        sets |= TAKES_BUILD;
+    if (sets & TAKES_BUILD)
+        unglue_build_options(*arguments);
     add_entries(context, sets, options, &words);
     const GOptionEntry rest[] = {LIST(G_OPTION_REMAINING, 0, &options->operands, NULL, NULL), {0}};
     g_option_context_add_main_entries(context, rest, NULL);
@@ -220,8 +263,11 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (!*lists[i])
             *lists[i] = g_new0(char *, 1);
+    g_autofree char *common = common_build_options(&words, error);
+    if (!common)
+        return NULL;
     g_auto(GStrv) given = options->option_sets;
-    options->option_sets = distinct_option_sets(given);
+    options->option_sets = distinct_option_sets(given, common);
     return check_conflicts(options, error) ? g_steal_pointer(&options) : NULL;
 }
 

@@ -13,7 +13,7 @@ typedef enum {
     TAKES_DEVICE = 1 << 0,     /* --device, --all-platforms */
     TAKES_TARGET = 1 << 1,     /* --target, --comgr, --ocloc */
     TAKES_PROBE = 1 << 2,      /* --probe */
-    TAKES_CELLS = 1 << 3,      /* --shape, --options, --seed */
+    TAKES_CELLS = 1 << 3,      /* --shape, --seed, and those of TAKES_BUILD */
     TAKES_WORKERS = 1 << 4,    /* --timeout, --jobs, --verbose */
     TAKES_TIMING = 1 << 5,     /* --evidence, --check-only */
     TAKES_STORE = 1 << 6,      /* --results, --no-store, --baseline */
@@ -23,12 +23,13 @@ typedef enum {
     TAKES_JUNIT = 1 << 10,     /* --junit */
     TAKES_THRESHOLD = 1 << 11, /* --threshold */
     TAKES_CAPTURE = 1 << 12,   /* --output, --kernel, --launch, --max-size, --refuse-binaries */
+    TAKES_BUILD = 1 << 13,   /* --options, -I, -D */
 } OptionSets;
 
 typedef struct {
     GStrv operands; /* this and the other lists are never NULL */
     GStrv devices, targets, probes;
-    GStrv option_sets; /* at least one; "" stands for no options */
+    GStrv option_sets; /* at least one, each with -I and -D; "" stands for no options */
     gboolean all_platforms, no_store, all_rows, check_only, verbose;
     bool single, parallel;                     /* the shapes asked for */
     bool timing, code;                         /* the evidence asked for */

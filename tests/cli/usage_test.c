@@ -16,6 +16,9 @@ static const struct {
     {"--shape=round", "a.cl", "single"},
     {"--timeout=0", "a.cl", "--timeout takes seconds"},
     {"--seed=-1", "a.cl", "--seed takes a whole number"},
+    {"-Inowhere", "a.cl", "-I takes a folder, and 'nowhere' is none"},
+    {"-D2X", "a.cl", "-D takes NAME or NAME=VALUE"},
+    {"-DT=unsigned int", "a.cl", "without spaces"},
     {"--format=html", "a.cl", "`clprobe report`"},
     {"--probe=nothing/*", NULL, "no probe matches"},
     {"missing.cl", NULL, "cannot read missing.cl"},
@@ -121,6 +124,19 @@ START_TEST(option_sets_stand_side_by_side)
 }
 END_TEST
 
+START_TEST(folders_and_macros_join_each_option_set)
+{
+    set_scene("device\n");
+    g_autoptr(Outcome) outcome = CLPROBE("--format=csv", "--shape=single", "--options", "-DA",
+                                         "--options=", "-DB=1", "-D", "C", "-Idrivers", "a.cl");
+    assert_holds(outcome->out, "-DA -I drivers -DB=1 -DC,");
+    g_autoptr(GPtrArray) rows = csv_rows(outcome->out);
+    ck_assert_uint_eq(rows->len, 2);
+    for (guint i = 0; i < rows->len; i++)
+        assert_holds(csv_value(rows, i, "options"), "-I drivers -DB=1 -DC");
+}
+END_TEST
+
 static const struct {
     const char *terminal, *no_colour;
     bool coloured;
@@ -164,6 +180,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_file_gets_its_figures_and_a_plain_answer);
     tcase_add_test(tests, a_long_table_is_a_summary_in_80_columns);
     tcase_add_test(tests, an_illegal_hoist_is_not_blamed_on_the_compiler);
+    tcase_add_test(tests, folders_and_macros_join_each_option_set);
     tcase_add_test(tests, option_sets_stand_side_by_side);
     tcase_add_loop_test(tests, a_terminal_gets_colour_and_a_progress_bar_unless_told_otherwise, 0,
                         (int)G_N_ELEMENTS(terminals));
