@@ -30,6 +30,8 @@ static const CommandRow commands[] = {
     {"devices", "", "List platforms and devices", command_devices, PRINTS | TAKES_WORKERS, 0, 0},
     {"probes", "[FILE.cl...]", "List the catalogue", command_probes, PRINTS | TAKES_PROBE, 0,
      ANY_NUMBER},
+    {"init", "FILE.cl [KERNEL]", "Print a probe for a kernel of an unchanged file", command_init,
+     TAKES_OUTPUT | TAKES_BUILD, 1, 2},
     {"explain", "PROBE [PATH...]", "Show a probe's kernels, evidence and advice", command_explain,
      TAKES_OUTPUT | TAKES_ROWS, 1, ANY_NUMBER},
     {"inspect", "[FILE.cl...]", "Judge generated code; needs no device", command_inspect,

@@ -49,6 +49,49 @@ char *file_destination(const char *path)
     return at;
 }
 
+char *file_absolute(const char *path, const char *base)
+{
+    g_autofree char *joined =
+        g_build_filename(g_path_is_absolute(path) ? "" : base, path, "/", NULL);
+    const char *last = g_strrstr(joined, "../");
+    const char *rest = last ? last + strlen("../") : joined;
+    g_autofree char *start = g_strndup(joined, (size_t)(rest - joined));
+    char real[PATH_MAX];
+    if (last && realpath(start, real))
+        text_take(&joined, g_build_filename(real, rest, NULL));
+    return g_canonicalize_filename(joined, NULL);
+}
+
+char *file_path_from(const char *folder, const char *path)
+{
+    g_autofree char *inside = g_build_filename(folder, "x", NULL);
+    g_autofree char *start = in_real_folder(inside);
+    g_autofree char *absolute = file_absolute(path, ".");
+    g_autofree char *end = in_real_folder(absolute);
+    g_auto(GStrv) from = text_words(start, "/"), to = text_words(end, "/");
+    const guint depth = g_strv_length(from) - 1;
+    guint shared = 0;
+    while (shared < depth && to[shared] && g_str_equal(from[shared], to[shared]))
+        shared++;
+    if (shared == 0)
+        return g_steal_pointer(&end);
+    GString *way = g_string_new(NULL);
+    for (guint i = shared; i < depth; i++)
+        g_string_append(way, "../");
+    for (guint i = shared; to[i]; i++)
+        g_string_append_printf(way, "%s/", to[i]);
+    return g_string_free(
+        way->len ? g_string_truncate(way, way->len - 1) : g_string_assign(way, "."), FALSE);
+}
+
+char *file_of_standard_output(void)
+{
+    char real[PATH_MAX];
+    return realpath("/dev/stdout", real) && g_file_test(real, G_FILE_TEST_IS_REGULAR)
+               ? g_strdup(real)
+               : NULL;
+}
+
 static int compare_names(gconstpointer a, gconstpointer b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);

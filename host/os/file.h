@@ -10,6 +10,16 @@ char *file_identity(const char *path);
 /* The absolute path at which its links end, whether or not a file is there yet. */
 char *file_destination(const char *path);
 
+/* `path` from the folder `base`, absolute and without "..". It follows only those links that a ".."
+ * leads back out of, as the system does. */
+char *file_absolute(const char *path, const char *base);
+
+/* The path that leads from `folder` to `path`; absolute when they share only the root. */
+char *file_path_from(const char *folder, const char *path);
+
+/* The file that standard output is redirected to, or NULL. */
+char *file_of_standard_output(void);
+
 /* The paths (char *), within the folder and sorted, of the files in and below it that end in
  * `suffix`, in any letter case. Hidden ones are passed over, and links neither loop nor repeat. */
 GPtrArray *file_list(const char *folder, const char *suffix, GError **error);

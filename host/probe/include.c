@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/lexer.h"
+#include "os/file.h"
 
 typedef struct {
     const char *const *folders;
@@ -47,8 +48,7 @@ static bool is_pragma_once(const char *line)
 static bool include_from(Expansion *expansion, const char *folder, const char *name, bool *found,
                          GError **error)
 {
-    g_autofree char *base = g_canonicalize_filename(folder, NULL);
-    g_autofree char *target = g_canonicalize_filename(name, base);
+    g_autofree char *target = file_absolute(name, folder);
     /* A file that includes itself relies on its guard, which leaves nothing. */
     *found = g_ptr_array_find_with_equal_func(expansion->open, target, g_str_equal, NULL);
     if (*found)
@@ -111,7 +111,7 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
     GString *source = expansion->source;
     if (expansion->open->len >= DEPTH_LIMIT)
         return fail(error, ERROR_INPUT, "includes nest deeper than the limit of %d", DEPTH_LIMIT);
-    g_ptr_array_add(expansion->open, g_canonicalize_filename(path, NULL));
+    g_ptr_array_add(expansion->open, file_absolute(path, "."));
     mark_line(source, 1, path);
 
     Branches branches = {0};
@@ -179,11 +179,10 @@ static char *find_folder(const char *written, const char *base)
 {
     g_auto(GStrv) pieces = g_strsplit_set(written, "\"'", -1);
     g_autofree char *name = g_strdelimit(g_strjoinv("", pieces), "\\", '/');
-    g_autofree char *from = g_canonicalize_filename(base, NULL);
-    g_autofree char *folder = g_canonicalize_filename(name, from);
+    g_autofree char *folder = file_absolute(name, base);
     return g_file_test(folder, G_FILE_TEST_IS_DIR) || !g_file_test(name, G_FILE_TEST_IS_DIR)
                ? g_steal_pointer(&folder)
-               : g_canonicalize_filename(name, NULL);
+               : file_absolute(name, ".");
 }
 
 char *include_take_folders(const char *options, const char *base, GPtrArray *folders)

@@ -55,13 +55,13 @@ char *source_read_from_disk(const char *path, void *unused, GError **error)
 
 void source_cache_put(SourceCache *cache, const char *path, const char *text)
 {
-    g_hash_table_insert(cache->texts, g_canonicalize_filename(path, NULL), g_strdup(text));
+    g_hash_table_insert(cache->texts, file_absolute(path, "."), g_strdup(text));
 }
 
 static char *read_once(const char *path, void *data, GError **error)
 {
     SourceCache *cache = data;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *absolute = file_absolute(path, ".");
     const char *held = g_hash_table_lookup(cache->texts, absolute);
     char *text = held ? g_strdup(held) : cache->read(absolute, cache->data, error);
     if (text && !held)

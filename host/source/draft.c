@@ -261,6 +261,11 @@ static void append_range(GString *header, const SourceKernel *kernel)
 
 char *draft_probe(const SourceKernel *kernel, const char *path, const char *options, GError **error)
 {
+    if (kernel->parameters->len == 0) {
+        fail(error, ERROR_INPUT, "'%s' takes no arguments, so it has no result to check",
+             kernel->name);
+        return NULL;
+    }
     g_autoptr(GString) notes = g_string_new(
         "// Replace each ?. In place of `random LO HI`, memory may hold `values V...`,\n"
         "// `sequence START STEP` or `file PATH`. `expect: NAME PATH` checks a result.\n");

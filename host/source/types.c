@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-/* Thirty structs that each hold two of the last have a thousand million fields. */
+/* A few structs that each hold two of the last have more fields than a header can list. */
 enum { FIELD_LIMIT = 1024, DEPTH_LIMIT = 16 };
 
 static void free_type(void *type)
