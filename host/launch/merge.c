@@ -112,6 +112,12 @@ char *merged_name(unsigned place, const char *name)
     return g_strdup_printf("probe%u_%s", place, name);
 }
 
+char *unmerged_text(const char *text)
+{
+    g_autoptr(GRegex) prefix = g_regex_new("\\bprobe[0-9]+_", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(prefix, text, -1, 0, "", 0, NULL);
+}
+
 static void append_launch(GString *merged, unsigned place, const Launch *launch)
 {
     g_autofree char *source = variant_source(launch, &launch->variants[0]);

@@ -11,3 +11,6 @@ bool merge_allows(const Launch *launch);
 char *merge_sources(const GPtrArray *launches);
 
 char *merged_name(unsigned place, const char *name);
+
+/* `text` with the names in it as their own sources have them. */
+char *unmerged_text(const char *text);

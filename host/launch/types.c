@@ -54,6 +54,11 @@ char *type_name(const ScalarType *type, unsigned lanes)
     return lanes > 1 ? g_strdup_printf("%s%u", type->name, lanes) : g_strdup(type->name);
 }
 
+bool types_are_alike(const ScalarType *one, const ScalarType *other)
+{
+    return one->size == other->size && (one->kind == NUMBER_REAL) == (other->kind == NUMBER_REAL);
+}
+
 unsigned type_stride(unsigned lanes)
 {
     return lanes == 3 ? 4 : lanes;

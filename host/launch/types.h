@@ -20,6 +20,9 @@ const ScalarType *type_parse(const char *name, unsigned *lanes);
 /* The other way round. */
 char *type_name(const ScalarType *type, unsigned lanes);
 
+/* Whether they differ at most in sign: a count means the same signed or unsigned. */
+bool types_are_alike(const ScalarType *one, const ScalarType *other);
+
 /* A vector of three takes the room of four. */
 unsigned type_stride(unsigned lanes);
 

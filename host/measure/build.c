@@ -123,7 +123,7 @@ static bool build_variant(Build *build, guint index, const Share *share, Program
         return false;
     if (!kernel->handle)
         return launch_lacks_kernel(launch, variant, (const char *const *)present, error);
-    return signature_check(launch, variant, kernel->handle, error) &&
+    return signature_check(build->runtime, launch, variant, kernel->handle, error) &&
            (variant->mode != BUILD_FIRST_LAUNCH || build_unlaunched(build, index, error));
 }
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "opencl/kernel.h"
+#include "measure/layout.h"
 
 static const char DEFAULT_ARGS[] =
     "without arg lines a kernel takes (global const float *in, global float *out, uint trips, "
@@ -20,32 +20,31 @@ static ArgKind kind_of(const KernelArg *real)
                                          : ARG_SCALAR;
 }
 
-static bool fits(const Arg *arg, const KernelArg *real)
+static bool is_of_its_kind(const Arg *arg, const KernelArg *real)
 {
     const ArgKind kind = arg->kind == ARG_SUB_BUFFER || arg->kind == ARG_NULL ? ARG_BUFFER
                          : arg->kind == ARG_STRUCT                            ? ARG_SCALAR
                                                                               : arg->kind;
-    if (kind_of(real) != kind)
-        return false;
-    if (arg->kind == ARG_NULL)
-        return true;
-    if (arg->kind == ARG_IMAGE) {
-        g_autofree char *expected = image_type_name(&arg->image);
-        return g_str_equal(real->type, expected);
-    }
-    /* A typedef or a struct cannot be checked. A variant may read a buffer in wider vectors, and
-     * a count means the same signed or unsigned. */
+    g_autofree char *image = kind == ARG_IMAGE ? image_type_name(&arg->image) : NULL;
+    return kind_of(real) == kind && (!image || g_str_equal(real->type, image));
+}
+
+/* NULL for a typedef, an enum, a struct or void. */
+static const ScalarType *built_in_type(const KernelArg *real, unsigned *lanes)
+{
     g_autofree char *name = g_strndup(real->type, strcspn(real->type, "* "));
-    unsigned lanes = 0;
-    const ScalarType *type = type_parse(name, &lanes);
-    if (!type || !g_str_has_prefix(name, type->name))
-        return true;
+    const ScalarType *type = type_parse(name, lanes);
+    return type && g_str_has_prefix(name, type->name) ? type : NULL;
+}
+
+static bool is_of_type(const Arg *arg, const ScalarType *type, unsigned lanes)
+{
     if (arg->kind == ARG_STRUCT)
         return arg->count.factor == type->size * type_stride(lanes);
+    /* A variant may read a buffer in wider vectors. */
     if (arg->kind != ARG_SCALAR)
         return type == arg->type;
-    return lanes == arg->lanes && type->size == arg->type->size &&
-           (type->kind == NUMBER_REAL) == (arg->type->kind == NUMBER_REAL);
+    return lanes == arg->lanes && types_are_alike(type, arg->type);
 }
 
 static bool blame(const Launch *launch, const Arg *arg, const char *problem, GError **error)
@@ -92,7 +91,28 @@ static bool check_order(const Launch *launch, const Variant *variant, cl_kernel 
     return !misplaced || blame(launch, misplaced, problem, error);
 }
 
-bool signature_check(const Launch *launch, const Variant *variant, cl_kernel kernel, GError **error)
+/* What is wrong with the argument, in words that follow its real type; or NULL. */
+static char *problem_of(const Runtime *runtime, const Launch *launch, const Variant *variant,
+                        guint index, const KernelArg *real)
+{
+    const Arg *line = line_for(launch, variant, index), *arg = variant_arg(launch, variant, index);
+    /* A capture gives bytes where nothing told it the type. */
+    if (launch->captured && arg->type && g_str_equal(arg->type->name, "uchar"))
+        return NULL;
+    /* Shared memory has one type here, but each pointer to it may have its own. */
+    const bool has_type = arg->type && arg->kind != ARG_IMAGE && line->kind != ARG_SAME;
+    unsigned lanes = 0;
+    const ScalarType *type = built_in_type(real, &lanes);
+    if (!is_of_its_kind(arg, real) || (has_type && type && !is_of_type(arg, type, lanes)))
+        return g_strdup_printf("unlike '%s'", line->name);
+    const bool is_named = !type && !g_str_equal(real->type, "void*");
+    return has_type && is_named && !launch->captured
+               ? layout_problem(runtime, launch, variant, index, real)
+               : NULL;
+}
+
+bool signature_check(const Runtime *runtime, const Launch *launch, const Variant *variant,
+                     cl_kernel kernel, GError **error)
 {
     const guint count = kernel_arg_count(kernel), given = variant->args->len;
     if (count != given) {
@@ -101,22 +121,17 @@ bool signature_check(const Launch *launch, const Variant *variant, cl_kernel ker
         return blame(launch, line_for(launch, variant, MIN(count, given - 1)), problem, error);
     }
     for (guint i = 0; i < count; i++) {
-        const Arg *line = line_for(launch, variant, i);
-        Arg arg = *variant_arg(launch, variant, i);
         KernelArg real;
-        /* Shared memory has one type here, but each pointer to it may have its own. */
-        if (line->kind == ARG_SAME && arg.kind != ARG_IMAGE)
-            arg.kind = ARG_NULL;
-        /* A capture gives bytes where nothing told it the type. */
-        if (launch->captured && arg.type && g_str_equal(arg.type->name, "uchar"))
-            continue;
-        if (!kernel_arg_describe(kernel, i, &real) || fits(&arg, &real))
+        g_autofree char *why = kernel_arg_describe(kernel, i, &real)
+                                   ? problem_of(runtime, launch, variant, i, &real)
+                                   : NULL;
+        if (!why)
             continue;
         static const char *const spaces[] = {"", "global ", "local "};
         g_autofree char *problem =
-            g_strdup_printf("argument %u of the kernel '%s' is %s%s, unlike '%s'", i + 1,
-                            variant->kernel, spaces[real.space], real.type, line->name);
-        return blame(launch, line, problem, error);
+            g_strdup_printf("argument %u of the kernel '%s' is %s%s, %s", i + 1, variant->kernel,
+                            spaces[real.space], real.type, why);
+        return blame(launch, line_for(launch, variant, i), problem, error);
     }
     return check_order(launch, variant, kernel, error);
 }

@@ -2,9 +2,8 @@
  */
 #pragma once
 
-#include <CL/cl.h>
-
 #include "launch/launch.h"
+#include "opencl/runtime.h"
 
-bool signature_check(const Launch *launch, const Variant *variant, cl_kernel kernel,
-                     GError **error);
+bool signature_check(const Runtime *runtime, const Launch *launch, const Variant *variant,
+                     cl_kernel kernel, GError **error);
