@@ -53,8 +53,37 @@ START_TEST(a_first_launch_is_timed_on_the_host_clock)
 }
 END_TEST
 
+START_TEST(an_input_that_is_updated_in_place_is_restored)
+{
+    use_pocl();
+    /* On the second launch without a restore, it would write through a null pointer. */
+    write_file("once.cl",
+               "/*!\nglobal: 1\narg: a int[1] values 0\narg: n null\n!*/\n"
+               "kernel void k(global int *a, volatile global int *n) { if (a[0]++) *n = 1; }\n");
+    expect(0, "wrote", "repro", "once.cl", "--timeout=600", "--output=out");
+    g_autofree char *printed = shell(BUILD_AND_RUN);
+    assert_holds(printed, "ns a launch");
+}
+END_TEST
+
+START_TEST(it_runs_on_the_card_that_was_measured_with_caches_off)
+{
+    set_scene("device name=Card\ndevice name=Card\njournal at=load name=CUDA_CACHE_DISABLE\n");
+    expect(0, "wrote", "repro", "a.cl", "-d", "0:1", "--output=out");
+    write_file("drivers/acme.so.journal", "");
+    g_autofree char *printed = shell(BUILD_AND_RUN);
+    assert_holds(printed, "0:1 Card");
+    g_autofree char *journal = driver_journal("acme");
+    ck_assert_msg(g_str_has_suffix(journal, " 1\n"), "%s", journal);
+    g_autofree char *other = shell("cd out && ./repro 0:0");
+    assert_holds(other, "0:0 Card");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, an_input_that_is_updated_in_place_is_restored);
+    tcase_add_test(tests, it_runs_on_the_card_that_was_measured_with_caches_off);
     tcase_add_test(tests, a_first_launch_is_timed_on_the_host_clock);
     tcase_add_loop_test(tests, the_standalone_host_times_the_kernels, 0, (int)G_N_ELEMENTS(probes));
     tcase_add_test(tests, a_mismatch_is_reproduced);
