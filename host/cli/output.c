@@ -63,7 +63,7 @@ bool output_write(const char *path, const char *text, GError **error)
 bool output_has_colour(const Options *options)
 {
     const char *no_colour = g_getenv("NO_COLOR");
-    return is_standard_output(options->output) && os_terminal_columns(fileno(stdout)) > 0 &&
+    return is_standard_output(options->output) && os_terminal_columns(stdout) > 0 &&
            !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 

@@ -1,5 +1,4 @@
 /* `clprobe probes`: the catalogue, or the probes that the user's files expand to. */
-#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/commands.h"
@@ -48,7 +47,7 @@ ExitStatus command_probes(const Options *options, GError **error)
     g_autoptr(GPtrArray) probes = probes_asked_for(options, error);
     if (!probes || !output_check(options, error))
         return EXIT_USAGE;
-    const int columns = options->output ? 0 : os_terminal_columns(STDOUT_FILENO);
+    const int columns = options->output ? 0 : os_terminal_columns(stdout);
     g_autofree char *text = options->format == FORMAT_TABLE ? as_lines(probes, columns)
                                                             : as_grid(probes, options->format);
     return output_write(options->output, text, error) ? EXIT_OK : EXIT_USAGE;

@@ -1,11 +1,10 @@
 #include "opencl/runtime.h"
 
-#include <time.h>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "opencl/platforms.h"
 #include "opencl/status.h"
+#include "os/system.h"
 
 static bool find_device(guint platform_index, guint device_index, guint device_count,
                         cl_platform_id *platform, cl_device_id *device, GError **error)
@@ -87,13 +86,6 @@ bool runtime_has_extension(const Runtime *runtime, const char *name)
     return text_index((const char *const *)runtime->extensions, name) >= 0;
 }
 
-static gint64 host_nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (gint64)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static bool read_stamp(cl_event event, cl_profiling_info which, cl_ulong *stamp)
 {
     return clGetEventProfilingInfo(event, which, sizeof *stamp, stamp, NULL) == CL_SUCCESS;
@@ -104,7 +96,7 @@ bool runtime_begin(const Runtime *runtime, cl_kernel kernel, const Range *range,
 {
     /* A CPU driver may compile a slower kernel for any offset that it is given. */
     const bool shifted = range->offset[0] || range->offset[1] || range->offset[2];
-    launch->began = host_nanoseconds();
+    launch->began = os_nanoseconds();
     return cl_succeeded(clEnqueueNDRangeKernel(runtime->queue, kernel, range->dimensions,
                                                shifted ? range->offset : NULL, range->global,
                                                range->local[0] ? range->local : NULL, 0, NULL,
@@ -116,7 +108,7 @@ bool runtime_await(Pending launch, LaunchTimes *times, GError **error)
 {
     cl_event event = launch.event;
     const cl_int status = clWaitForEvents(1, &event);
-    *times = (LaunchTimes){.host = host_nanoseconds() - launch.began};
+    *times = (LaunchTimes){.host = os_nanoseconds() - launch.began};
 
     /* A kernel that failed says why in its event, even where the wait reports success. */
     cl_int outcome = CL_COMPLETE;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "os/child.h"
 #include "os/interrupt.h"
 #include "os/system.h"
 
@@ -52,9 +53,7 @@ static void fail_with_death(GError **error, const char *name, int status, int pr
     char bytes[PRINTED_LIMIT];
     const ssize_t size = pread(printed, bytes, sizeof bytes, 0);
     g_autofree char *text = g_strstrip(g_utf8_make_valid(bytes, MAX(size, 0)));
-    g_autofree char *cause = WIFSIGNALED(status)
-                                 ? g_strdup_printf("died: %s", g_strsignal(WTERMSIG(status)))
-                                 : g_strdup_printf("exited with status %d", WEXITSTATUS(status));
+    g_autofree char *cause = child_ending(status);
     fail(error, ERROR_DRIVER, "%s %s%s%s", name, cause, *text ? "\n" : "", text);
 }
 

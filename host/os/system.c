@@ -16,6 +16,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 char *os_architecture(void)
@@ -95,8 +96,16 @@ void os_remove_tree(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-int os_terminal_columns(int fd)
+gint64 os_nanoseconds(void)
 {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (gint64)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+int os_terminal_columns(FILE *stream)
+{
+    const int fd = fileno(stream);
     struct winsize size;
     if (!isatty(fd))
         return 0;

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* These return "" when the system does not say. */
 char *os_architecture(void);
@@ -31,5 +32,8 @@ bool os_try_lock_name(const char *name, int *fd);
 /* Deletes a folder and all that it holds, following no link. */
 void os_remove_tree(const char *path);
 
-/* The width of the terminal at `fd`, or 0 when it is none. */
-int os_terminal_columns(int fd);
+/* The width of the terminal at `stream`, or 0 when it is none. */
+int os_terminal_columns(FILE *stream);
+
+/* Of a clock that never steps. */
+gint64 os_nanoseconds(void);

@@ -1,7 +1,6 @@
 #include "runner/progress.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "os/system.h"
@@ -13,8 +12,7 @@ static gint64 drawn_at; /* 0 while no bar is on the screen */
 void progress_draw(const char *title, guint done, guint total)
 {
     const gint64 now = g_get_monotonic_time();
-    const int columns =
-        now - drawn_at < REDRAW_MICROSECONDS ? 0 : os_terminal_columns(STDERR_FILENO);
+    const int columns = now - drawn_at < REDRAW_MICROSECONDS ? 0 : os_terminal_columns(stderr);
     if (columns == 0 || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return;
     drawn_at = now;

@@ -1,6 +1,5 @@
 #include "worker/child.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,6 +13,7 @@
 #include "measure/shape.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
+#include "os/child.h"
 #include "verdict/verdict.h"
 #include "worker/message.h"
 
@@ -299,10 +299,8 @@ static json_t *answer(Child *child, const json_t *request)
 
 int child_main(void)
 {
-    /* Programs that a driver starts must not hold the channel open after a crash. */
-    FILE *input = fcntl(CHANNEL_FD, F_SETFD, FD_CLOEXEC) == 0 ? fdopen(CHANNEL_FD, "r") : NULL;
-    FILE *output = input ? fdopen(fcntl(CHANNEL_FD, F_DUPFD_CLOEXEC, 0), "w") : NULL;
-    if (!output)
+    FILE *input = NULL, *output = NULL;
+    if (!child_open_channel(&input, &output))
         return EXIT_FAILURE;
 
     Child child = {.held = g_hash_table_new_full(NULL, NULL, NULL, held_free),

@@ -20,8 +20,6 @@
 
 #include "run/fields.h"
 
-enum { CHANNEL_FD = 3 };
-
 /* The argument that makes the binary a worker. */
 #define WORKER_ARGUMENT "--internal-worker"
 

@@ -1,29 +1,19 @@
 #include "worker/process.h"
 
-#include <errno.h>
-#include <glib-unix.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/child.h"
 #include "os/interrupt.h"
 #include "os/system.h"
 #include "worker/environment.h"
 
-enum { TAIL_LIMIT = 2048, READ_SIZE = 1 << 16 };
-/* A process stuck inside a GPU driver cannot be killed; it is given up on. */
-enum { REAP_MICROSECONDS = 3000000, REAP_STEP_MICROSECONDS = 200 };
+enum { TAIL_LIMIT = 2048 };
 
 struct Worker {
-    GPid pid; /* 0 once it has been reaped */
-    int channel, printed;
+    ChildProcess child;
     char *folder;
     bool verbose, waiting, dismissed;
     GString *outbox, *inbox;
@@ -33,48 +23,20 @@ struct Worker {
     GError *failure;
 };
 
-/* A group of its own keeps Ctrl-C from it, and lets one signal reach the compilers it starts. */
-static void prepare_child(void *unused)
-{
-    (void)unused;
-    setpgid(0, 0);
-    os_die_with_parent();
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-}
-
-static bool spawn(Worker *worker, const char *library, GError **error)
-{
-    g_auto(GStrv) environment = environment_for_worker(worker->folder, library, error);
-    int ends[2];
-    if (!environment)
-        return false;
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
-        return fail(error, ERROR_DRIVER, "%s", g_strerror(errno));
-    worker->channel = ends[0];
-    const char *const arguments[] = {os_own_executable(), "clprobe", WORKER_ARGUMENT, NULL};
-    const GSpawnFlags flags =
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_STDOUT_TO_DEV_NULL;
-    const bool started = g_spawn_async_with_pipes_and_fds(
-        NULL, arguments, (const char *const *)environment, flags, prepare_child, NULL, -1, -1, -1,
-        &ends[1], (const int[]){CHANNEL_FD}, 1, &worker->pid, NULL, NULL, &worker->printed, error);
-    close(ends[1]);
-    return started && g_unix_set_fd_nonblocking(worker->channel, TRUE, error) &&
-           g_unix_set_fd_nonblocking(worker->printed, TRUE, error);
-}
-
 Worker *worker_start(const WorkerSettings *settings, const char *library)
 {
     static unsigned started;
     Worker *worker = g_new(Worker, 1);
-    *worker = (Worker){.channel = -1,
-                       .printed = -1,
+    *worker = (Worker){.child = {.channel = -1, .printed = -1},
                        .folder = g_strdup_printf("%s/%u", settings->scratch, started++),
                        .verbose = settings->verbose,
                        .outbox = g_string_new(NULL),
                        .inbox = g_string_new(NULL),
                        .tail = g_string_new(NULL)};
     g_autoptr(GError) error = NULL;
-    if (!spawn(worker, library, &error))
+    g_auto(GStrv) environment = environment_for_worker(worker->folder, library, &error);
+    if (!environment ||
+        !child_start(&worker->child, WORKER_ARGUMENT, (const char *const *)environment, &error))
         fail(&worker->failure, ERROR_DRIVER, "cannot start a worker: %s", error->message);
     return worker;
 }
@@ -91,40 +53,24 @@ static void begin_waiting(Worker *worker, double seconds)
     g_string_truncate(worker->tail, 0);
 }
 
-static void send_outbox(Worker *worker)
-{
-    const ssize_t sent =
-        send(worker->channel, worker->outbox->str, worker->outbox->len, MSG_NOSIGNAL);
-    if (sent >= 0 || errno != EAGAIN)
-        g_string_erase(worker->outbox, 0, sent);
-}
-
 void worker_ask(Worker *worker, json_t *request, double seconds)
 {
     message_append(worker->outbox, request);
     json_decref(request);
     begin_waiting(worker, seconds);
-    send_outbox(worker);
+    child_send(&worker->child, worker->outbox);
 }
 
 void worker_dismiss(Worker *worker, double seconds)
 {
     worker->dismissed = true;
-    shutdown(worker->channel, SHUT_WR);
+    child_end_input(&worker->child);
     begin_waiting(worker, seconds);
 }
 
 static void read_printed(Worker *worker)
 {
-    char piece[READ_SIZE + 1];
-    const ssize_t size = read(worker->printed, piece, READ_SIZE);
-    if (size == 0) {
-        close(worker->printed);
-        worker->printed = -1;
-    }
-    if (size <= 0)
-        return;
-    piece[size] = '\0';
+    g_autofree char *piece = child_take_printed(&worker->child);
     g_string_append(worker->tail, piece);
     if (worker->tail->len > TAIL_LIMIT)
         g_string_erase(worker->tail, 0, (gssize)(worker->tail->len - TAIL_LIMIT));
@@ -132,20 +78,6 @@ static void read_printed(Worker *worker)
         g_autofree char *shown = text_printable(piece);
         fputs(shown, stderr);
     }
-}
-
-/* Returns the wait status. A process that is already exiting keeps the status that it chose. */
-static int kill_and_reap(Worker *worker)
-{
-    int status = 0;
-    if (worker->pid == 0)
-        return status;
-    kill(-worker->pid, SIGKILL);
-    const gint64 deadline = g_get_monotonic_time() + REAP_MICROSECONDS;
-    while (waitpid(worker->pid, &status, WNOHANG) == 0 && g_get_monotonic_time() < deadline)
-        g_usleep(REAP_STEP_MICROSECONDS);
-    worker->pid = 0;
-    return status;
 }
 
 static void end_with(Worker *worker, ErrorCode code, const char *cause)
@@ -157,28 +89,23 @@ static void end_with(Worker *worker, ErrorCode code, const char *cause)
 
 static void note_death(Worker *worker)
 {
-    const int status = kill_and_reap(worker);
+    const int status = child_kill(&worker->child);
     if (worker->dismissed && status == 0) {
         worker->reply = json_object();
         return;
     }
-    g_autofree char *cause =
-        WIFSIGNALED(status)
-            ? g_strdup_printf("the worker died: %s", g_strsignal(WTERMSIG(status)))
-            : g_strdup_printf("the worker exited with status %d", WEXITSTATUS(status));
+    g_autofree char *ending = child_ending(status);
+    g_autofree char *cause = g_strconcat("the worker ", ending, NULL);
     end_with(worker, ERROR_DRIVER, cause);
 }
 
 static void read_channel(Worker *worker)
 {
-    char piece[READ_SIZE];
-    const ssize_t size = read(worker->channel, piece, sizeof piece);
-    if (size == 0 || (size < 0 && errno != EAGAIN && errno != EINTR))
+    if (!child_receive(&worker->child, worker->inbox)) {
         note_death(worker);
-    if (size <= 0)
         return;
-    g_string_append_len(worker->inbox, piece, size);
-    if (piece[size - 1] != '\n')
+    }
+    if (worker->inbox->len == 0 || worker->inbox->str[worker->inbox->len - 1] != '\n')
         return;
     worker->reply = json_loadb(worker->inbox->str, worker->inbox->len, 0, NULL);
     g_string_truncate(worker->inbox, 0);
@@ -193,31 +120,26 @@ static bool is_busy(const Worker *worker)
 
 static void poll_once(const GPtrArray *workers, gint64 until)
 {
-    g_autofree struct pollfd *watched = g_new0(struct pollfd, 2 * workers->len + 1);
-    struct pollfd *pair = watched;
-    for (guint i = 0; i < workers->len; i++, pair += 2) {
+    g_autofree ChildWait *waits = g_new(ChildWait, workers->len);
+    for (guint i = 0; i < workers->len; i++) {
         const Worker *worker = workers->pdata[i];
-        pair[0] = (struct pollfd){.fd = is_busy(worker) ? worker->channel : -1,
-                                  .events = worker->outbox->len ? POLLIN | POLLOUT : POLLIN};
-        pair[1] = (struct pollfd){.fd = worker->printed, .events = POLLIN};
+        waits[i] = (ChildWait){&worker->child, is_busy(worker), .sending = worker->outbox->len > 0};
         if (is_busy(worker))
             until = MIN(until, worker->deadline);
     }
-    *pair = (struct pollfd){.fd = interrupt_fd(), .events = POLLIN};
     const gint64 now = g_get_monotonic_time();
-    poll(watched, 2 * workers->len + 1, (int)(MAX(until - now + 999, 0) / 1000));
+    children_wait(waits, workers->len, until - now);
 
-    pair = watched;
-    for (guint i = 0; i < workers->len; i++, pair += 2) {
+    for (guint i = 0; i < workers->len; i++) {
         Worker *worker = workers->pdata[i];
-        if (pair[1].revents)
+        if (waits[i].has_printed)
             read_printed(worker);
-        if (pair[0].revents & POLLOUT)
-            send_outbox(worker);
-        if (pair[0].revents & ~POLLOUT) {
+        if (waits[i].can_send)
+            child_send(&worker->child, worker->outbox);
+        if (waits[i].can_receive) {
             read_channel(worker);
         } else if (is_busy(worker) && now >= worker->deadline) {
-            kill_and_reap(worker);
+            child_kill(&worker->child);
             end_with(worker, ERROR_TIMEOUT, "no answer within the time limit");
         }
     }
@@ -252,11 +174,7 @@ json_t *worker_outcome(Worker *worker, GError **error)
 
 void worker_free(Worker *worker)
 {
-    kill_and_reap(worker);
-    if (worker->channel >= 0)
-        close(worker->channel);
-    if (worker->printed >= 0)
-        close(worker->printed);
+    child_close(&worker->child);
     os_remove_tree(worker->folder);
     g_free(worker->folder);
     g_string_free(worker->outbox, TRUE);
