@@ -14,6 +14,7 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/statvfs.h>
 #include <sys/un.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -82,6 +83,12 @@ bool os_try_lock_name(const char *name, int *fd)
     close(*fd);
     *fd = -1;
     return false;
+}
+
+bool os_forbids_execution(const char *folder)
+{
+    struct statvfs system;
+    return statvfs(folder, &system) == 0 && system.f_flag & ST_NOEXEC;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)

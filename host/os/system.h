@@ -29,6 +29,9 @@ bool os_try_lock_file(int fd);
  * it. Returns false while another process holds it. */
 bool os_try_lock_name(const char *name, int *fd);
 
+/* Whether the folder is on a file system that is mounted noexec. */
+bool os_forbids_execution(const char *folder);
+
 /* Deletes a folder and all that it holds, following no link. */
 void os_remove_tree(const char *path);
 

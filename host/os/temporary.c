@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "os/system.h"
 
 #define PREFIX ".clprobe-temporary-"
@@ -94,10 +95,25 @@ void remove_abandoned(const char *folder)
     }
 }
 
+/* CPU drivers compile each kernel to a library there, and crash when they may not load it. */
+static const char *scratch_parent(void)
+{
+    const char *usual = g_get_tmp_dir(), *cache = g_get_user_cache_dir();
+    if (!os_forbids_execution(usual))
+        return usual;
+    if (g_mkdir_with_parents(cache, 0700) == 0 && !os_forbids_execution(cache) &&
+        folder_takes_files(cache))
+        return cache;
+    say("%s is mounted noexec, so a CPU driver such as PoCL cannot run kernels; set TMPDIR to "
+        "another folder",
+        usual);
+    return usual;
+}
+
 Scratch *scratch_new(GError **error)
 {
-    remove_abandoned(g_get_tmp_dir());
-    g_autofree char *parent = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    g_autofree char *parent = g_canonicalize_filename(scratch_parent(), NULL);
+    remove_abandoned(parent);
     g_autofree char *path = NULL;
     const int lock = folder_takes_files(parent) ? create(parent, true, &path) : -1;
     if (lock < 0) {

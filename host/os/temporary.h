@@ -19,7 +19,8 @@ typedef struct {
     int lock;
 } Scratch;
 
-/* A private folder in the system's temporary folder. */
+/* A private folder in the system's temporary folder, or in the user's cache where that is noexec.
+ */
 Scratch *scratch_new(GError **error);
 void scratch_free(Scratch *scratch);
 

@@ -145,8 +145,35 @@ START_TEST(a_long_sum_that_cancels_may_be_regrouped)
 }
 END_TEST
 
+/* Mounts a noexec file system on the sandbox's TMPDIR, for this command alone. */
+static Outcome *run_with_noexec_tmpdir(const char *program, const char *argument)
+{
+    return run_program((const char *const[]){"unshare", "--map-root-user", "--mount", "sh", "-c",
+                                             "mount -t tmpfs -o noexec none tmp && exec \"$@\"",
+                                             "sh", program, "--timeout=600", argument, NULL});
+}
+
+START_TEST(a_noexec_tmpdir_is_avoided_or_named)
+{
+    use_pocl();
+    g_autoptr(Outcome) tried = run_with_noexec_tmpdir("true", "");
+    if (!have(tried->status == 0, "mount namespaces"))
+        return;
+    write_pair("global: 1\narg: o int[1] output", "global int *o", "o[0] = 1;");
+    g_autofree char *elsewhere = g_canonicalize_filename("cache", NULL);
+    g_setenv("XDG_CACHE_HOME", elsewhere, TRUE);
+    g_autoptr(Outcome) avoided = run_with_noexec_tmpdir(CLPROBE_BINARY, "pair.cl");
+    assert_status(avoided, 0);
+    g_setenv("XDG_CACHE_HOME", g_getenv("TMPDIR"), TRUE);
+    g_autoptr(Outcome) named = run_with_noexec_tmpdir(CLPROBE_BINARY, "pair.cl");
+    assert_status(named, 1);
+    assert_holds(named->err, "tmp is mounted noexec");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_noexec_tmpdir_is_avoided_or_named);
     tcase_add_test(tests, a_long_sum_that_cancels_may_be_regrouped);
     tcase_add_test(tests, a_linked_program_takes_maths_options);
     tcase_add_loop_test(tests, outputs_of_every_kind_are_compared, 0, (int)G_N_ELEMENTS(kinds));
