@@ -20,7 +20,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
-pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libzstd libxxhash>=0.8)
+pkg_check_modules(DEPS REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson>=2.13 libzstd libxxhash>=0.8
+                  libdw>=0.177 libelf)
 # Only libclang's headers are needed: the library is found at run time.
 file(GLOB llvm_prefixes /usr/lib/llvm-* /usr/lib/llvm/* /usr/lib64/llvm* /opt/rocm/llvm)
 find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h PATHS ${llvm_prefixes} PATH_SUFFIXES include REQUIRED
@@ -59,7 +60,7 @@ target_compile_definitions(clprobe_core PUBLIC _POSIX_C_SOURCE=200809L
   CL_TARGET_OPENCL_VERSION=120 CLPROBE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clprobe_core PRIVATE strict_warnings)
 if(CLPROBE_STATIC)
-  foreach(library glib-2.0 jansson pcre2-8 zstd xxhash)
+  foreach(library glib-2.0 jansson pcre2-8 zstd xxhash dw elf z)
     find_library(${library}_ARCHIVE lib${library}.a HINTS ${DEPS_LIBRARY_DIRS} REQUIRED)
     target_link_libraries(clprobe_core PUBLIC ${${library}_ARCHIVE})
   endforeach()

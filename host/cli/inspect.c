@@ -1,9 +1,15 @@
-/* `clprobe inspect`: verdicts from the code that vendors' compilers generate. */
+/* `clprobe inspect`: what the vendors' compilers make of probes and of any other kernels. */
+#include <string.h>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/invocation.h"
 #include "code/code.h"
+#include "device/registry.h"
+#include "device/select.h"
 #include "os/interrupt.h"
+#include "probe/catalogue.h"
+#include "report/kernels.h"
 
 static gboolean same_target(gconstpointer a, gconstpointer b)
 {
@@ -33,20 +39,75 @@ static bool add_target(Invocation *invocation, const char *target, bool asked, G
     return true;
 }
 
+/* NVIDIA has no offline compiler. Loading every driver takes time, so its entry is looked for. */
+static bool nvidia_is_registered(void)
+{
+    g_autoptr(GPtrArray) registry = registry_read();
+    for (guint i = 0; i < registry->len; i++) {
+        const char *library = ((const Registration *)registry->pdata[i])->library;
+        if (library && strstr(library, "nvidia"))
+            return true;
+    }
+    return false;
+}
+
+static bool add_devices(const Inventory *inventory, const Options *options, bool asked,
+                        GPtrArray *handles, GError **error)
+{
+    g_auto(GStrv) nvidia = g_strsplit("nvidia", " ", -1);
+    Options choice = *options;
+    choice.devices = asked ? options->devices : nvidia;
+    g_autoptr(GPtrArray) devices = select_devices(inventory, &choice, NULL, asked ? error : NULL);
+    for (guint i = 0; devices && i < (asked ? devices->len : 1); i++)
+        g_ptr_array_add(handles, devices->pdata[i]);
+    return devices || !asked;
+}
+
+static char *view_kernels(const Invocation *invocation, const GPtrArray *runs, const Style *style)
+{
+    (void)invocation;
+    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+    return report_kernels(runs, remarks, style);
+}
+
 ExitStatus command_inspect(const Options *options, GError **error)
 {
-    g_autoptr(Invocation) invocation = invocation_new(options, error);
+    /* --probe may name a file's kernels, which are not known yet. */
+    const bool has_files = options->operands[0] != NULL;
+    Options unfiltered = *options;
+    unfiltered.probes =
+        has_files ? options->probes + g_strv_length(options->probes) : options->probes;
+    g_autoptr(Invocation) invocation = invocation_new(&unfiltered, error);
     if (!invocation)
         return EXIT_USAGE;
-    const bool asked = options->targets[0] != NULL;
-    g_autoptr(GPtrArray) handles = g_ptr_array_new_with_free_func((GDestroyNotify)handle_free);
+    invocation->options = options;
+
+    const bool names_devices = options->devices[0] || options->all_platforms;
+    const bool asked = options->targets[0] || names_devices;
+    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)handle_free);
     for (const char *const *target = asked ? READ_ONLY(options->targets) : code_default_targets;
          *target && !interrupted(); target++)
-        if (!add_target(invocation, *target, asked, handles, error))
+        if (!add_target(invocation, *target, asked, targets, error))
             return EXIT_USAGE;
+    g_autoptr(GPtrArray) handles = g_ptr_array_new();
+    g_ptr_array_extend(handles, targets, NULL, NULL);
+    const bool needs_drivers = names_devices || (!asked && has_files && nvidia_is_registered());
+    g_autoptr(Inventory) inventory = needs_drivers ? discover(&invocation->pool.worker) : NULL;
+    if (inventory && !add_devices(inventory, options, asked, handles, error))
+        return EXIT_USAGE;
     if (handles->len == 0) {
         fail(error, ERROR_MISSING, "no usable compiler was found");
         return EXIT_MISSING;
     }
-    return invocation_run(invocation, handles, NULL, (Wanted){.code = true}, error);
+
+    if (has_files) {
+        invocation->view = view_kernels;
+        invocation->census = census_take(invocation->probes, READ_ONLY(options->option_sets),
+                                         handles, &invocation->pool);
+        if (!interrupted() &&
+            !catalogue_select(invocation->probes, READ_ONLY(options->probes), error))
+            return EXIT_USAGE;
+    }
+    return invocation_run(invocation, handles, targets->len ? NULL : inventory,
+                          (Wanted){.code = true}, error);
 }

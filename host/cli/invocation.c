@@ -58,6 +58,7 @@ Invocation *invocation_new(const Options *options, GError **error)
 void invocation_free(Invocation *invocation)
 {
     g_clear_pointer(&invocation->gate, gate_free);
+    g_clear_pointer(&invocation->census, census_free);
     g_clear_pointer(&invocation->probes, g_ptr_array_unref);
     g_clear_pointer(&invocation->scratch, scratch_free);
     g_free(invocation);
@@ -108,7 +109,10 @@ static Run *run_on(Invocation *invocation, DeviceHandle *handle, const GArray *j
     PoolSettings settings = invocation->pool;
     settings.progress = on_progress;
     settings.data = &checkpoint;
-    pool_run(handle, jobs, &settings, run);
+    g_autoptr(GArray) left =
+        invocation->census ? census_hand_over(invocation->census, handle, jobs, run) : NULL;
+    pool_run(handle, left ? left : jobs, &settings, run);
+    plan_sort_cells(jobs, run->cells);
     progress_clear();
     if (invocation->gate && run->complete)
         gate_check(invocation->gate, handle, &invocation->pool, run);
@@ -139,9 +143,10 @@ static bool publish(const Invocation *invocation, const GPtrArray *runs, const D
     const Style style = output_style(options);
     g_autoptr(Index) index = diff ? NULL : index_of_runs(runs);
     const bool summary = options->check_only && style.format == FORMAT_TABLE && !style.all_rows;
-    g_autofree char *text = diff      ? diff_report(diff, &style)
-                            : summary ? report_checks(runs, &style)
-                                      : report_devices(index, &style);
+    g_autofree char *text = diff               ? diff_report(diff, &style)
+                            : summary          ? report_checks(runs, &style)
+                            : invocation->view ? invocation->view(invocation, runs, &style)
+                                               : report_devices(index, &style);
     bool written = told_success(output_write(options->output, text, &error), &error);
     if (options->junit) {
         g_autofree char *xml =
@@ -191,8 +196,8 @@ ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
         return finish_gate(invocation, runs);
     } else if (runs->len == 0 && !failed) {
         fail(error, ERROR_MISSING,
-             "no chosen driver hands out its generated code; `clprobe inspect` reads AMD's and "
-             "Intel's");
+             "no chosen driver hands out its generated code; on a GPU, AMD's needs comgr and "
+             "Intel's ocloc. `clprobe inspect` reads both without a device");
         return EXIT_MISSING;
     }
     written &= runs->len == 0 || publish(invocation, runs, NULL);

@@ -5,9 +5,10 @@
 #include "cli/commands.h"
 #include "gate/gate.h"
 #include "os/temporary.h"
-#include "runner/pool.h"
+#include "report/report.h"
+#include "runner/census.h"
 
-typedef struct {
+typedef struct Invocation {
     const Options *options;
     GPtrArray *probes;
     const char *results; /* NULL when nothing is stored */
@@ -15,6 +16,9 @@ typedef struct {
     Scratch *scratch;
     PoolSettings pool;
     bool driver_failed;
+    FileCensus *census; /* or NULL */
+    /* Prints the runs (Run *) in place of the usual report; or NULL. */
+    char *(*view)(const struct Invocation *invocation, const GPtrArray *runs, const Style *style);
 } Invocation;
 
 /* Reads the probes and proves that all can be written, before anything is measured. */

@@ -7,167 +7,230 @@
 #include "code/analysis/work.h"
 #include "code/compilers/backend.h"
 #include "code/compilers/nvidia.h"
-#include "code/readers/reader.h"
 
 #define LACKS "the target lacks "
 
+/* Each variant of a launch may have its own. */
+enum { KEPT_PROGRAMS = VARIANT_LIMIT + 1 };
+
 const char *const code_default_targets[] = {"amd:gfx1030", "intel:tgllp", NULL};
 
+static const Backend *const backends[] = {&amd_backend, &intel_backend};
+
+/* What came of compiling a source with some options. */
+typedef struct {
+    char *source, *options;
+    Compiled *compiled; /* NULL after a failure */
+    GError *error;
+} Program;
+
 struct CodeCompiler {
-    const Backend *backend;
+    const Backend *backend; /* NULL for NVIDIA's driver */
     void *state;
+    DriverBuild *build; /* NULL for an offline compiler */
+    const void *driver;
+    GQueue programs; /* Program *, the one last used first */
 };
+
+static const Backend *backend_of(const char *vendor)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(backends); i++)
+        if (g_str_equal(backends[i]->vendor, vendor))
+            return backends[i];
+    return NULL;
+}
 
 CodeCompiler *code_compiler_open(const char *target, Device *device, GError **error)
 {
-    static const Backend *const backends[] = {&amd_backend, &intel_backend};
     g_autofree char *lower = g_strstrip(g_ascii_strdown(target, -1));
     g_auto(GStrv) parts = g_strsplit(lower, ":", 2);
-    for (size_t i = 0; parts[0] && parts[1] && *parts[1] && i < G_N_ELEMENTS(backends); i++) {
-        if (!g_str_equal(backends[i]->vendor, parts[0]))
-            continue;
-        const CodeCompiler compiler = {backends[i], backends[i]->open(parts[1], device, error)};
-        text_take(&device->vendor, g_strdup(parts[0]));
-        text_take(&device->name, g_strdup(parts[1]));
-        device->type = DEVICE_TARGET;
-        return compiler.state ? g_memdup2(&compiler, sizeof compiler) : NULL;
+    const Backend *backend = parts[0] && parts[1] && *parts[1] ? backend_of(parts[0]) : NULL;
+    if (!backend) {
+        fail(error, ERROR_INPUT,
+             "a target is amd:CHIP or intel:CHIP, such as %s or %s; NVIDIA's code comes from its "
+             "device, with -d nvidia",
+             code_default_targets[0], code_default_targets[1]);
+        return NULL;
     }
-    fail(error, ERROR_INPUT,
-         "a target is amd:CHIP or intel:CHIP, such as %s or %s; NVIDIA's code comes from a run on "
-         "its device",
-         code_default_targets[0], code_default_targets[1]);
-    return NULL;
+    const CodeCompiler compiler = {.backend = backend,
+                                   .state = backend->open(parts[1], device, error)};
+    text_take(&device->vendor, g_strdup(parts[0]));
+    text_take(&device->name, g_strdup(parts[1]));
+    device->type = DEVICE_TARGET;
+    return compiler.state ? g_memdup2(&compiler, sizeof compiler) : NULL;
+}
+
+CodeCompiler *code_compiler_of_driver(const char *vendor, DriverBuild *build, const void *driver)
+{
+    CodeCompiler compiler = {.backend = backend_of(vendor), .build = build, .driver = driver};
+    if (compiler.backend)
+        compiler.state = compiler.backend->open(NULL, NULL, NULL);
+    return compiler.state || g_str_equal(vendor, "nvidia") ? g_memdup2(&compiler, sizeof compiler)
+                                                           : NULL;
+}
+
+static void program_free(void *data)
+{
+    Program *program = data;
+    g_free(program->source);
+    g_free(program->options);
+    g_clear_pointer(&program->compiled, compiled_free);
+    g_clear_error(&program->error);
+    g_free(program);
 }
 
 void code_compiler_close(CodeCompiler *compiler)
 {
-    compiler->backend->close(compiler->state);
+    g_queue_clear_full(&compiler->programs, program_free);
+    if (compiler->backend)
+        compiler->backend->close(compiler->state);
     g_free(compiler);
 }
 
-/* Variants with the same options share one. */
-typedef struct {
-    Listing *of[VARIANT_LIMIT];
-    GPtrArray *owned;
-} Listings;
-
-static void listings_clear(Listings *listings)
+static Listing *compile_offline(const CodeCompiler *compiler, const Program *program,
+                                GError **error)
 {
-    g_clear_pointer(&listings->owned, g_ptr_array_unref);
+    g_autoptr(GError) problem = NULL;
+    Listing *listing =
+        compiler->backend->compile(compiler->state, program->source, program->options, &problem);
+    if (problem && problem->code == ERROR_BUILD)
+        fail_with_log(error, ERROR_BUILD, "the compiler failed", problem->message);
+    else if (problem)
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return listing;
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listings, listings_clear)
+/* What is read is always the code of the build that is timed, which has no line information. */
+static Listing *read_driver_binary(const CodeCompiler *compiler, const Program *program,
+                                   GBytes *built, GError **error)
+{
+    g_autoptr(GBytes) binary =
+        built ? g_bytes_ref(built)
+              : compiler->build(compiler->driver, program->source, program->options, error);
+    if (!binary)
+        return NULL;
+    if (!compiler->backend) {
+        g_autofree char *options = g_strconcat(program->options, " " NVIDIA_LINE_OPTION, NULL);
+        g_autoptr(GBytes) with_lines =
+            compiler->build(compiler->driver, program->source, options, NULL);
+        return nvidia_read(binary, with_lines, program->options, error);
+    }
+    /* A disassembler's failure is no fault of the probe's or the driver's. */
+    Listing *listing = compiler->backend->disassemble(compiler->state, binary, error);
+    if (!listing && (*error)->code != ERROR_UNSUPPORTED) {
+        (*error)->code = ERROR_UNSUPPORTED;
+        g_prefix_error(error, "the driver's program binary cannot be disassembled\n");
+    }
+    return listing;
+}
 
-typedef Listing *Maker(const void *from, const Launch *launch, guint variant, GError **error);
+static int compare_programs(gconstpointer a, gconstpointer b)
+{
+    const Program *first = a, *second = b;
+    return !g_str_equal(first->options, second->options) ||
+           !g_str_equal(first->source, second->source);
+}
+
+/* The compiler itself says whether its target has the extensions. */
+static char *source_of(const Launch *launch, const Variant *variant)
+{
+    g_autofree char *own = variant_source(launch, variant);
+    GString *source = g_string_new(NULL);
+    for (char **name = launch->requires; *name; name++)
+        g_string_append_printf(source, "#ifndef %s\n#error " LACKS "%s\n#endif\n", *name, *name);
+    return g_string_free(g_string_append(source, own), FALSE);
+}
+
+static const Compiled *compile_variant(CodeCompiler *compiler, const Launch *launch, guint index,
+                                       GBytes *built, GError **error)
+{
+    const Variant *variant = &launch->variants[index];
+    Program *program = g_new(Program, 1);
+    *program =
+        (Program){.source = built ? variant_source(launch, variant) : source_of(launch, variant),
+                  .options = g_strdup(variant->options)};
+    GList *kept = g_queue_find_custom(&compiler->programs, program, compare_programs);
+    if (kept) {
+        program_free(program);
+        program = kept->data;
+        g_queue_delete_link(&compiler->programs, kept);
+    } else {
+        Listing *listing = compiler->build
+                               ? read_driver_binary(compiler, program, built, &program->error)
+                               : compile_offline(compiler, program, &program->error);
+        program->compiled = listing ? compiled_new(listing, program->source) : NULL;
+    }
+    g_queue_push_head(&compiler->programs, program);
+    if (compiler->programs.length > KEPT_PROGRAMS)
+        program_free(g_queue_pop_tail(&compiler->programs));
+
+    const char *lack = program->error ? strstr(program->error->message, LACKS) : NULL;
+    if (lack)
+        fail(error, ERROR_UNSUPPORTED, "%.*s", (int)strcspn(lack, "\n"), lack);
+    else if (program->error)
+        g_propagate_error(error, g_error_copy(program->error));
+    return program->compiled;
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
 
 static GStrv kernel_names(const Listing *listing)
 {
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    GPtrArray *names = g_ptr_array_new();
     for (guint i = 0; i < listing->kernels->len; i++)
-        g_strv_builder_add(names, ((const ListedKernel *)listing->kernels->pdata[i])->name);
-    return g_strv_builder_end(names);
+        g_ptr_array_add(names, g_strdup(((const ListedKernel *)listing->kernels->pdata[i])->name));
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
-/* Resolves the launch's variants on the way. */
-static bool make_listings(Listings *listings, Maker *make, const void *from, Launch *launch,
-                          GError **error)
+GStrv code_kernels(CodeCompiler *compiler, const Launch *launch, GError **error)
 {
-    listings_clear(listings);
-    *listings = (Listings){.owned = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free)};
+    const Compiled *compiled = compile_variant(compiler, launch, 0, NULL, error);
+    return compiled ? kernel_names(compiled->listing) : NULL;
+}
+
+static const char *note_on(const Launch *launch, const char *isa)
+{
+    if (g_str_equal(isa, "ptx"))
+        return "read from PTX, which comes before the last optimiser; ptxas and nvdisasm of the "
+               "driver's CUDA version would give SASS";
+    return launch_has_trips(launch)
+               ? NULL
+               : "without trips the whole kernel is counted, each loop as 16 passes";
+}
+
+bool code_inspect(CodeCompiler *compiler, Launch *launch, GBytes *const *binaries, Cell *cell,
+                  GError **error)
+{
     for (guint i = 0; i < launch->count; i++)
         if (launch->variants[i].mode != BUILD_SOURCE)
             return fail(error, ERROR_UNSUPPORTED,
                         "how a driver links, loads or launches a program shows only in timing");
+    const Compiled *programs[VARIANT_LIMIT] = {0};
+    const char *isa = "";
     for (guint i = 0; i < launch->count; i++) {
-        Listing **listing = &listings->of[i];
-        for (guint other = 0; other < i; other++)
-            if (variants_share_program(&launch->variants[i], &launch->variants[other]))
-                *listing = listings->of[other];
-        if (!*listing) {
-            if (!(*listing = make(from, launch, i, error)))
-                return false;
-            g_ptr_array_add(listings->owned, *listing);
-        }
-        g_auto(GStrv) names = kernel_names(*listing);
+        if (!(programs[i] =
+                  compile_variant(compiler, launch, i, binaries ? binaries[i] : NULL, error)))
+            return false;
+        const Listing *listing = programs[i]->listing;
+        g_auto(GStrv) names = kernel_names(listing);
         if (i == 0)
             launch_resolve(launch, (const char *const *)names);
-        if (!listing_kernel(*listing, launch->variants[i].kernel))
+        if (!listing_kernel(listing, launch->variants[i].kernel))
             return launch_lacks_kernel(launch, &launch->variants[i], (const char *const *)names,
                                        error);
+        if (i > 0 && !g_str_equal(isa, listing->isa))
+            return fail(error, ERROR_UNSUPPORTED, "ptxas takes the code of only some variants");
+        isa = listing->isa;
     }
-    return true;
-}
-
-static bool record(const Listings *listings, const Launch *launch, const char *isa, Cell *cell)
-{
     for (guint i = 0; i < launch->count; i++)
         cell->variants[i].kernel = g_strdup(launch->variants[i].kernel);
-    const bool has_trips = launch_has_trips(launch);
     cell->isa = g_strdup(isa);
-    work_record(listings->of, has_trips, cell);
-    if (!has_trips)
-        cell->note = g_strdup("without trips the whole kernel is counted, each loop as 16 passes");
-    return true;
-}
-
-/* The compiler itself says whether its target has the extensions. */
-static Listing *compile_variant(const void *from, const Launch *launch, guint variant,
-                                GError **error)
-{
-    const char *options = launch->variants[variant].options;
-    const CodeCompiler *compiler = from;
-    g_autofree char *own = variant_source(launch, &launch->variants[variant]);
-    g_autoptr(GString) source = g_string_new(NULL);
-    for (char **name = launch->requires; *name; name++)
-        g_string_append_printf(source, "#ifndef %s\n#error " LACKS "%s\n#endif\n", *name, *name);
-    g_autoptr(GError) problem = NULL;
-    Listing *listing = compiler->backend->compile(
-        compiler->state, g_string_append(source, own)->str, options, &problem);
-    if (!problem)
-        return listing;
-    const char *lack = strstr(problem->message, LACKS);
-    if (lack)
-        fail(error, ERROR_UNSUPPORTED, "%.*s", (int)strcspn(lack, "\n"), lack);
-    else if (g_error_matches(problem, CLPROBE_ERROR, ERROR_BUILD))
-        fail_with_log(error, ERROR_BUILD, "the compiler failed", problem->message);
-    else
-        g_propagate_error(error, g_steal_pointer(&problem));
-    return NULL;
-}
-
-bool code_inspect(const CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error)
-{
-    g_auto(Listings) listings = {0};
-    return make_listings(&listings, compile_variant, compiler, launch, error) &&
-           record(&listings, launch, compiler->backend->isa, cell);
-}
-
-static Listing *as_ptx(const void *from, const Launch *launch, guint variant, GError **error)
-{
-    (void)launch;
-    const char *ptx = ((char *const *)from)[variant];
-    if (strstr(ptx, ".target "))
-        return read_ptx(ptx);
-    fail(error, ERROR_UNSUPPORTED, "the driver's program binary is not PTX");
-    return NULL;
-}
-
-static Listing *as_sass(const void *from, const Launch *launch, guint variant, GError **error)
-{
-    (void)error;
-    return nvidia_assemble(((char *const *)from)[variant], launch->variants[variant].options);
-}
-
-bool code_inspect_ptx(char *const ptx[VARIANT_LIMIT], Launch *launch, Cell *cell, GError **error)
-{
-    g_auto(Listings) listings = {0};
-    if (make_listings(&listings, as_sass, ptx, launch, NULL))
-        return record(&listings, launch, "sass", cell);
-    if (!make_listings(&listings, as_ptx, ptx, launch, error) ||
-        !record(&listings, launch, "ptx", cell))
-        return false;
-    text_take(&cell->note,
-              g_strdup("read from PTX, which comes before the last optimiser; ptxas and "
-                       "nvdisasm of the driver's CUDA version would give SASS"));
+    cell->note = g_strdup(note_on(launch, isa));
+    work_record(programs, launch_has_trips(launch), cell);
     return true;
 }

@@ -5,7 +5,8 @@
 #include "launch/launch.h"
 #include "run/record.h"
 
-/* One vendor's compiler, set to one target. */
+/* One vendor's compiler: an offline one that is set to one target, or a device's driver. It keeps
+ * its last few programs, so launches that share a source and come in a row compile it once. */
 typedef struct CodeCompiler CodeCompiler;
 
 /* A sensible target of each compiler that clprobe knows; ends with NULL. */
@@ -15,10 +16,21 @@ extern const char *const code_default_targets[];
  * ERROR_MISSING, naming the package, when it is not installed, and with ERROR_INPUT for a target
  * that it does not know. */
 CodeCompiler *code_compiler_open(const char *target, Device *device, GError **error);
+
+/* Has a driver compile a program, and returns its program binary. */
+typedef GBytes *DriverBuild(const void *driver, const char *source, const char *options,
+                            GError **error);
+
+/* Reads the binaries of a GPU driver made by `vendor`. NULL when they are not the code that runs,
+ * or when the vendor's disassembler is not installed. */
+CodeCompiler *code_compiler_of_driver(const char *vendor, DriverBuild *build, const void *driver);
+
 void code_compiler_close(CodeCompiler *compiler);
 
-/* Compiles the variants that there are (see launch_resolve()), and fills in the cell. */
-bool code_inspect(const CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error);
+/* Fills in the cell from the variants that there are (see launch_resolve()). `binaries` holds each
+ * one's where the driver has built them already, and is NULL otherwise. */
+bool code_inspect(CodeCompiler *compiler, Launch *launch, GBytes *const *binaries, Cell *cell,
+                  GError **error);
 
-/* Fills in the cell from each variant's program binary, as text. */
-bool code_inspect_ptx(char *const ptx[VARIANT_LIMIT], Launch *launch, Cell *cell, GError **error);
+/* The kernels in the first variant's source, sorted by name. */
+GStrv code_kernels(CodeCompiler *compiler, const Launch *launch, GError **error);

@@ -62,6 +62,16 @@ void launch_keep_variants(Launch *launch, guint count)
     }
 }
 
+void launch_choose_kernel(Launch *launch, const char *kernel)
+{
+    launch_keep_variants(launch, 1);
+    text_take(&launch->name, g_strconcat(launch->name, "/", kernel, NULL));
+    text_take(&launch->variants[0].kernel, g_strdup(kernel));
+    g_array_set_size(launch->variants[0].args, 0);
+    g_ptr_array_set_size(launch->args, 0);
+    launch->takes_only_kernel = false;
+}
+
 const Arg *launch_arg(const Launch *launch, guint position)
 {
     return launch->args->pdata[position];
@@ -150,8 +160,8 @@ bool launch_check_memory(const Launch *launch, const Range *range, GError **erro
         const size_t whole = arg_bytes(parent, range);
         if (arg->offset > whole || bytes > whole - arg->offset)
             return fail(error, ERROR_INPUT,
-                        "'%s' is %zu bytes from byte %zu on, but '%s' has only %zu bytes", arg->name,
-                        bytes, arg->offset, parent->name, whole);
+                        "'%s' is %zu bytes from byte %zu on, but '%s' has only %zu bytes",
+                        arg->name, bytes, arg->offset, parent->name, whole);
     }
     return true;
 }

@@ -46,7 +46,8 @@ typedef struct {
     guint count; /* of variants, at least 1. The others' outputs must equal the first's */
     Variant variants[VARIANT_LIMIT];
     bool takes_only_kernel; /* see launch_resolve() */
-    bool shares_source; /* other launches may have its sources, so their programs are worth keeping */
+    bool shares_source; /* other launches may have its sources, so their programs are worth keeping
+                         */
 } Launch;
 
 /* One without arguments and variants. */
@@ -61,6 +62,10 @@ void variant_set_source(Variant *variant, GRefString *source);
 
 /* Keeps only the first `count` variants. */
 void launch_keep_variants(Launch *launch, guint count);
+
+/* Makes it that of one kernel of its source, with unknown arguments, under the name NAME/KERNEL. It
+ * can then be compiled, but not run. */
+void launch_choose_kernel(Launch *launch, const char *kernel);
 
 const Arg *launch_arg(const Launch *launch, guint position);
 

@@ -116,6 +116,15 @@ static char *compiler_vendor(cl_platform_id platform)
     return g_strdup(*vendor ? vendor_words : name_words);
 }
 
+char *device_compiler_vendor(cl_device_id device)
+{
+    cl_platform_id platform = NULL;
+    return clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), (void *)&platform,
+                           NULL) == CL_SUCCESS
+               ? compiler_vendor(platform)
+               : g_strdup("");
+}
+
 Device *device_describe(cl_platform_id platform, cl_device_id id)
 {
     Device *device = device_new();

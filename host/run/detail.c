@@ -8,9 +8,6 @@
 
 enum { PACKING_LEVEL = 9, UNPACKED_LIMIT = 256 << 20, ROW_FIELDS = 5 };
 
-#define FIELD(Type, member, how)                                                                   \
-    .key = #member, .kind = FIELD_##how, .offset = offsetof(Type, member)
-
 static void free_line(void *record)
 {
     schema_free(&loop_line_schema, record);

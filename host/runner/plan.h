@@ -10,7 +10,8 @@ typedef struct {
     const char *options;
     Launch *launch; /* the probe's under those options; plan_jobs()'s array owns it */
     bool timed[SHAPE_COUNT];
-    bool code; /* wanted, where the handle can give it */
+    bool code;         /* wanted, where the handle can give it */
+    bool every_kernel; /* of its file is read; see census.h */
 } Job;
 
 typedef struct {

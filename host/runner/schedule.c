@@ -129,6 +129,16 @@ static void take_companions(Pool *pool, PoolWorker *member, const Task *first)
     }
 }
 
+/* A worker keeps the program that it read last, so these cost it no further compile. */
+static void take_fellow_readers(Pool *pool, PoolWorker *member, const Task *first)
+{
+    for (GList *link = pool->waiting.head, *next; link && !member->retiring; link = next) {
+        next = link->next;
+        if (tasks_read_one_program(first, link->data))
+            take(pool, member, &pool->waiting, link);
+    }
+}
+
 /* Where faults are shared, suspects come last, and one at a time. */
 static bool may_take_suspect(const Pool *pool, const PoolWorker *member)
 {
@@ -150,6 +160,8 @@ static bool begin_new_job(Pool *pool, PoolWorker *member)
                     pool->settings->worker.timeout);
     else
         begin_step(pool, member, first->data);
+    if (((const Task *)first->data)->job.code && pool->handle->device->type != DEVICE_CPU)
+        take_fellow_readers(pool, member, first->data);
     return true;
 }
 

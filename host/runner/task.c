@@ -7,10 +7,15 @@
 
 const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
 
+static bool is_timed(const Task *task)
+{
+    return task->job.timed[SHAPE_SINGLE] || task->job.timed[SHAPE_PARALLEL] ||
+           task->job.timed[SHAPE_FIXED];
+}
+
 bool task_is_open(const Task *task)
 {
-    return task->job.code || task->job.timed[SHAPE_SINGLE] || task->job.timed[SHAPE_PARALLEL] ||
-           task->job.timed[SHAPE_FIXED];
+    return task->job.code || is_timed(task);
 }
 
 Step task_next_step(const Task *task, bool check_apart)
@@ -28,8 +33,9 @@ Step task_next_step(const Task *task, bool check_apart)
 
 static json_t *build_request(const Task *task)
 {
-    return json_pack("{s:s,s:i,s:o,s:s}", "do", "build", "job", task->number, "launch",
-                     launch_to_json(task->job.launch), "options", task->job.options);
+    return json_pack("{s:s,s:i,s:o,s:s,s:b}", "do", "build", "job", task->number, "launch",
+                     launch_to_json(task->job.launch), "options", task->job.options, "code_only",
+                     !is_timed(task));
 }
 
 bool tasks_can_merge(const Task *first, const Task *second)
@@ -37,6 +43,13 @@ bool tasks_can_merge(const Task *first, const Task *second)
     return first->mergeable && second->mergeable &&
            g_str_equal(first->job.launch->variants[0].options,
                        second->job.launch->variants[0].options);
+}
+
+bool tasks_read_one_program(const Task *first, const Task *second)
+{
+    const Launch *one = first->job.launch, *other = second->job.launch;
+    return !is_timed(first) && !is_timed(second) && g_str_equal(one->defines, other->defines) &&
+           variants_share_program(&one->variants[0], &other->variants[0]);
 }
 
 json_t *tasks_merge_request(const GList *tasks)
@@ -51,6 +64,9 @@ json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only,
 {
     if (step.kind == STEP_BUILD)
         return build_request(task);
+    if (step.kind == STEP_READ)
+        return json_pack("{s:s,s:i,s:i,s:b}", "do", "read", "job", task->number, "shape",
+                         step.shape, "every_kernel", task->job.every_kernel);
     return json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do", step_names[step.kind], "job", task->number,
                      "shape", step.shape, "seed", (json_int_t)seed, "only", check_only, "seconds",
                      seconds);
@@ -81,6 +97,12 @@ void task_advance(Task *task, Step step, const json_t *reply, Run *run)
         task->kernels[i] = g_intern_string(json_string_value(json_array_get(kernels, i)));
     if (step.kind == STEP_CHECK)
         task->checked[step.shape] = true;
+    const json_t *others = json_object_get(reply, "others");
+    for (size_t i = 0; i < json_array_size(others); i++) {
+        g_autoptr(Cell) other = schema_new(&cell_schema);
+        if (schema_read(&cell_schema, json_array_get(others, i), other, NULL))
+            g_ptr_array_add(run->cells, g_steal_pointer(&other));
+    }
     const json_t *json = json_object_get(reply, "cell");
     if (!json)
         return;

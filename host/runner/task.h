@@ -35,6 +35,9 @@ json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only,
 /* Whether the two may share a program. */
 bool tasks_can_merge(const Task *first, const Task *second);
 
+/* Whether both only read code, and that of the same program. */
+bool tasks_read_one_program(const Task *first, const Task *second);
+
 /* The request to compile the Task * in `tasks` as one program. */
 json_t *tasks_merge_request(const GList *tasks);
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "code/code.h"
 #include "code/readers/ptxas_log.h"
 #include "launch/json.h"
 #include "measure/check.h"
@@ -16,6 +15,7 @@
 #include "os/child.h"
 #include "verdict/verdict.h"
 #include "worker/message.h"
+#include "worker/read.h"
 
 _Static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for each variant");
 
@@ -23,7 +23,7 @@ _Static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for ea
 typedef struct {
     Launch *launch;
     char *options; /* the run's, which name its cells */
-    Build *build;  /* NULL for a compiler's target */
+    Build *build;  /* NULL when only its code is read */
     bool checked[SHAPE_COUNT];
     Behaviour behaviour[SHAPE_COUNT];
 } Held;
@@ -106,11 +106,10 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
         !((child->empty = empty_kernel_new(child->runtime, error)) &&
           empty_kernel_launch(child->empty, &(Range){1, {1}, {1}, {0}}, &(LaunchTimes){0}, error)))
         return NULL;
-    /* Drivers with this extension hand out PTX. Others' binaries are not the code that runs. */
-    return child->runtime
-               ? json_pack("{s:b}", "reads_code",
-                           runtime_has_extension(child->runtime, "cl_nv_compiler_options"))
-               : NULL;
+    if (!child->runtime)
+        return NULL;
+    child->compiler = read_open(child->runtime);
+    return json_pack("{s:b}", "reads_code", child->compiler != NULL);
 }
 
 static void share_free(void *data)
@@ -160,9 +159,10 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
         fail(error, ERROR_UNSUPPORTED, "%s", launch->skip);
         return NULL;
     }
-    Build *build = child->runtime ? build_on_device(child, launch, request, error) : NULL;
+    const bool runs = !json_is_true(json_object_get(request, "code_only"));
+    Build *build = runs ? build_on_device(child, launch, request, error) : NULL;
     g_hash_table_remove(child->shares, job_of(request));
-    if (child->runtime && !build)
+    if (runs && !build)
         return NULL;
     Held *held = g_new(Held, 1);
     *held = (Held){.launch = g_steal_pointer(&launch),
@@ -248,27 +248,14 @@ static json_t *do_time(Child *child, const json_t *request, GError **error)
     return measure_cell(binding, &sampling, cell, error) ? reply_with(cell) : NULL;
 }
 
-static bool read_binaries(const Held *held, Cell *cell, GError **error)
-{
-    const Build *build = held->build;
-    g_auto(GStrv) texts = g_new0(char *, VARIANT_LIMIT + 1);
-    for (guint i = 0; i < build->launch->count; i++) {
-        g_autoptr(GBytes) binary = program_binary(build->programs[i], error);
-        if (!binary)
-            return false;
-        /* PTX ends in NULs, which ptxas rejects. */
-        texts[i] = g_strndup(g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
-    }
-    return code_inspect_ptx(texts, build->launch, cell, error);
-}
-
 static json_t *do_read(Child *child, const json_t *request, GError **error)
 {
     const Held *held = g_hash_table_lookup(child->held, job_of(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
-    const bool read = child->compiler ? code_inspect(child->compiler, held->launch, cell, error)
-                                      : read_binaries(held, cell, error);
-    return read ? reply_with(cell) : NULL;
+    if (json_is_true(json_object_get(request, "every_kernel")))
+        return read_every_kernel(child->compiler, held->launch, cell, error);
+    return read_launch(child->compiler, held->launch, held->build, cell, error) ? reply_with(cell)
+                                                                                : NULL;
 }
 
 static json_t *do_release(Child *child, const json_t *request, GError **error)

@@ -9,7 +9,7 @@
 /* It does not disassemble, which is clprobe's need and not the compiler's. */
 static void run_ocloc(const char *chip, const char *source, const char *options)
 {
-    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, NULL);
+    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, -1, NULL);
     g_autofree char *ocloc = g_find_program_in_path("ocloc");
     g_free(tool_run((const char *const[]){ocloc, "compile", "-file", "probe.cl", "-device", chip,
                                           *options ? "-options" : NULL, options, NULL},

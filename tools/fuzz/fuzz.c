@@ -53,7 +53,8 @@ static void fuzz_listing(const char *text)
 {
     Listing *(*const readers[])(const char *) = {read_ptx, read_sass, read_amdgcn, read_gen};
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
-        g_autoptr(Listing) listing = readers[i](text);
+        g_autoptr(Compiled) compiled = compiled_new(readers[i](text), text);
+        Listing *listing = compiled->listing;
         if (listing->kernels->len == 0)
             continue;
         intel_read_tokens(listing, text);
@@ -62,7 +63,7 @@ static void fuzz_listing(const char *text)
         for (Role role = 0; role < ROLE_CONTROL; role++)
             cell->variants[role].kernel = g_strdup(
                 ((ListedKernel *)listing->kernels->pdata[role % listing->kernels->len])->name);
-        work_record((Listing *[]){listing, listing, NULL}, true, cell);
+        work_record((const Compiled *[]){compiled, compiled, NULL}, true, cell);
     }
 }
 

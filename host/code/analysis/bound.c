@@ -199,7 +199,7 @@ Bound bound_of(const Tracer *tracer, const Loop *loop)
 {
     const Graph *graph = tracer->graph;
     Bound best = {.step = 1};
-    for (guint i = 0; i<graph->blocks->len && * tracer->budget> 0; i++) {
+    for (guint i = 0; *tracer->budget > 0 && i < graph->blocks->len; i++) {
         const Block *block = graph->blocks->pdata[i];
         if (!loop_exits_at(loop, block))
             continue;

@@ -12,7 +12,8 @@ static const double ASSUMED_TRIPS = 16;
 /* What the functions of one kernel share. */
 typedef struct {
     const Listing *listing;
-    GHashTable *callees; /* label -> Function * */
+    GPtrArray *callees; /* Function * */
+    GHashTable *labels; /* -> one of those */
     guint depth;
     gint64 budget;
 } Analysis;
@@ -22,29 +23,50 @@ typedef struct {
     const Function *function;
     const Cost *blocks; /* each block's own cost */
     const Loop *loop;
-    Cost *onward; /* by block; `least` is infinite where no path leads to the end */
+    bool with_inner; /* loops */
+    Cost *onward;    /* by block; `least` is infinite where no path leads to the end */
     bool *known;
 } Paths;
 
 const Cost NO_WAY = {.least = INFINITY};
 
-Cost cost_add(Cost a, Cost b)
+Cost instruction_cost(const Instruction *instruction)
 {
-    return (Cost){a.least + b.least, a.most + b.most, a.accesses + b.accesses,
-                  a.guessed || b.guessed};
+    const Operation operation = instruction->operation;
+    if (operation == OP_FREE || instruction->repeats)
+        return (Cost){0};
+    /* AMD loads data that all work-items share just as it loads arguments. */
+    const bool access =
+        operation == OP_MEMORY || (operation == OP_ARGUMENT && instruction->read_count > 0);
+    return (Cost){.least = 1,
+                  .most = 1,
+                  .accesses = access,
+                  .loads = instruction->effect == EFFECT_LOAD,
+                  .stores = instruction->effect == EFFECT_STORE,
+                  .divisions = instruction->effect == EFFECT_DIVISION,
+                  .calls = instruction->flow == FLOW_CALL};
 }
 
-Cost cost_times(Cost cost, double factor)
+Cost cost_add(Cost a, Cost b)
 {
-    return (Cost){cost.least * factor, cost.most * factor, cost.accesses * factor, cost.guessed};
+    return (Cost){a.least + b.least,         a.most + b.most,   a.accesses + b.accesses,
+                  a.guessed || b.guessed,    a.loads + b.loads, a.stores + b.stores,
+                  a.divisions + b.divisions, a.calls + b.calls};
+}
+
+Cost cost_times(Cost a, double factor)
+{
+    return (Cost){a.least * factor, a.most * factor,   a.accesses * factor,  a.guessed,
+                  a.loads * factor, a.stores * factor, a.divisions * factor, a.calls * factor};
 }
 
 Cost cost_either(Cost a, Cost b)
 {
     if (isinf(a.least) || isinf(b.least))
         return isinf(a.least) ? b : a;
-    return (Cost){MIN(a.least, b.least), MAX(a.most, b.most), MAX(a.accesses, b.accesses),
-                  a.guessed || b.guessed};
+    return (Cost){MIN(a.least, b.least),         MAX(a.most, b.most),   MAX(a.accesses, b.accesses),
+                  a.guessed || b.guessed,        MAX(a.loads, b.loads), MAX(a.stores, b.stores),
+                  MAX(a.divisions, b.divisions), MAX(a.calls, b.calls)};
 }
 
 static Cost whole_loop(const Function *function, const Loop *loop)
@@ -95,16 +117,19 @@ static Cost cost_from(Paths *paths, const Block *block)
         if (inner->holds[i])
             offer_edges(paths, blocks->pdata[i], inner, &choice);
     paths->known[place] = true;
-    paths->onward[place] =
-        cost_add(inner ? whole_loop(paths->function, inner) : paths->blocks[place], choice);
+    const Cost own = !inner              ? paths->blocks[place]
+                     : paths->with_inner ? whole_loop(paths->function, inner)
+                                         : (Cost){0};
+    paths->onward[place] = cost_add(own, choice);
     return paths->onward[place];
 }
 
-static Cost cost_through(const Function *function, const Cost *blocks, const Loop *loop)
+static Cost cost_through(const Function *function, const Cost *blocks, const Loop *loop,
+                         bool with_inner)
 {
     g_autofree Cost *onward = g_new(Cost, function->graph->blocks->len);
     g_autofree bool *known = graph_new_set(function->graph);
-    Paths paths = {function, blocks, loop, onward, known};
+    Paths paths = {function, blocks, loop, with_inner, onward, known};
     return cost_from(&paths, loop ? loop->header : function->graph->entry);
 }
 
@@ -132,7 +157,7 @@ static const Function *find_callee(Analysis *analysis, const char *label, GError
         fail(error, ERROR_UNSUPPORTED, "it calls a computed address");
         return NULL;
     }
-    Function *callee = g_hash_table_lookup(analysis->callees, label);
+    Function *callee = g_hash_table_lookup(analysis->labels, label);
     if (callee)
         return callee;
     if (analysis->depth == CALL_DEPTH_LIMIT) {
@@ -142,8 +167,10 @@ static const Function *find_callee(Analysis *analysis, const char *label, GError
     analysis->depth++;
     callee = analyse(analysis, label, error);
     analysis->depth--;
-    if (callee)
-        g_hash_table_insert(analysis->callees, g_strdup(label), callee);
+    if (!callee)
+        return NULL;
+    g_ptr_array_add(analysis->callees, callee);
+    g_hash_table_insert(analysis->labels, g_strdup(label), callee);
     return callee;
 }
 
@@ -153,18 +180,18 @@ static bool count_block(Analysis *analysis, const Function *function, const Bloc
     const Tracer tracer = {function->graph, &analysis->budget};
     for (Site site = {block, block->first}; site.index < block->end; site.index++) {
         const Instruction *instruction = site_instruction(&tracer, site);
-        const Operation operation = instruction->operation;
-        /* AMD loads data that all work-items share just as it loads arguments. */
-        const bool access =
-            operation == OP_MEMORY || (operation == OP_ARGUMENT && instruction->read_count > 0);
-        if (operation != OP_FREE && !instruction->repeats)
-            *cost = cost_add(*cost, (Cost){1, 1, access, false});
+        *cost = cost_add(*cost, instruction_cost(instruction));
         if (instruction->flow != FLOW_CALL)
             continue;
-        const Function *callee = find_callee(analysis, called_label(&tracer, site), error);
+        const char *label = called_label(&tracer, site);
+        const Function *callee = find_callee(analysis, label, error);
         if (!callee)
             return false;
-        *cost = cost_add(*cost, callee->whole);
+        /* NVIDIA's slow path of a division is a function, and no further division. */
+        Cost called = callee->whole;
+        if (strstr(label, "_slowpath"))
+            called.divisions = 0;
+        *cost = cost_add(*cost, called);
     }
     return true;
 }
@@ -179,9 +206,10 @@ static bool count_paths(Analysis *analysis, Function *function, GError **error)
     const Tracer tracer = {graph, &analysis->budget};
     for (guint i = function->loops->len; i-- > 0;) {
         function->bounds[i] = bound_of(&tracer, function->loops->pdata[i]);
-        function->passes[i] = cost_through(function, blocks, function->loops->pdata[i]);
+        function->passes[i] = cost_through(function, blocks, function->loops->pdata[i], true);
+        function->own_passes[i] = cost_through(function, blocks, function->loops->pdata[i], false);
     }
-    function->whole = cost_through(function, blocks, NULL);
+    function->whole = cost_through(function, blocks, NULL, true);
     if ((analysis->budget -= (gint64)graph->blocks->len * graph->blocks->len) <= 0)
         return fail(error, ERROR_UNSUPPORTED, "it is too large to follow");
     return (isfinite(function->whole.least) && isfinite(function->whole.most)) ||
@@ -196,15 +224,20 @@ static Function *analyse(Analysis *analysis, const char *label, GError **error)
         return NULL;
     function->bounds = g_new0(Bound, function->loops->len);
     function->passes = g_new0(Cost, function->loops->len);
+    function->own_passes = g_new0(Cost, function->loops->len);
     return count_paths(analysis, function, error) ? g_steal_pointer(&function) : NULL;
 }
 
 Function *function_new(const Listing *listing, const char *label, GError **error)
 {
-    g_autoptr(GHashTable) callees =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)function_free);
-    Analysis analysis = {.listing = listing, .callees = callees, .budget = TRACE_BUDGET};
-    return analyse(&analysis, label, error);
+    g_autoptr(GPtrArray) callees = g_ptr_array_new_with_free_func((GDestroyNotify)function_free);
+    g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Analysis analysis = {
+        .listing = listing, .callees = callees, .labels = labels, .budget = TRACE_BUDGET};
+    Function *function = analyse(&analysis, label, error);
+    if (function)
+        function->callees = g_steal_pointer(&callees);
+    return function;
 }
 
 void function_free(Function *function)
@@ -213,5 +246,7 @@ void function_free(Function *function)
     g_clear_pointer(&function->loops, g_ptr_array_unref);
     g_free(function->bounds);
     g_free(function->passes);
+    g_free(function->own_passes);
+    g_clear_pointer(&function->callees, g_ptr_array_unref);
     g_free(function);
 }

@@ -6,12 +6,15 @@
 /* Which way a branch goes is not in the code, so both extremes are kept. */
 typedef struct {
     double least, most;
-    double accesses; /* of memory, on the dearest path */
-    bool guessed;    /* a path has a loop whose count is not in the code */
+    double accesses;                        /* of memory, on the dearest path */
+    bool guessed;                           /* a path has a loop whose count is not in the code */
+    double loads, stores, divisions, calls; /* each on the path that has the most */
 } Cost;
 
+/* The instruction alone, without a function that it calls. */
+Cost instruction_cost(const Instruction *instruction);
 Cost cost_add(Cost a, Cost b);
-Cost cost_times(Cost cost, double factor);
+Cost cost_times(Cost a, double factor);
 Cost cost_either(Cost a, Cost b);
 
 /* `least` is infinite. */
@@ -22,8 +25,9 @@ typedef struct {
     GPtrArray *loops; /* Loop * */
     Bound *bounds;    /* by a loop's number */
     Cost *passes;     /* by a loop's number: one pass, with inner loops and calls */
+    Cost *own_passes; /* the same without inner loops */
     Cost whole;
-
+    GPtrArray *callees; /* Function *: all that a kernel reaches; NULL in those */
 } Function;
 
 /* Analyses the function at `label`, and those that it calls. Errors say why it cannot. */

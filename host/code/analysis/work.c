@@ -1,10 +1,6 @@
 #include "code/analysis/work.h"
 
-#include <string.h>
-
-#include "code/analysis/cost.h"
-
-enum { LISTED_INSTRUCTIONS = 120 };
+#include "code/analysis/describe.h"
 
 /* Loops of which one runs: a compiler makes several of one when it moves a test out of it. */
 typedef struct {
@@ -70,28 +66,6 @@ static GArray *find_stages(const Function *function)
     return stages;
 }
 
-/* `loop` is NULL for the whole function. */
-static char *list_instructions(const Graph *graph, const Loop *loop)
-{
-    GString *text = g_string_new(NULL);
-    guint count = 0;
-    for (guint i = 0; i < graph->blocks->len; i++) {
-        const Block *block = graph->blocks->pdata[i];
-        for (guint at = block->first; (!loop || loop->holds[i]) && at < block->end; at++) {
-            const Instruction *instruction = listing_at(graph->listing, at);
-            if (instruction->repeats || ++count > LISTED_INSTRUCTIONS)
-                continue;
-            const char *label = instruction->label, *space = label ? strrchr(label, ' ') : NULL;
-            if (label)
-                g_string_append_printf(text, "%s:\n", space ? space + 1 : label);
-            g_string_append_printf(text, "  %s\n", instruction->text);
-        }
-    }
-    if (count > LISTED_INSTRUCTIONS)
-        g_string_append_printf(text, "  (%u more)\n", count - LISTED_INSTRUCTIONS);
-    return g_string_free(text, FALSE);
-}
-
 static void record_cost(Measurement *variant, Cost cost)
 {
     variant->loop_work = cost.most;
@@ -103,7 +77,7 @@ static void record_cost(Measurement *variant, Cost cost)
 static void doubt(Cell *cell, Role role, const char *why)
 {
     if (!cell->doubt)
-        cell->doubt = g_strdup_printf("the code of %s cannot be judged: %s", role_names[role], why);
+        cell->doubt = g_strdup_printf("the code of %s cannot be judged: %s", cell->variants[ROLE_HAND].kernel ? role_names[role] : cell->variants[role].kernel, why);
 }
 
 /* A loop that only some variants have, before the others, is hoisted work. Only a control can show
@@ -124,7 +98,6 @@ static void record_loops(Function *const functions[ROLE_COUNT], Role roles, Cell
         for (guint i = 0; i < shared; i++)
             trip = cost_add(trip, g_array_index(stages[role], Stage, i).trip);
         record_cost(&cell->variants[role], trip);
-        cell->variants[role].listing = list_instructions(functions[role]->graph, last->first);
         if (stages[role]->len > shared &&
             (roles < ROLE_COUNT || stages[ROLE_CONTROL]->len > shared))
             doubt(cell, role, "it has more loops than another variant, and any may be the probe's");
@@ -135,28 +108,31 @@ static void record_loops(Function *const functions[ROLE_COUNT], Role roles, Cell
         g_array_unref(stages[role]);
 }
 
-void work_record(Listing *const listings[ROLE_COUNT], bool has_trips, Cell *cell)
+void work_record(const Compiled *const programs[ROLE_COUNT], bool has_trips, Cell *cell)
 {
-    const Role roles = cell_has_control(cell) ? ROLE_COUNT : ROLE_CONTROL;
+    Role roles = 0;
     Function *functions[ROLE_COUNT] = {0};
     bool readable = true;
-    for (Role role = 0; role < roles; role++) {
-        Measurement *variant = &cell->variants[role];
-        variant->resources = listing_kernel(listings[role], variant->kernel)->resources;
+    for (; roles < ROLE_COUNT && cell->variants[roles].kernel; roles++) {
+        Measurement *variant = &cell->variants[roles];
+        const Listing *listing = programs[roles]->listing;
+        const ListedKernel *kernel = listing_kernel(listing, variant->kernel);
+        variant->resources = kernel->resources;
         g_autoptr(GError) error = NULL;
-        functions[role] = function_new(listings[role], variant->kernel, &error);
-        if (!functions[role]) {
-            doubt(cell, role, error->message);
+        Function *function = functions[roles] = function_new(listing, variant->kernel, &error);
+        if (!function) {
+            doubt(cell, roles, error->message);
             readable = false;
         } else if (!has_trips) {
-            record_cost(variant, functions[role]->whole);
-            variant->listing = list_instructions(functions[role]->graph, NULL);
+            record_cost(variant, function->whole);
         }
+        /* Nobody asks what is in a control's loop, and it is the longest. */
+        g_autoptr(Detail) detail = roles == ROLE_CONTROL ? NULL : describe_kernel(programs[roles], kernel, function);
+        if (detail)
+            detail_store(detail, variant);
     }
     if (has_trips && readable)
         record_loops(functions, roles, cell);
     for (Role role = 0; role < roles; role++)
         g_clear_pointer(&functions[role], function_free);
-    /* Nobody asks what is in a control's loop, and it is the longest. */
-    g_clear_pointer(&cell->variants[ROLE_CONTROL].listing, g_free);
 }

@@ -5,12 +5,15 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "code/compilers/amd_binary.h"
+#include "code/compilers/amd_chip.h"
 #include "code/compilers/backend.h"
 #include "code/compilers/comgr.h"
 #include "code/readers/reader.h"
 
-/* From this version on the runtime has the device libraries linked while it compiles. */
-enum { LINKS_EARLY = 206 };
+/* From ROCm 6.2.0, which has this comgr, the runtime has the device libraries linked while it
+ * compiles. */
+enum { LINKS_EARLY = 208 };
 
 /* The kernel's name tells the compiler's version. Damaged headers show only in their macros. */
 static const char TRIAL[] =
@@ -21,8 +24,8 @@ static const char TRIAL[] =
 
 typedef struct {
     Comgr *comgr;
-    char generation; /* the first digit of "gfx90a" or "gfx1030" */
-    char *headers;   /* clang's own, where the precompiled ones are unusable; else NULL */
+    AmdChip chip;
+    char *headers; /* clang's own, where the precompiled ones are unusable; else NULL */
 } Amd;
 
 static void close_amd(void *compiler)
@@ -41,10 +44,28 @@ static GPtrArray *add_words(GPtrArray *list, const char *text)
     return list;
 }
 
-static GPtrArray *options_of(const char *level, const char *user, const char *own)
+/* The runtime's switches are on unless their variable is "false" or 0. */
+static bool is_switched_off(const char *variable)
 {
-    return add_words(add_words(add_words(g_ptr_array_new_with_free_func(g_free), level), user),
-                     own);
+    const char *value = g_getenv(variable);
+    return value && !g_str_equal(value, "true") && g_ascii_strtoll(value, NULL, 10) == 0;
+}
+
+static bool has_wide_waves(const Amd *amd, const char *options)
+{
+    return amd->chip.major < AMD_RDNA || strstr(options, "-mwavefrontsize64") ||
+           is_switched_off("GPU_ENABLE_WAVE32_MODE");
+}
+
+static GPtrArray *options_of(const Amd *amd, const char *user, const char *own)
+{
+    GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
+    add_words(list, strstr(user, "-cl-opt-disable") ? "-O0" : "-O3");
+    if (amd->chip.major >= AMD_RDNA && has_wide_waves(amd, user))
+        add_words(list, "-mwavefrontsize64");
+    if (amd->chip.major >= AMD_RDNA && is_switched_off("GPU_ENABLE_WGP_MODE"))
+        add_words(list, "-mcumode");
+    return add_words(add_words(list, user), own);
 }
 
 static GPtrArray *library_options(const Amd *amd, const char *options)
@@ -57,8 +78,10 @@ static GPtrArray *library_options(const Amd *amd, const char *options)
         {"-cl-finite-math-only", "finite_only"},
         {"-cl-unsafe-math-optimizations", "unsafe_math"}};
     GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
-    if (amd->generation >= '6')
-        add_words(list, amd->generation == '9' ? "wavefrontsize64" : "wavefrontsize64 daz_opt");
+    if (has_wide_waves(amd, options))
+        add_words(list, "wavefrontsize64");
+    if (amd->chip.major < AMD_VEGA)
+        add_words(list, "daz_opt");
     /* comgr refuses a flag that is repeated. */
     for (size_t i = 0; i < G_N_ELEMENTS(implied); i++)
         if (strstr(options, implied[i][0]) &&
@@ -67,21 +90,22 @@ static GPtrArray *library_options(const Amd *amd, const char *options)
     return list;
 }
 
-static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+static GBytes *run_steps(const Amd *amd, const char *source, const char *options, bool as_assembly,
+                         GError **error)
 {
-    const Amd *amd = compiler;
-    const char *level = strstr(options, "-cl-opt-disable") ? "-O0" : "-O3";
-    g_autoptr(GPtrArray) front = options_of(level, options,
+    g_autoptr(GPtrArray) front = options_of(amd, options,
                                             "-cl-kernel-arg-info -D__OPENCL_VERSION__=200 "
-                                            "-D__IMAGE_SUPPORT__=1 -mllvm -amdgpu-prelink");
-    g_autoptr(GPtrArray) back = options_of(level, options, "-mllvm -amdgpu-internalize-symbols");
+                                            "-mllvm -amdgpu-prelink");
+    g_autoptr(GPtrArray) back = options_of(amd, options, "-mllvm -amdgpu-internalize-symbols");
+    add_words(front, amd_chip_has_images(amd->chip) ? "-D__IMAGE_SUPPORT__=1" : "");
+    add_words(front, as_assembly ? "-gline-tables-only" : "");
     g_autoptr(GPtrArray) libraries = library_options(amd, options);
     if (amd->headers)
         g_ptr_array_add(add_words(front, "-Xclang -finclude-default-header -Xclang "
                                          "-fdeclare-opencl-builtins -isystem"),
                         g_strdup(amd->headers));
 
-    ComgrStep steps[COMGR_ASSEMBLY] = {{COMGR_ADD_HEADERS, NULL}};
+    ComgrStep steps[COMGR_ACTIONS] = {{COMGR_ADD_HEADERS, NULL}};
     size_t count = amd->headers ? 0 : 1;
     if (comgr_version(amd->comgr) >= LINKS_EARLY) {
         steps[count++] = (ComgrStep){COMGR_COMPILE_WITH_LIBRARIES, front};
@@ -90,9 +114,32 @@ static Listing *compile(void *compiler, const char *source, const char *options,
         steps[count++] = (ComgrStep){COMGR_ADD_LIBRARIES, libraries};
         steps[count++] = (ComgrStep){COMGR_LINK, NULL};
     }
-    steps[count++] = (ComgrStep){COMGR_ASSEMBLY, back};
+    steps[count++] = (ComgrStep){as_assembly ? COMGR_ASSEMBLY : COMGR_RELOCATABLE, back};
+    if (!as_assembly)
+        steps[count++] = (ComgrStep){COMGR_EXECUTABLE, NULL};
+    return comgr_run(amd->comgr, source, strstr(options, "-cl-std=CL2"), steps, count, error);
+}
+
+static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+{
+    const Amd *amd = compiler;
+    g_autoptr(GBytes) assembly = run_steps(amd, source, options, true, error);
+    Listing *listing = assembly ? read_amdgcn(g_bytes_get_data(assembly, NULL)) : NULL;
+    for (guint i = 0; listing && i < listing->kernels->len; i++)
+        amd_chip_explain_occupancy(amd->chip,
+                                   &((ListedKernel *)listing->kernels->pdata[i])->resources);
+    return listing;
+}
+
+static GBytes *build(void *compiler, const char *source, const char *options, GError **error)
+{
+    return run_steps(compiler, source, options, false, error);
+}
+
+static Listing *disassemble(void *compiler, GBytes *binary, GError **error)
+{
     g_autofree char *assembly =
-        comgr_run(amd->comgr, source, strstr(options, "-cl-std=CL2"), steps, count, error);
+        amd_binary_to_assembly(((const Amd *)compiler)->comgr, binary, error);
     return assembly ? read_amdgcn(assembly) : NULL;
 }
 
@@ -114,7 +161,9 @@ static void *open_amd(const char *chip, Device *device, GError **error)
     if (!comgr)
         return NULL;
     Amd *amd = g_new(Amd, 1);
-    *amd = (Amd){.comgr = comgr, .generation = chip[strlen("gfx")]};
+    *amd = (Amd){.comgr = comgr, .chip = amd_chip_of(chip ? chip : "")};
+    if (!chip)
+        return amd;
     g_autoptr(GError) problem = NULL;
     g_autoptr(Listing) trial = compile(amd, TRIAL, "", &problem);
     /* In conda-forge's build the precompiled headers are damaged. */
@@ -133,4 +182,4 @@ static void *open_amd(const char *chip, Device *device, GError **error)
     return amd;
 }
 
-const Backend amd_backend = {"amd", "amdgcn", open_amd, compile, close_amd};
+const Backend amd_backend = {"amd", open_amd, compile, build, disassemble, close_amd};

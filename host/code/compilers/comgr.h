@@ -7,7 +7,8 @@
 
 typedef struct Comgr Comgr;
 
-/* From CLPROBE_COMGR, or the usual places. Errors are those of code_compiler_open(). */
+/* From CLPROBE_COMGR, or the usual places. `chip` is NULL for one that only disassembles.
+ * Errors are those of code_compiler_open(). */
 Comgr *comgr_open(const char *chip, GError **error);
 void comgr_close(Comgr *comgr);
 
@@ -22,6 +23,9 @@ typedef enum {
     COMGR_LINK,
     COMGR_COMPILE_WITH_LIBRARIES,
     COMGR_ASSEMBLY,
+    COMGR_RELOCATABLE,
+    COMGR_EXECUTABLE,
+    COMGR_ACTIONS,
 } ComgrAction;
 
 typedef struct {
@@ -29,7 +33,21 @@ typedef struct {
     const GPtrArray *options; /* char *; or NULL */
 } ComgrStep;
 
-/* Takes `source` through the steps, of which the last makes assembly, and returns that. A failure
+/* Takes `source` through the steps, of which the last makes assembly or an executable, and returns that. A failure
  * is ERROR_BUILD, whose message is the log. */
-char *comgr_run(const Comgr *comgr, const char *source, bool opencl_2, const ComgrStep *steps,
+GBytes *comgr_run(const Comgr *comgr, const char *source, bool opencl_2, const ComgrStep *steps,
                 size_t count, GError **error);
+
+/* An executable, opened for reading. */
+typedef struct ComgrObject ComgrObject;
+
+ComgrObject *comgr_object_open(const Comgr *comgr, GBytes *binary, GError **error);
+void comgr_object_close(ComgrObject *object);
+
+/* A value of the metadata of kernel number `kernel`; NULL when either is absent. */
+char *comgr_object_value(const ComgrObject *object, size_t kernel, const char *key);
+
+/* The instruction that `code` begins with, and its size; NULL when it is none. */
+char *comgr_object_decode(const ComgrObject *object, const char *code, size_t room, size_t *size);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ComgrObject, comgr_object_close)

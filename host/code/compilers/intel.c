@@ -6,7 +6,10 @@
 #include "code/compilers/backend.h"
 #include "code/compilers/tool.h"
 #include "code/readers/intel_resources.h"
+#include "code/readers/line_table.h"
 #include "code/readers/reader.h"
+
+#define NO_DISASSEMBLER "ocloc cannot disassemble without libiga64.so (apt install libigc-dev)"
 
 typedef struct {
     char *program, *chip;
@@ -48,12 +51,10 @@ static Listing *read_dump(const char *dump)
     return listing;
 }
 
-static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+/* Returns the path of the binary that it makes in `folder`. */
+static char *run_compiler(const Ocloc *ocloc, const char *folder, const char *options,
+                          GError **error)
 {
-    const Ocloc *ocloc = compiler;
-    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, error);
-    if (!folder)
-        return NULL;
     /* It runs in the user's folder, which a relative -I is counted from. */
     g_autofree char *input = g_build_filename(folder, "probe.cl", NULL);
     g_autofree char *log = tool_run(
@@ -61,22 +62,67 @@ static Listing *compile(void *compiler, const char *source, const char *options,
                               "-out_dir", folder, "-output", "probe", "-output_no_suffix",
                               *options ? "-options" : NULL, options, NULL},
         NULL, error);
+    if (!log)
+        return NULL;
     g_autofree char *bare = g_build_filename(folder, "probe", NULL);
-    const char *binary =
-        g_file_test(bare, G_FILE_TEST_EXISTS) ? "probe" : "probe.bin"; /* newer versions */
+    return g_strconcat(bare, g_file_test(bare, G_FILE_TEST_EXISTS) ? "" : ".bin",
+                       NULL); /* newer versions */
+}
+
+/* Without a chip, ocloc goes by what the binary says. */
+static Listing *read_binary(const Ocloc *ocloc, const char *folder, const char *binary,
+                            GError **error)
+{
     g_autofree char *remarks =
-        log ? tool_run((const char *const[]){ocloc->program, "disasm", "-file", binary, "-device",
-                                             ocloc->chip, "-dump", "dump", NULL},
-                       folder, error)
-            : NULL;
+        tool_run((const char *const[]){ocloc->program, "disasm", "-file", binary, "-dump", "dump",
+                                       ocloc->chip ? "-device" : NULL, ocloc->chip, NULL},
+                 folder, error);
     g_autofree char *dump = g_build_filename(folder, "dump", NULL);
-    return remarks ? read_dump(dump) : NULL;
+    Listing *listing = remarks ? read_dump(dump) : NULL;
+    g_autofree char *bundle = g_build_filename(folder, "probe.dbg", NULL), *bytes = NULL;
+    size_t size = 0;
+    if (listing && g_file_get_contents(bundle, &bytes, &size, NULL))
+        line_table_read_bundle(listing, bytes, size);
+    else if (listing && g_file_get_contents(binary, &bytes, &size, NULL))
+        line_table_read_elf(listing, bytes, size);
+    return listing;
+}
+
+static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+{
+    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, -1, error);
+    g_autofree char *with_lines = g_strconcat("-gline-tables-only ", options, NULL);
+    g_autofree char *binary = folder ? run_compiler(compiler, folder, with_lines, error) : NULL;
+    return binary ? read_binary(compiler, folder, binary, error) : NULL;
+}
+
+static GBytes *build(void *compiler, const char *source, const char *options, GError **error)
+{
+    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, -1, error);
+    g_autofree char *binary = folder ? run_compiler(compiler, folder, options, error) : NULL;
+    char *bytes = NULL;
+    size_t size = 0;
+    return binary && g_file_get_contents(binary, &bytes, &size, error)
+               ? g_bytes_new_take(bytes, size)
+               : NULL;
+}
+
+static Listing *disassemble(void *compiler, GBytes *binary, GError **error)
+{
+    g_autoptr(ToolFolder) folder = tool_folder_new("probe.bin", g_bytes_get_data(binary, NULL),
+                                                   (gssize)g_bytes_get_size(binary), error);
+    g_autofree char *path = folder ? g_build_filename(folder, "probe.bin", NULL) : NULL;
+    g_autoptr(Listing) listing = path ? read_binary(compiler, folder, path, error) : NULL;
+    if (!listing || listing->instructions->len > 0)
+        return g_steal_pointer(&listing);
+    fail(error, ERROR_UNSUPPORTED, NO_DISASSEMBLER);
+    return NULL;
 }
 
 static char *query_version(const Ocloc *ocloc, GError **error)
 {
     static const char QUERY[] = "OCL_DRIVER_VERSION";
-    g_autoptr(ToolFolder) folder = tool_folder_new(QUERY, "unknown", error);
+    g_autoptr(ToolFolder) folder = tool_folder_new(QUERY, "unknown", -1, error);
     g_autofree char *printed =
         folder
             ? tool_run((const char *const[]){ocloc->program, "query", QUERY, NULL}, folder, error)
@@ -98,9 +144,7 @@ static bool try_compiler(Ocloc *ocloc, GError **error)
                     "ocloc cannot compile for the one device '%s'; `ocloc compile --help` lists "
                     "the devices\n%s",
                     ocloc->chip, problem->message);
-    return listing->instructions->len > 0 ||
-           fail(error, ERROR_MISSING,
-                "ocloc cannot disassemble without libiga64.so (apt install libigc-dev)");
+    return listing->instructions->len > 0 || fail(error, ERROR_MISSING, NO_DISASSEMBLER);
 }
 
 static void *open_ocloc(const char *chip, Device *device, GError **error)
@@ -116,6 +160,8 @@ static void *open_ocloc(const char *chip, Device *device, GError **error)
     }
     Ocloc *ocloc = g_new(Ocloc, 1);
     *ocloc = (Ocloc){g_canonicalize_filename(found, NULL), g_strdup(chip)};
+    if (!chip)
+        return ocloc;
     g_autofree char *version = try_compiler(ocloc, error) ? query_version(ocloc, error) : NULL;
     if (!version) {
         close_ocloc(ocloc);
@@ -125,4 +171,4 @@ static void *open_ocloc(const char *chip, Device *device, GError **error)
     return ocloc;
 }
 
-const Backend intel_backend = {"intel", "gen", open_ocloc, compile, close_ocloc};
+const Backend intel_backend = {"intel", open_ocloc, compile, build, disassemble, close_ocloc};

@@ -3,6 +3,10 @@
 
 #include "code/readers/listing.h"
 
-/* The SASS that ptxas makes of it, or NULL where ptxas and nvdisasm are missing or refuse it.
+/* The build option with which the driver puts source positions into its PTX. */
+#define NVIDIA_LINE_OPTION "-nv-line-info"
+
+/* The SASS that ptxas makes of a program binary, or its PTX where ptxas and nvdisasm are missing or
+ * refuse it. Positions come from `with_lines`, which may be NULL, if its instructions are the same.
  * `options` are the program's OpenCL build options. */
-Listing *nvidia_assemble(const char *ptx, const char *options);
+Listing *nvidia_read(GBytes *binary, GBytes *with_lines, const char *options, GError **error);

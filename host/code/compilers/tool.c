@@ -8,11 +8,11 @@
 
 enum { OUTPUT_LIMIT = 256 << 20 };
 
-char *tool_folder_new(const char *name, const char *text, GError **error)
+char *tool_folder_new(const char *name, const char *bytes, gssize length, GError **error)
 {
     g_autoptr(ToolFolder) folder = g_dir_make_tmp("tool-XXXXXX", error);
     g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
-    return path && g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error)
+    return path && g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, error)
                ? g_steal_pointer(&folder)
                : NULL;
 }

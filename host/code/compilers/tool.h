@@ -5,8 +5,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* A new folder that holds `text` as the file `name`. */
-char *tool_folder_new(const char *name, const char *text, GError **error);
+/* A new folder that holds `bytes` as the file `name`. The length of text may be -1. */
+char *tool_folder_new(const char *name, const char *bytes, gssize length, GError **error);
 
 typedef char ToolFolder;
 void tool_folder_free(ToolFolder *folder);

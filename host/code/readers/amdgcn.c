@@ -24,6 +24,23 @@ static const OpcodeRow opcodes[] = {
     {NULL, OP_OTHER, FLOW_NEXT},
 };
 
+/* Every division, of floats or of integers, is built around one reciprocal. */
+static Effect effect_of(const Instruction *instruction)
+{
+    const char *opcode = instruction->opcode;
+    if (reader_starts(opcode, "v_rcp_ v_s_rcp_"))
+        return EFFECT_DIVISION;
+    if (instruction->operation != OP_MEMORY && instruction->operation != OP_ARGUMENT)
+        return EFFECT_NONE;
+    if (strstr(opcode, "_load") || reader_starts(opcode, "ds_read image_sample image_gather"))
+        return EFFECT_LOAD;
+    return strstr(opcode, "_store") || strstr(opcode, "_atomic") ||
+                   reader_starts(opcode, "ds_write ds_add ds_sub ds_inc ds_dec ds_min ds_max "
+                                         "ds_and ds_or ds_xor ds_cmp ds_wrxchg")
+               ? EFFECT_STORE
+               : EFFECT_NONE;
+}
+
 /* "s4", "v[0:1]", "-|v2|" or "vcc_lo". */
 static Span parse_register(const char *word)
 {
@@ -82,6 +99,7 @@ static void read_instruction(Listing *listing, const char *line)
         return;
     Instruction *instruction = listing_add(listing, line, words[0]);
     reader_classify(instruction, opcodes);
+    instruction->effect = effect_of(instruction);
     if (instruction->flow == FLOW_JUMP && words[1])
         instruction->target = listing_keep(listing, words[1]);
     const guint results = count_results(words[0]);
@@ -108,40 +126,60 @@ static void read_instruction(Listing *listing, const char *line)
         instruction->flow = FLOW_UNKNOWN;
 }
 
-/* In the metadata that ends the listing, a kernel's figures follow its name. */
+/* A kernel's entry in the metadata that ends the listing has its keys in alphabetical order. */
 static void read_metadata(Listing *listing, char *const *lines)
 {
+    Resources found = UNKNOWN_RESOURCES;
     ListedKernel *kernel = NULL;
-    for (char *const *line = lines; *line; line++) {
-        gint64 spilled = 0;
-        if (g_str_has_prefix(*line, ".name: "))
-            kernel = listing_kernel(listing, *line + strlen(".name: "));
-        if (!kernel)
+    gint64 spills = 0;
+    for (char *const *at = lines; *at; at++) {
+        char *line = *at + strspn(*at, "- ");
+        if (g_str_has_prefix(line, ".symbol: "))
+            kernel = listing_kernel(listing, reader_cut(line + strlen(".symbol: "), ".kd"));
+        reader_figure(line, ".group_segment_fixed_size:", &found.local_bytes);
+        reader_figure(line, ".private_segment_fixed_size:", &found.private_bytes);
+        reader_figure(line, ".sgpr_count:", &found.scalar_registers);
+        reader_figure(line, ".vgpr_count:", &found.registers);
+        reader_figure(line, ".vgpr_spill_count:", &spills);
+        if (!reader_figure(line, ".wavefront_size:", &found.simd_width) || !kernel)
             continue;
-        reader_figure(*line, ".private_segment_fixed_size:", &kernel->resources.private_bytes);
-        reader_figure(*line, ".vgpr_count:", &kernel->resources.registers);
         /* It counts spills, of which several may share a place. */
-        if (reader_figure(*line, ".vgpr_spill_count:", &spilled))
-            kernel->resources.spill_bytes =
-                MIN(spilled * REGISTER_BYTES, kernel->resources.private_bytes);
+        found.spill_bytes = MIN(spills * REGISTER_BYTES, found.private_bytes);
+        found.code_bytes = kernel->resources.code_bytes;
+        found.occupancy = kernel->resources.occupancy;
+        kernel->resources = found;
+        kernel = NULL;
     }
+}
+
+/* Comments below a kernel give two more figures. Other functions have the first too. */
+static ListedKernel *read_remark(ListedKernel *kernel, const char *line)
+{
+    gint64 waves = 0;
+    if (kernel->resources.code_bytes == UNKNOWN)
+        reader_figure(line, "; codeLenInByte =", &kernel->resources.code_bytes);
+    if (!reader_figure(line, "; Occupancy:", &waves))
+        return kernel;
+    kernel->resources.occupancy = waves > 0 ? waves : UNKNOWN;
+    return NULL;
 }
 
 Listing *read_amdgcn(const char *text)
 {
-    Listing *listing = listing_new();
+    Listing *listing = listing_new("amdgcn");
     g_auto(GStrv) lines = reader_lines(text);
+    g_autoptr(GHashTable) files = reader_files(lines);
     ListedKernel *kernel = NULL;
     char **at = lines;
     for (; *at && !g_str_equal(*at, ".amdgpu_metadata"); at++) {
-        if (kernel && reader_figure(*at, "; codeLenInByte =", &kernel->resources.code_bytes))
-            kernel = NULL;
+        kernel = kernel ? read_remark(kernel, *at) : NULL;
         char *line = reader_cut(*at, ";");
         if (g_str_has_prefix(line, ".amdhsa_kernel ")) {
             kernel = listing_add_kernel(listing, line + strlen(".amdhsa_kernel "));
+            listing->next_position = (Position){0};
         } else if (g_str_has_suffix(line, ":")) {
-            listing_add_label(listing, reader_cut(line, ":"));
-        } else if (*line != '.') {
+            reader_label(listing, line);
+        } else if (!reader_position(listing, files, line) && *line != '.') {
             /* RDNA 3 issues two instructions on one line. */
             g_auto(GStrv) halves = g_strsplit(line, " :: ", 2);
             for (char **half = halves; *half; half++)

@@ -1,10 +1,12 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "code/readers/gen_usage.h"
 #include "code/readers/reader.h"
 
 /* A register's number here is that of one of its 32-bit parts: scalars share a register. */
 enum { PARTS = 16, FLAGS = 1, GENERAL = 2048, PART_BYTES = 4 };
+enum { INSTRUCTION_BYTES = 16, COMPACTED_BYTES = 8 };
 
 static const OpcodeRow opcodes[] = {
     {"brc brd calla", OP_OTHER, FLOW_UNKNOWN},
@@ -25,16 +27,8 @@ static const OpcodeRow opcodes[] = {
 typedef struct {
     Listing *listing;
     const char *kernel; /* labels are numbered afresh in each */
+    guint address;
 } Reading;
-
-static guint type_bytes(const char *word)
-{
-    const char *type = strrchr(word, ':');
-    type = type ? type + 1 + (type[1] == 'u') : "";
-    if (*type == 'q' || g_str_equal(type, "df"))
-        return 8;
-    return g_str_equal(type, "b") ? 1 : *type && strchr("whb", *type) ? 2 : PART_BYTES;
-}
 
 /* "r8.4<0;1,0>:d", "-(abs)r86.0<8;1>:f", "(W&~f1.0.any32h)" or "(lt)f0.1". */
 static Register parse_register(const char *word)
@@ -44,8 +38,9 @@ static Register parse_register(const char *word)
             continue;
         const char *dot = at + 1 + strspn(at + 1, G_CSET_DIGITS);
         const guint number = reader_index(at + 1), part = *dot == '.' ? reader_index(dot + 1) : 0;
-        return *at == 'f' ? FLAGS + number * 2 + part % 2
-                          : GENERAL + number * PARTS + part * type_bytes(word) / PART_BYTES % PARTS;
+        return *at == 'f'
+                   ? FLAGS + number * 2 + part % 2
+                   : GENERAL + number * PARTS + part * gen_type_bytes(word) / PART_BYTES % PARTS;
     }
     return NO_REGISTER;
 }
@@ -57,7 +52,7 @@ static Span written_span(const char *word, guint lanes)
     if (first < GENERAL)
         return (Span){first, 1};
     const guint room = PARTS - (first - GENERAL) % PARTS;
-    const guint parts = (lanes * type_bytes(word) + PART_BYTES - 1) / PART_BYTES;
+    const guint parts = (lanes * gen_type_bytes(word) + PART_BYTES - 1) / PART_BYTES;
     return (Span){first, MIN(parts, room)};
 }
 
@@ -110,36 +105,40 @@ static bool loads_arguments(const Instruction *instruction, char *const *operand
            strstr(instruction->text, "null");
 }
 
-static char *without_regions(const char *line)
+/* Only the disassembler's remark tells what a message does. */
+static Effect effect_of(const Instruction *instruction, const char *remark)
 {
-    GString *kept = g_string_new(NULL);
-    for (const char *at = line; *at; at += *at != '\0') {
-        if (*at == '<')
-            at += strcspn(at, ">");
-        else
-            g_string_append_c(kept, *at);
-    }
-    return g_string_free(kept, FALSE);
+    if (reader_starts(instruction->opcode, "math.inv math.fdiv math.idiv math.iqot math.irem"))
+        return EFFECT_DIVISION;
+    if (instruction->operation != OP_MEMORY || instruction->flow == FLOW_END ||
+        strstr(remark, "fence") || strstr(remark, "barrier"))
+        return EFFECT_NONE;
+    if (strstr(remark, "write") || strstr(remark, "store") || strstr(remark, "atomic"))
+        return EFFECT_STORE;
+    return strstr(remark, "rd:") && !strstr(remark, "rd:0") ? EFFECT_LOAD : EFFECT_NONE;
 }
 
-static void read_instruction(Reading *reading, char *line)
+static void read_instruction(Reading *reading, char *line, const char *remark)
 {
-    const bool ends = strstr(line, "EOT") != NULL;
+    const bool ends = strstr(line, "EOT") != NULL, compacted = strstr(line, "Compacted") != NULL;
     g_auto(GStrv) words = text_words(reader_cut(line, "{"), " ");
     const bool prefixed = words[0] && *words[0] == '(';
     if (!words[0] || !words[prefixed])
         return;
-    g_autofree char *text = without_regions(line);
+    g_autofree char *text = g_strconcat(line, *remark ? " //" : "", remark, NULL);
     Instruction *instruction = listing_add(reading->listing, text, words[prefixed]);
+    instruction->address = reading->address;
+    reading->address += compacted ? COMPACTED_BYTES : INSTRUCTION_BYTES;
     reader_classify(instruction, opcodes);
     instruction->guard = prefixed ? parse_register(words[0]) : NO_REGISTER;
     /* A scalar's guard only works around a fault of the hardware, when no lane is active. */
-    if (instruction->flow == FLOW_NEXT && g_str_has_prefix(words[0], "(W&") && !strstr(text, " f"))
+    if (instruction->flow == FLOW_NEXT && g_str_has_prefix(words[0], "(W&") && !strstr(line, " f"))
         instruction->guard = NO_REGISTER;
     char **operands = words + prefixed + 1;
     const char *size = *operands && **operands == '(' ? *operands++ : "(1|M0)";
     if (ends)
         instruction->flow = FLOW_END;
+    instruction->effect = effect_of(instruction, remark);
     if (instruction->flow != FLOW_NEXT)
         read_jump(reading, instruction, operands);
     else if (!loads_arguments(instruction, operands))
@@ -155,22 +154,26 @@ static void read_instruction(Reading *reading, char *line)
 
 Listing *read_gen(const char *text)
 {
-    Reading reading = {listing_new(), ""};
+    Reading reading = {listing_new("gen"), "", 0};
     reading.listing->arguments_arrive = true;
     g_auto(GStrv) lines = reader_lines(text);
     ListedKernel *kernel = NULL;
     for (char **at = lines; *at; at++) {
+        const char *remark = strstr(*at, "//");
         char *line = reader_cut(*at, "//");
         if (g_str_has_prefix(line, ".kernel ")) {
             kernel = listing_add_kernel(reading.listing, line + strlen(".kernel "));
             reading.kernel = kernel->name;
+            reading.address = 0;
             listing_add_label(reading.listing, reading.kernel);
         } else if (kernel && g_str_has_suffix(line, ":")) {
             reader_figure(line, "L", &kernel->resources.code_bytes); /* a label is its address */
+            reading.address = (guint)MAX(kernel->resources.code_bytes, 0);
             listing_add_label(reading.listing, own_label(&reading, reader_cut(line, ":"), ""));
         } else {
-            read_instruction(&reading, line);
+            read_instruction(&reading, line, remark ? remark + 2 : "");
         }
     }
+    gen_count_registers(reading.listing);
     return reading.listing;
 }

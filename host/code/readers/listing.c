@@ -1,11 +1,12 @@
 #include "code/readers/listing.h"
 
-#include "run/record.h"
+#include <string.h>
 
-Listing *listing_new(void)
+Listing *listing_new(const char *isa)
 {
     Listing *listing = g_new(Listing, 1);
-    *listing = (Listing){.instructions = g_array_new(FALSE, FALSE, sizeof(Instruction)),
+    *listing = (Listing){.isa = isa,
+                         .instructions = g_array_new(FALSE, FALSE, sizeof(Instruction)),
                          .labels = g_hash_table_new(g_str_hash, g_str_equal),
                          .kernels = g_ptr_array_new_with_free_func(g_free),
                          .strings = g_string_chunk_new(1 << 16)};
@@ -45,6 +46,28 @@ ListedKernel *listing_kernel(const Listing *listing, const char *name)
     return NULL;
 }
 
+Span listing_extent(const Listing *listing, const ListedKernel *kernel)
+{
+    guint first = 0, end = listing->instructions->len;
+    if (!listing_find(listing, kernel->name, &first))
+        return (Span){0, 0};
+    for (guint i = 0, start = 0; i < listing->kernels->len; i++)
+        if (listing_find(listing, ((const ListedKernel *)listing->kernels->pdata[i])->name,
+                         &start) &&
+            start > first)
+            end = MIN(end, start);
+    return (Span){first, end - first};
+}
+
+Position listing_position(Listing *listing, const char *path, guint line, guint column)
+{
+    if (!path || line == 0)
+        return (Position){0};
+    const char *slash = strrchr(path, '/');
+    return (Position){g_string_chunk_insert_const(listing->strings, slash ? slash + 1 : path), line,
+                      column};
+}
+
 const char *listing_keep(Listing *listing, const char *text)
 {
     return g_string_chunk_insert(listing->strings, text);
@@ -69,7 +92,8 @@ Instruction *listing_add(Listing *listing, const char *text, const char *opcode)
 {
     const Instruction instruction = {.text = listing_keep(listing, text),
                                      .opcode = listing_keep(listing, opcode),
-                                     .label = g_steal_pointer(&listing->next_label)};
+                                     .label = g_steal_pointer(&listing->next_label),
+                                     .position = listing->next_position};
     g_array_append_val(listing->instructions, instruction);
     return &g_array_index(listing->instructions, Instruction, listing->instructions->len - 1);
 }

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "run/record.h"
-#include <glib.h>
-#include <stdbool.h>
 
 /* Readers number their registers from 1. A wide register is several numbers in a row. */
 typedef guint Register;
@@ -30,6 +28,15 @@ typedef enum {
     OP_FREE,     /* padding or a hint: it is not counted */
 } Operation;
 
+/* The dear things that a loop's summary counts. An atomic is a store. */
+typedef enum { EFFECT_NONE, EFFECT_LOAD, EFFECT_STORE, EFFECT_DIVISION } Effect;
+
+/* Where in the source an instruction came from. The line is 0 when that is not known. */
+typedef struct {
+    const char *file; /* without its folder; equal names are one pointer */
+    guint line, column;
+} Position;
+
 typedef struct {
     Register first;
     guint count;
@@ -41,6 +48,9 @@ typedef struct {
     const char *target; /* the label or the symbol that it names, or NULL */
     Flow flow;
     Operation operation;
+    Effect effect;
+    Position position;
+    guint address;      /* within its kernel; only where positions come from a table */
     Register guard;     /* it takes effect only if this says so; or NO_REGISTER */
     bool uses_argument; /* one operand is an argument of the kernel */
     bool repeats;       /* an earlier instruction, for other work-items: it is not counted */
@@ -58,23 +68,29 @@ typedef struct {
 } ListedKernel;
 
 typedef struct {
+    const char *isa;        /* the instruction set, such as "sass" */
     GArray *instructions;   /* Instruction */
     GHashTable *labels;     /* name -> the index of the next instruction */
     GPtrArray *kernels;     /* ListedKernel * */
     bool arguments_arrive;  /* in registers, so that one never written holds an argument */
     const char *next_label; /* while reading */
+    Position next_position;
     GStringChunk *strings;
 } Listing;
 
-Listing *listing_new(void);
+Listing *listing_new(const char *isa);
 void listing_free(Listing *listing);
 
 const Instruction *listing_at(const Listing *listing, guint index);
 /* False when no instruction follows such a label. */
 bool listing_find(const Listing *listing, const char *label, guint *index);
 ListedKernel *listing_kernel(const Listing *listing, const char *name);
+/* A kernel's instructions, up to the next kernel's. */
+Span listing_extent(const Listing *listing, const ListedKernel *kernel);
 
 /* The rest is for readers. */
+
+Position listing_position(Listing *listing, const char *path, guint line, guint column);
 
 /* A copy of `text` that lives as long as the listing. */
 const char *listing_keep(Listing *listing, const char *text);

@@ -19,6 +19,9 @@ static const OpcodeRow opcodes[] = {
     {NULL, OP_OTHER, FLOW_NEXT},
 };
 
+static const EffectOpcodes effects = {"st. atom. red. sust.", "ld. ldu. tex. tld4. suld.",
+                                      "div. rem. rcp."};
+
 typedef struct {
     Listing *listing;
     GHashTable *registers; /* name -> its number */
@@ -50,6 +53,8 @@ static void read_instruction(Reading *reading, const char *statement)
         return;
     Instruction *instruction = listing_add(reading->listing, statement, words[guarded]);
     reader_classify(instruction, opcodes);
+    if (!strstr(instruction->opcode, ".param"))
+        instruction->effect = reader_effect(instruction->opcode, &effects);
     instruction->guard = guarded ? parse_register(reading, words[0]) : NO_REGISTER;
     char **operands = words + guarded + 1;
     if (instruction->flow != FLOW_NEXT) {
@@ -86,6 +91,7 @@ static void read_heading(Listing *listing, char *line)
     if (*name == '(' && strchr(name, ')'))
         name = strchr(name, ')') + 1;
     listing_add_label(listing, reader_cut(name, "("));
+    listing->next_position = (Position){0};
     if (entry)
         listing_add_kernel(listing, name);
 }
@@ -93,16 +99,18 @@ static void read_heading(Listing *listing, char *line)
 Listing *read_ptx(const char *text)
 {
     g_autoptr(GHashTable) registers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reading reading = {listing_new(), registers};
+    Reading reading = {listing_new("ptx"), registers};
     g_auto(GStrv) lines = reader_lines(text);
+    g_autoptr(GHashTable) files = reader_files(lines);
     g_autoptr(GString) statement = g_string_new(NULL);
     for (char **at = lines; *at; at++) {
         char *line = reader_cut(*at, "//");
         line += statement->len ? 0 : strspn(line, "{} ");
         if (statement->len == 0 && g_str_has_suffix(line, ":")) {
-            listing_add_label(reading.listing, reader_cut(line, ":"));
+            reader_label(reading.listing, line);
         } else if (statement->len == 0 && *line != '@' && !g_ascii_isalpha(*line)) {
-            read_heading(reading.listing, line);
+            if (!reader_position(reading.listing, files, line))
+                read_heading(reading.listing, line);
         } else {
             g_string_append_printf(statement, " %s", line);
             if (strchr(line, ';')) {

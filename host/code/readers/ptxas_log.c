@@ -24,4 +24,8 @@ void ptxas_log_read(const char *log, const char *kernel, Resources *resources)
     read_figure(section, " bytes stack frame", &resources->private_bytes);
     read_figure(section, " bytes spill stores", &resources->spill_bytes);
     read_figure(section, " registers", &resources->registers);
+    /* Memory that a kernel does not use is not mentioned. */
+    if (strstr(section, " registers"))
+        resources->local_bytes = 0;
+    read_figure(section, " bytes smem", &resources->local_bytes);
 }

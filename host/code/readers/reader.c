@@ -1,5 +1,6 @@
 #include "code/readers/reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { INDEX_LIMIT = 1023 };
@@ -64,4 +65,47 @@ void reader_classify(Instruction *instruction, const OpcodeRow *table)
         row++;
     instruction->operation = row->operation;
     instruction->flow = row->flow;
+}
+
+Effect reader_effect(const char *opcode, const EffectOpcodes *opcodes)
+{
+    if (reader_starts(opcode, opcodes->stores))
+        return EFFECT_STORE;
+    if (reader_starts(opcode, opcodes->loads))
+        return EFFECT_LOAD;
+    return reader_starts(opcode, opcodes->divisions) ? EFFECT_DIVISION : EFFECT_NONE;
+}
+
+/* `.file 1 "NAME"` or `.file 1 "FOLDER" "NAME"`, with octal escapes. */
+GHashTable *reader_files(char *const *lines)
+{
+    GHashTable *files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (char *const *line = lines; *line; line++) {
+        gint64 number = 0;
+        if (!reader_figure(*line, ".file ", &number))
+            continue;
+        g_auto(GStrv) parts = g_strsplit(*line, "\"", 5);
+        const guint count = g_strv_length(parts);
+        if (count >= 3 && !g_str_has_suffix(parts[count - 2], "\\"))
+            g_hash_table_insert(files, GUINT_TO_POINTER(number), g_strcompress(parts[count - 2]));
+    }
+    return files;
+}
+
+bool reader_position(Listing *listing, GHashTable *files, const char *line)
+{
+    if (!g_str_has_prefix(line, ".loc "))
+        return false;
+    char *rest = NULL;
+    const guint file = (guint)strtoul(line + strlen(".loc "), &rest, 10);
+    const guint number = (guint)strtoul(rest, &rest, 10), column = (guint)strtoul(rest, NULL, 10);
+    listing->next_position = listing_position(
+        listing, g_hash_table_lookup(files, GUINT_TO_POINTER(file)), number, column);
+    return true;
+}
+
+void reader_label(Listing *listing, char *line)
+{
+    if (!reader_starts(line, ".Ltmp .Lfunc_ $L__tmp $L__func_ $L__info_"))
+        listing_add_label(listing, reader_cut(line, ":"));
 }

@@ -31,3 +31,19 @@ typedef struct {
 } OpcodeRow;
 
 void reader_classify(Instruction *instruction, const OpcodeRow *table);
+
+/* The opcodes that have each effect, as space-separated prefixes. Stores are tried first. */
+typedef struct {
+    const char *stores, *loads, *divisions;
+} EffectOpcodes;
+
+Effect reader_effect(const char *opcode, const EffectOpcodes *opcodes);
+
+/* The names that the `.file` directives among `lines` give, by their numbers. */
+GHashTable *reader_files(char *const *lines);
+
+/* Takes the next instructions' position from `line`, if that is a `.loc` directive. */
+bool reader_position(Listing *listing, GHashTable *files, const char *line);
+
+/* Line information brings labels that nothing jumps to. They would only cut blocks up. */
+void reader_label(Listing *listing, char *line);

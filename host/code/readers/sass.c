@@ -3,23 +3,36 @@
 #include "base/text.h"
 #include "code/readers/reader.h"
 
-enum { FILE_SIZE = 2048, INSTRUCTION_BYTES = 16 };
+/* Before sm_70 an instruction has 8 bytes, and every fourth or eighth word steers the others. */
+enum {
+    FILE_SIZE = 2048,
+    CONDITION_CODE = 1 + 4 * FILE_SIZE,
+    INSTRUCTION_BYTES = 16,
+    OLD_INSTRUCTION_BYTES = 8
+};
+
+/* Those chips also keep a stack of places where lanes meet again. An instruction that goes to the
+ * top one names it in such a remark. */
+static const char TARGET_REMARK[] = "(*\"BRANCH_TARGETS ";
 
 static const OpcodeRow opcodes[] = {
     {"BRX JMX JMP", OP_OTHER, FLOW_UNKNOWN},
     {"BRA", OP_OTHER, FLOW_JUMP},
-    {"CALL", OP_OTHER, FLOW_CALL},
+    {"CAL JCAL", OP_OTHER, FLOW_CALL},
     {"EXIT RET BPT", OP_OTHER, FLOW_END},
-    {"NOP", OP_FREE, FLOW_NEXT},
+    {"NOP DEPBAR TEXDEPBAR", OP_FREE, FLOW_NEXT},
     {"LDC ULDC", OP_OTHER, FLOW_NEXT},
     {"LD ST ATOM RED TEX TLD SULD SUST BAR MEMBAR", OP_MEMORY, FLOW_NEXT},
-    {"IADD3.X UIADD3.X", OP_OTHER, FLOW_NEXT},
+    {"IADD3.X UIADD3.X IADD.X IADD32I.X IADD3.RS", OP_OTHER, FLOW_NEXT},
     {"MOV UMOV IADD UIADD VIADD. IMAD.MOV R2UR CS2R", OP_ADD, FLOW_NEXT},
     {"ISETP UISETP", OP_COMPARE, FLOW_NEXT},
-    {"SHF.R.U32 USHF.R.U32", OP_SHIFT_DOWN, FLOW_NEXT},
-    {"IMAD UIMAD SHF USHF LEA ULEA", OP_SCALE, FLOW_NEXT},
+    {"SHF.R.U32 USHF.R.U32 SHR.U32", OP_SHIFT_DOWN, FLOW_NEXT},
+    {"LOP.AND LOP32I.AND", OP_AND, FLOW_NEXT},
+    {"IMAD UIMAD SHF USHF LEA ULEA XMAD IMUL ISCADD SHL SHR", OP_SCALE, FLOW_NEXT},
     {NULL, OP_OTHER, FLOW_NEXT},
 };
+
+static const EffectOpcodes effects = {"ST ATOM RED. REDG SUST", "LD TEX TLD SULD", "MUFU.RCP"};
 
 /* "R4", "-UR4", "!P0" or "|R2|.reuse". RZ and PT are constants, not registers. */
 static Register parse_register(const char *word)
@@ -86,13 +99,31 @@ static void read_source(Listing *listing, Instruction *instruction, char *word)
         instruction->operation = OP_MEMORY;
     } else if (instruction->flow == FLOW_JUMP && parse_register(word)) {
         instruction->guard = parse_register(word);
+    } else if (instruction->flow != FLOW_NEXT && g_str_has_prefix(word, "CC.")) {
+        instruction->guard = CONDITION_CODE;
     } else if (instruction->has_constant || !instruction_constant(instruction, word)) {
         instruction_reads(instruction, parse_register(word));
     }
 }
 
-static void read_instruction(Listing *listing, const char *line)
+/* SYNC, BRK and CONT, and before sm_50 any opcode with .S, go to the top of that stack. */
+static void read_meeting(Listing *listing, Instruction *instruction, char *target)
 {
+    const char *opcode = instruction->opcode;
+    if (instruction->flow != FLOW_NEXT ||
+        (!reader_starts(opcode, "SYNC BRK CONT") && !g_str_has_suffix(opcode, ".S")))
+        return;
+    instruction->flow = target && !strchr(target, ',') ? FLOW_JUMP : FLOW_UNKNOWN;
+    instruction->target = target ? listing_keep(listing, reader_cut(target, "\"")) : NULL;
+}
+
+static void read_instruction(Listing *listing, char *line)
+{
+    char *remark = strstr(line, TARGET_REMARK);
+    if (remark)
+        *remark = '\0';
+    /* Braces join two instructions that are issued together. */
+    line = reader_cut(line + strspn(line, " {"), "}");
     g_auto(GStrv) words = text_words(line, " ,");
     const bool guarded = words[0] && *words[0] == '@';
     if (!words[0] || !words[guarded])
@@ -110,24 +141,46 @@ static void read_instruction(Listing *listing, const char *line)
         else
             read_source(listing, instruction, operands[i]);
     }
+    if (operands[0] && g_str_has_suffix(operands[0], ".CC"))
+        instruction_writes(instruction, (Span){CONDITION_CODE, 1});
+    if (instruction->operation == OP_MEMORY || instruction->opcode[0] == 'M')
+        instruction->effect = reader_effect(instruction->opcode, &effects);
+    if (!reader_starts(instruction->opcode, "SYNCS"))
+        read_meeting(listing, instruction, remark ? remark + strlen(TARGET_REMARK) : NULL);
     /* A call of a plain label never returns: ptxas leaves long loops that way. */
     if (instruction->flow == FLOW_CALL && instruction->target &&
         g_str_has_prefix(instruction->target, ".L"))
         instruction->flow = FLOW_JUMP;
 }
 
+/* `File "NAME", line N` */
+static void read_position(Listing *listing, char *line)
+{
+    gint64 number = 0;
+    char *name = strchr(line, '"') + 1, *end = strchr(name, '"');
+    if (!end || !reader_figure(end, "\", line ", &number))
+        return;
+    *end = '\0';
+    listing->next_position = listing_position(listing, name, (guint)number, 0);
+}
+
 Listing *read_sass(const char *text)
 {
-    Listing *listing = listing_new();
+    Listing *listing = listing_new("sass");
     g_auto(GStrv) lines = reader_lines(text);
     ListedKernel *kernel = NULL;
+    guint32 size = INSTRUCTION_BYTES;
     for (char **at = lines; *at; at++) {
         char *line = *at, *past_address = strstr(line, "*/ ");
         if (g_str_has_prefix(line, ".section .text.")) {
             kernel = listing_add_kernel(listing, reader_cut(line + strlen(".section .text."), ","));
+            listing->next_position = (Position){0};
+        } else if (g_str_has_prefix(line, "//## File \"")) {
+            read_position(listing, line);
         } else if (g_str_has_prefix(line, "/*") && past_address && kernel) {
-            kernel->resources.code_bytes =
-                (guint32)g_ascii_strtoull(line + 2, NULL, 16) + INSTRUCTION_BYTES;
+            const guint32 address = (guint32)g_ascii_strtoull(line + 2, NULL, 16);
+            size = address % INSTRUCTION_BYTES ? OLD_INSTRUCTION_BYTES : size;
+            kernel->resources.code_bytes = (gint64)address + size;
             read_instruction(listing, reader_cut(past_address + 2, ";"));
         } else if (g_str_has_suffix(line, ":")) {
             listing_add_label(listing, reader_cut(line, ":"));

@@ -1,0 +1,14 @@
+/* Which loop of the source each loop of the code is, and how many of its trips a pass makes. */
+#pragma once
+
+#include "code/analysis/compiled.h"
+#include "code/analysis/cost.h"
+
+typedef struct {
+    Position position;
+    guint unrolled;
+    bool leftover; /* it only finishes the trips that a loop unrolled further left */
+} Origin;
+
+/* One for each of the function's loops, by its number. */
+Origin *origins_find(const Compiled *compiled, const Function *function);

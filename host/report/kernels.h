@@ -1,0 +1,10 @@
+/* What `inspect` shows of the user's kernels: their resources on each target, and their loops. */
+#pragma once
+
+#include "report/report.h"
+
+/* `runs` holds a Run * for each target. `remarks` (char *) are further paragraphs. */
+char *report_kernels(const GPtrArray *runs, const GPtrArray *remarks, const Style *style);
+
+/* How the run's target is called in these tables, such as "amd:gfx1030". */
+char *target_title(const Run *run);
