@@ -1,0 +1,7 @@
+/*!
+about:  Is $FN(x) of invariant floats computed once?
+advice: Call $FN above the loop and keep the result in a variable.
+sweep:  FN asin acos atan asinpi acospi atanpi atanh
+!*/
+#define TERM(x, y) FN(x * 0.6f)
+#include "../licm/term.h"
