@@ -1,6 +1,7 @@
 /*!
 about:  Is $FN of two float4 computed once, with the work that uses it?
 advice: Call $FN above the loop and keep the result in a variable.
+kind:   other built-ins
 sweep:  FN cross dot distance fast_distance
 # The fast forms promise little accuracy, and a compiler may choose another form in a loop.
 tolerance: 0.01

@@ -1,6 +1,7 @@
 /*!
 about:  Is remquo(x, y, &quotient) of invariant floats computed once?
 advice: Call remquo above the loop and keep the result in a variable.
+kind:   other built-ins
 !*/
 __attribute__((always_inline)) float both_results(float x, float y)
 {

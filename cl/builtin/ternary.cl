@@ -1,6 +1,7 @@
 /*!
 about:  Is $FN(x, y, z) computed once, with the work that uses it?
 advice: Call $FN above the loop and keep the result in a variable.
+kind:   other built-ins
 sweep:  FN fma mad clamp mix smoothstep
 !*/
 /* The arguments rise, as clamp and smoothstep demand. */

@@ -1,6 +1,7 @@
 /*!
 about:  Is the invariant part of an index, a row found by division, computed once?
 advice: Compute the row's offset above the loop, and add only the column inside.
+kind:   integer work
 arg: in    float[4096]  random 0.5 1.5
 arg: out   float[items] output
 arg: trips uint         trips

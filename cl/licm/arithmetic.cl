@@ -1,6 +1,7 @@
 /*!
 about:  Is invariant float arithmetic ($KIND) computed once?
 advice: Compute the expression above the loop and keep it in a variable.
+kind:   float arithmetic
 sweep:  KIND polynomial division square_root choice
 !*/
 #define polynomial(x, y) POLYNOMIAL(x)

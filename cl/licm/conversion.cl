@@ -1,6 +1,7 @@
 /*!
 about:  Is an invariant $KIND conversion, with the work that uses it, done once?
 advice: Convert above the loop and keep the result in a variable.
+kind:   other built-ins
 sweep:  KIND saturating long
 !*/
 #define through_saturating(x) convert_float(convert_uchar_sat_rte(x * 200.0f)) * 0x1p-8f

@@ -1,6 +1,7 @@
 /*!
 about:    Is $FN(x) of an invariant double computed once?
 advice:   Call $FN above the loop and keep the result in a variable.
+kind:     double built-ins
 requires: cl_khr_fp64
 sweep:    FN sin exp log
 !*/

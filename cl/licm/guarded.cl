@@ -1,6 +1,7 @@
 /*!
 about:  Are loads and an integer division under a varying if hoisted?
 advice: A compiler will not risk a fault that the if might prevent: hoist them yourself.
+kind:   loads under an if
 arg: in    uint[8]      random 3 1000
 arg: out   float[items] output
 arg: trips uint         trips

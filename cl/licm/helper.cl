@@ -1,6 +1,7 @@
 /*!
 about:  Is a call of your own $KIND helper with invariant arguments hoisted?
 advice: Call the helper above the loop and keep the result in a variable.
+kind:   looping helpers | other helpers
 sweep:  KIND inlined not_inlined branching looping
 !*/
 #include "../polynomial.h"

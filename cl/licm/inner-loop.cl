@@ -1,6 +1,7 @@
 /*!
 about:  Is a polynomial of the outer counter hoisted out of the inner loop?
 advice: Compute each expression in the outermost loop where its operands are known.
+kind:   float arithmetic
 !*/
 #include "../common.h"
 #include "../polynomial.h"

@@ -1,6 +1,7 @@
 /*!
 about:  Is invariant integer arithmetic ($KIND) computed once?
 advice: Compute the expression above the loop; a division may fault, so compilers move it warily.
+kind:   integer work
 sweep:  KIND division modulo long_product long_division
 !*/
 /* The bits of an input lie between 2^29 and 2^30, so no divisor is 0. */

@@ -1,6 +1,7 @@
 /*!
 about:  Are reads of an image at invariant coordinates hoisted?
 advice: Call read_imagef above the loop and keep the pixel in a variable.
+kind:   loads, stores
 arg: image float4[16,16] image random 0.5 1.5
 arg: out   float[items]  output
 arg: trips uint          trips

@@ -1,6 +1,7 @@
 /*!
 about:  Are loads from local memory hoisted past a store to global memory?
 advice: Load the values into variables above the loop, after the barrier.
+kind:   loads, stores
 !*/
 #define FILL(k) table[k] = in[k];
 #define PREPARE                                                                                    \

@@ -1,6 +1,7 @@
 /*!
 about:  Are loads from a private array, indexed at run time, hoisted past a store?
 advice: Copy the elements into variables above the loop.
+kind:   loads, stores
 !*/
 #define FILL(k) table[k] = in[k];
 #define PREPARE                                                                                    \

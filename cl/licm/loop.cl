@@ -1,6 +1,7 @@
 /*!
 about:  Is an invariant polynomial hoisted from a loop of this form: $FORM?
 advice: Compute the expression above the loop and keep it in a variable.
+kind:   float arithmetic
 sweep:  FORM while do break return varying_if barrier
 !*/
 #include "../common.h"

@@ -1,6 +1,7 @@
 /*!
 about:  Is an invariant polynomial hoisted out of both of two nested loops?
 advice: Compute the expression above the outer loop.
+kind:   float arithmetic
 !*/
 #include "../common.h"
 #include "../polynomial.h"

@@ -1,6 +1,7 @@
 /*!
 about:   Does a local load stay in a loop where a neighbour overwrites it between barriers?
 advice:  If you know when the value changes, keep it in a variable and update that.
+kind:    aliased memory
 illegal: another work-item changes the value, so a hoisted load gives a wrong result
 arg: in    float[4096]  random 0.5 1.5
 arg: out   float[items] output

@@ -1,6 +1,7 @@
 /*!
 about:   Does a $POINTER load stay in a loop that really overwrites it through an alias?
 advice:  If you know when the value changes, keep it in a variable and update that.
+kind:    aliased memory
 illegal: the loop changes the value, so a hoisted load gives a wrong result
 sweep:   POINTER bare volatile
 !*/

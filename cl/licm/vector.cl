@@ -1,6 +1,7 @@
 /*!
 about:  Is $FN of an invariant float4 computed once?
 advice: Call $FN above the loop and keep the vector in a variable.
+kind:   other built-ins
 sweep:  FN sin exp normalize
 !*/
 #include "../common.h"

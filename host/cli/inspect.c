@@ -39,6 +39,15 @@ static bool add_target(Invocation *invocation, const char *target, bool asked, G
     return true;
 }
 
+bool invocation_add_targets(Invocation *invocation, const char *const *targets, bool asked,
+                            GPtrArray *handles, GError **error)
+{
+    for (; *targets && !interrupted(); targets++)
+        if (!add_target(invocation, *targets, asked, handles, error))
+            return false;
+    return true;
+}
+
 /* NVIDIA has no offline compiler. Loading every driver takes time, so its entry is looked for. */
 static bool nvidia_is_registered(void)
 {
@@ -85,10 +94,10 @@ ExitStatus command_inspect(const Options *options, GError **error)
     const bool names_devices = options->devices[0] || options->all_platforms;
     const bool asked = options->targets[0] || names_devices;
     g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)handle_free);
-    for (const char *const *target = asked ? READ_ONLY(options->targets) : code_default_targets;
-         *target && !interrupted(); target++)
-        if (!add_target(invocation, *target, asked, targets, error))
-            return EXIT_USAGE;
+    if (!invocation_add_targets(invocation,
+                                asked ? READ_ONLY(options->targets) : code_default_targets, asked,
+                                targets, error))
+        return EXIT_USAGE;
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_ptr_array_extend(handles, targets, NULL, NULL);
     const bool needs_drivers = names_devices || (!asked && has_files && nvidia_is_registered());

@@ -33,16 +33,17 @@ static Gatekeeper *gate_for(const Options *options, GError **error)
 
 Invocation *invocation_new(const Options *options, GError **error)
 {
-    if (options->format == FORMAT_HTML) {
-        fail(error, ERROR_INPUT, "--format html is for `clprobe report` and `clprobe diff`");
-        return NULL;
-    }
+    GPtrArray *probes = probes_asked_for(options, error);
+    return probes ? invocation_of_probes(options, probes, error) : NULL;
+}
+
+Invocation *invocation_of_probes(const Options *options, GPtrArray *probes, GError **error)
+{
     interrupt_catch();
     g_autoptr(Invocation) invocation = g_new(Invocation, 1);
-    *invocation = (Invocation){.options = options,
-                               .probes = probes_asked_for(options, error),
-                               .results = results_folder(options)};
-    if (!invocation->probes || !output_check(options, error) ||
+    *invocation =
+        (Invocation){.options = options, .probes = probes, .results = results_folder(options)};
+    if (!output_check(options, error) ||
         (options->baseline && !(invocation->gate = gate_for(options, error))) ||
         (invocation->results && !store_prepare(invocation->results, error)) ||
         !(invocation->scratch = scratch_new(error)))
@@ -114,6 +115,8 @@ static Run *run_on(Invocation *invocation, DeviceHandle *handle, const GArray *j
     pool_run(handle, left ? left : jobs, &settings, run);
     plan_sort_cells(jobs, run->cells);
     progress_clear();
+    if (invocation->finish_run)
+        invocation->finish_run(run);
     if (invocation->gate && run->complete)
         gate_check(invocation->gate, handle, &invocation->pool, run);
     return run;
@@ -140,7 +143,8 @@ static bool publish(const Invocation *invocation, const GPtrArray *runs, const D
 {
     const Options *options = invocation->options;
     g_autoptr(GError) error = NULL;
-    const Style style = output_style(options);
+    Style style = output_style(options);
+    style.failures_told = style.format == FORMAT_TABLE && !options->output;
     g_autoptr(Index) index = diff ? NULL : index_of_runs(runs);
     const bool summary = options->check_only && style.format == FORMAT_TABLE && !style.all_rows;
     g_autofree char *text = diff               ? diff_report(diff, &style)
@@ -178,12 +182,15 @@ ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
             return EXIT_USAGE;
     g_autoptr(GArray) jobs =
         plan_jobs(invocation->probes, READ_ONLY(invocation->options->option_sets), wanted);
+    g_autoptr(GArray) code_jobs = plan_jobs(
+        invocation->probes, READ_ONLY(invocation->options->option_sets), (Wanted){.code = true});
     if (invocation->gate && !gate_begin(invocation->gate, handles, inventory, jobs, error))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);
     bool failed = invocation->driver_failed, written = true;
     for (guint i = 0; i < handles->len && !interrupted(); i++) {
-        g_autoptr(Run) run = run_on(invocation, handles->pdata[i], jobs);
+        DeviceHandle *handle = handles->pdata[i];
+        g_autoptr(Run) run = run_on(invocation, handle, handle->target ? code_jobs : jobs);
         failed |= tell_failures(run);
         if (run->cells->len == 0)
             continue;

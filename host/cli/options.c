@@ -56,6 +56,8 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
         {TAKES_TARGET, WORD("ocloc", 0, &words->ocloc, "Intel's ocloc (or CLPROBE_OCLOC)", "PATH")},
         {TAKES_PROBE,
          LIST("probe", 0, &options->probes, "Probe names such as 'licm/*'; repeatable", "GLOB")},
+        {TAKES_TYPE,
+         LIST("type", 0, &options->types, "float, double, half, float4, ...; repeatable", "TYPE")},
         {TAKES_CELLS,
          WORD("shape", 0, &words->shape, "single or parallel (default: both)", "SHAPE")},
         {TAKES_BUILD, LIST("options", 0, &options->option_sets,
@@ -78,8 +80,7 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
               "Fail on a changed result or a slowdown since the runs under PATH", "PATH")},
         {TAKES_THRESHOLD, WORD("threshold", 0, &words->threshold,
                                "The slowdown that fails (default: 10, on a CPU 35)", "PERCENT")},
-        {TAKES_FORMAT, WORD("format", 0, &words->format,
-                            "table, csv, json or md; html for report and diff", "F")},
+        {TAKES_FORMAT, WORD("format", 0, &words->format, "table, csv, json, md or html", "F")},
         {TAKES_OUTPUT,
          WORD("output", 'o', &options->output, "Write there in place of standard output", "PATH")},
         {TAKES_CAPTURE, WORD("output", 'o', &options->output, "A new or empty folder", "DIR")},
@@ -93,6 +94,8 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
                              "Make the application compile what it has cached")},
         {TAKES_ROWS,
          FLAG("all-rows", 'a', &options->all_rows, "Show every row in place of a summary")},
+        {TAKES_READMES, FLAG("write-readmes", 0, &options->write_readmes,
+                             "Rewrite each folder's README.md files too")},
         {TAKES_JUNIT, WORD("junit", 0, &options->junit, "Write JUnit XML as well", "FILE")},
         {TAKES_WORKERS,
          WORD("timeout", 0, &words->timeout, "Limit for one probe (default: 60)", "SECONDS")},
@@ -259,7 +262,8 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
         !read_words(&words, options, error))
         return NULL;
 
-    GStrv *lists[] = {&options->operands, &options->devices, &options->targets, &options->probes};
+    GStrv *lists[] = {&options->operands, &options->devices, &options->targets, &options->probes,
+                      &options->types};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (!*lists[i])
             *lists[i] = g_new0(char *, 1);
@@ -277,6 +281,7 @@ void options_free(Options *options)
     g_strfreev(options->devices);
     g_strfreev(options->targets);
     g_strfreev(options->probes);
+    g_strfreev(options->types);
     g_strfreev(options->option_sets);
     g_free(options->results);
     g_free(options->output);

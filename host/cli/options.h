@@ -23,14 +23,16 @@ typedef enum {
     TAKES_JUNIT = 1 << 10,     /* --junit */
     TAKES_THRESHOLD = 1 << 11, /* --threshold */
     TAKES_CAPTURE = 1 << 12,   /* --output, --kernel, --launch, --max-size, --refuse-binaries */
-    TAKES_BUILD = 1 << 13,   /* --options, -I, -D */
+    TAKES_BUILD = 1 << 13,     /* --options, -I, -D */
+    TAKES_TYPE = 1 << 14,      /* --type */
+    TAKES_READMES = 1 << 15,   /* --write-readmes */
 } OptionSets;
 
 typedef struct {
-    GStrv operands; /* this and the other lists are never NULL */
-    GStrv devices, targets, probes;
+    GStrv operands;    /* this and the other lists are never NULL */
     GStrv option_sets; /* at least one, each with -I and -D; "" stands for no options */
-    gboolean all_platforms, no_store, all_rows, check_only, verbose;
+    GStrv devices, targets, probes, types;
+    gboolean write_readmes, all_platforms, no_store, all_rows, check_only, verbose;
     bool single, parallel;                     /* the shapes asked for */
     bool timing, code;                         /* the evidence asked for */
     char *results, *output, *baseline, *junit; /* NULL when not given */

@@ -69,5 +69,5 @@ bool output_has_colour(const Options *options)
 
 Style output_style(const Options *options)
 {
-    return (Style){options->format, options->all_rows, output_has_colour(options)};
+    return (Style){options->format, options->all_rows, output_has_colour(options), false};
 }

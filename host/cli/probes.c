@@ -31,12 +31,12 @@ static char *as_lines(const GPtrArray *probes, int columns)
 static char *as_grid(const GPtrArray *probes, Format format)
 {
     g_autoptr(Grid) grid = grid_new();
-    grid_add_columns(grid, "probe about advice illegal requires", COLUMN_TEXT);
+    grid_add_columns(grid, "probe about advice illegal requires kind", COLUMN_TEXT);
     for (guint p = 0; p < probes->len; p++) {
         const Probe *probe = probes->pdata[p];
         g_autofree char *extensions = g_strjoinv(" ", probe->launch->requires);
-        const char *const fields[] = {probe->info->name, probe->info->about, probe->info->advice,
-                                      probe->info->illegal, extensions};
+        const char *const fields[] = {probe->info->name,    probe->info->about, probe->info->advice,
+                                      probe->info->illegal, extensions,         probe->info->kind};
         grid_add_texts(grid, fields, G_N_ELEMENTS(fields));
     }
     return page_of_grid(grid, format, false, "Probes");

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "report/data.h"
+#include "report/readme.h"
 
 ExitStatus command_report(const Options *options, GError **error)
 {
@@ -25,6 +26,9 @@ ExitStatus command_report(const Options *options, GError **error)
     if (!output_write(options->output, text, error) ||
         (xml && !output_write(options->junit, xml, error)))
         return EXIT_USAGE;
+    for (const char *const *path = paths; options->write_readmes && *path; path++)
+        if (g_file_test(*path, G_FILE_TEST_IS_DIR) && !readmes_write(*path, error))
+            return EXIT_USAGE;
     if (index->damaged == 0)
         return EXIT_OK;
     fail(error, ERROR_INPUT, "the report leaves out %d file%s that cannot be read", index->damaged,

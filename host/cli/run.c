@@ -6,20 +6,27 @@
 #include "device/select.h"
 #include "os/interrupt.h"
 
+Inventory *invocation_discover(Invocation *invocation)
+{
+    Inventory *inventory = discover(&invocation->pool.worker);
+    if (interrupted())
+        return inventory;
+    g_autoptr(GPtrArray) failures = driver_failures(inventory);
+    for (guint i = 0; i < failures->len; i++)
+        say("%s", (const char *)failures->pdata[i]);
+    /* A broken driver is no concern of a user who named other devices. */
+    invocation->driver_failed = failures->len > 0 && !invocation->options->devices[0];
+    return inventory;
+}
+
 ExitStatus command_run(const Options *options, GError **error)
 {
     g_autoptr(Invocation) invocation = invocation_new(options, error);
     if (!invocation || !probes_check_launchable(invocation->probes, options, error))
         return EXIT_USAGE;
-    g_autoptr(Inventory) inventory = discover(&invocation->pool.worker);
+    g_autoptr(Inventory) inventory = invocation_discover(invocation);
     if (interrupted())
         return EXIT_FINDING;
-
-    g_autoptr(GPtrArray) failures = driver_failures(inventory);
-    for (guint i = 0; i < failures->len; i++)
-        say("%s", (const char *)failures->pdata[i]);
-    /* A broken driver is no concern of a user who named other devices. */
-    invocation->driver_failed = failures->len > 0 && !options->devices[0];
 
     g_auto(GStrv) known = invocation->gate ? gate_known_names(invocation->gate) : NULL;
     g_autoptr(GPtrArray) handles = select_devices(inventory, options, READ_ONLY(known), error);

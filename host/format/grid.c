@@ -9,8 +9,9 @@
 Grid *grid_new(void)
 {
     Grid *grid = g_new(Grid, 1);
-    *grid = (Grid){g_array_new(FALSE, FALSE, sizeof(Column)),
-                   g_array_new(FALSE, FALSE, sizeof(GridField)), g_string_chunk_new(4096)};
+    *grid = (Grid){.columns = g_array_new(FALSE, FALSE, sizeof(Column)),
+                   .fields = g_array_new(FALSE, FALSE, sizeof(GridField)),
+                   .texts = g_string_chunk_new(4096)};
     return grid;
 }
 
@@ -137,8 +138,7 @@ void grid_to_markdown(const Grid *grid, GString *out)
 
 static void append_html_field(GString *out, const char *tag, const Column *column, GridField field)
 {
-    static const char *const classes[] = {"plain", "strong", "good", "mixed", "bad", "faint"};
-    g_string_append_printf(out, "<%s class=\"%s%s\">", tag, classes[field.tone],
+    g_string_append_printf(out, "<%s class=\"%s%s\">", tag, tone_names[field.tone],
                            column->kind == COLUMN_TEXT ? "" : " figure");
     escape_markup(out, field.text);
     g_string_append_printf(out, "</%s>", tag);

@@ -25,6 +25,8 @@ typedef struct {
     GArray *columns; /* Column */
     GArray *fields;  /* GridField, row after row */
     GStringChunk *texts;
+    bool hides_empty; /* a page leaves out the columns that have no text below their title */
+    bool unsplit;     /* a terminal wraps fields rather than move columns to another table */
 } Grid;
 
 Grid *grid_new(void);

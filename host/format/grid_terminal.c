@@ -9,7 +9,7 @@ typedef struct {
     const Grid *grid;
     guint count;
     guint columns[TERMINAL_COLUMNS];
-    int widths[TERMINAL_COLUMNS];
+    int widths[TERMINAL_COLUMNS], least[TERMINAL_COLUMNS];
 } Block;
 
 static int shown_width(const char *text)
@@ -18,19 +18,20 @@ static int shown_width(const char *text)
     return terminal_width(line);
 }
 
-static int natural_width(const Grid *grid, guint column)
+/* A title is wrapped before a field is, and a field no further than to NARROWEST. */
+static void measure(const Grid *grid, guint column, int *natural, int *least)
 {
-    int width = MAX(shown_width(grid_column(grid, column)->title), 1);
+    const char *title = grid_column(grid, column)->title;
+    g_auto(GStrv) words = text_words(title, " ");
+    int width = 1;
+    for (char **word = words; *word; word++)
+        width = MAX(width, shown_width(*word));
     for (guint row = 0; row < grid_rows(grid); row++) {
         const int field = shown_width(grid_field(grid, row, column)->text);
         width = MAX(width, field);
     }
-    return MIN(width, TERMINAL_COLUMNS);
-}
-
-static int narrowest(guint position)
-{
-    return position == 0 ? NARROWEST_FIRST : NARROWEST;
+    *natural = MIN(MAX(width, shown_width(title)), TERMINAL_COLUMNS);
+    *least = MIN(width, column == 0 ? NARROWEST_FIRST : NARROWEST);
 }
 
 /* Takes from the column with the most to spare until the block fits. */
@@ -40,25 +41,28 @@ static void squeeze(Block *block)
     for (guint i = 0; i < block->count; i++)
         total += block->widths[i] + GAP;
     for (; total > TERMINAL_COLUMNS; total--) {
-        guint widest = 0;
-        for (guint i = 1; i < block->count; i++)
-            if (block->widths[i] - narrowest(i) >= block->widths[widest] - narrowest(widest))
+        guint spare = 0, widest = 0;
+        for (guint i = 1; i < block->count; i++) {
+            if (block->widths[i] - block->least[i] >= block->widths[spare] - block->least[spare])
+                spare = i;
+            if (block->widths[i] > block->widths[widest])
                 widest = i;
-        block->widths[widest]--;
+        }
+        block->widths[block->widths[spare] > block->least[spare] ? spare : widest]--;
     }
 }
 
 static Block block_from(const Grid *grid, guint first)
 {
-    Block block = {.grid = grid, .count = 1, .widths = {natural_width(grid, 0)}};
-    int least = MIN(block.widths[0], NARROWEST_FIRST);
+    Block block = {.grid = grid, .count = 1};
+    measure(grid, 0, &block.widths[0], &block.least[0]);
+    int total = block.least[0];
     for (guint column = first; column < grid->columns->len; column++) {
-        const int width = natural_width(grid, column);
-        least += GAP + MIN(width, NARROWEST);
-        if (least > TERMINAL_COLUMNS)
+        measure(grid, column, &block.widths[block.count], &block.least[block.count]);
+        total += GAP + block.least[block.count];
+        if (total > TERMINAL_COLUMNS + (grid->unsplit ? NARROWEST_FIRST : 0))
             break;
-        block.columns[block.count] = column;
-        block.widths[block.count++] = width;
+        block.columns[block.count++] = column;
     }
     squeeze(&block);
     return block;

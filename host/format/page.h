@@ -8,6 +8,7 @@ typedef struct {
     Format format; /* FORMAT_TABLE, FORMAT_MD or FORMAT_HTML */
     bool colour;
     GString *text;
+    GString *table_text; /* each title and field so far on a line, for a key to look at */
 } Page;
 
 /* A terminal shows no title. All text is escaped here. */
@@ -15,6 +16,9 @@ Page page_begin(Format format, bool colour, const char *title);
 void page_heading(Page *page, const char *text);
 void page_paragraph(Page *page, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void page_grid(Page *page, const Grid *grid); /* one without rows is left out */
+/* Two texts of code under their titles: side by side where they fit, or else one below the other.
+ * `right` may be NULL. */
+void page_code(Page *page, const char *const titles[2], const char *left, const char *right);
 char *page_end(Page *page);
 
 /* A page that is one grid, in any of the five formats. */

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+const char *const tone_names[] = {"plain", "strong", "good", "mixed", "bad", "faint"};
+
 static const char *next_character(const char *at)
 {
     return g_utf8_find_next_char(at, NULL);

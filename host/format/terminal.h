@@ -8,6 +8,9 @@ enum { TERMINAL_COLUMNS = 80 };
 
 typedef enum { TONE_PLAIN, TONE_STRONG, TONE_GOOD, TONE_MIXED, TONE_BAD, TONE_FAINT } Tone;
 
+/* A page's style sheet has a class of each name. */
+extern const char *const tone_names[];
+
 /* The columns that one line of printable text takes. */
 int terminal_width(const char *line);
 

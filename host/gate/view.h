@@ -1,6 +1,7 @@
 /* A diff, for people and for programs. */
 #pragma once
 
+#include "format/page.h"
 #include "gate/diff.h"
 #include "report/report.h"
 
@@ -11,6 +12,17 @@ char *diff_junit(const Diff *diff);
 
 /* CSV or JSON: every row, worst first, with the columns of a run first. */
 char *diff_data(const Diff *diff, Format format);
+
+/* The interactive page, in which each row opens its evidence. */
+char *diff_html(const Diff *diff);
+
+/* The conclusion, and what was compared on each device. */
+void diff_preface(Page *page, const Diff *diff);
+
+/* The title of the table that the row belongs in, such as "changed result". */
+const char *diff_row_group(const DiffRow *row, Tone *tone);
+
+#define DIFF_TITLE "What changed since the baseline"
 
 /* The words that the views share. */
 
@@ -31,7 +43,7 @@ Role diff_row_role(const DiffRow *row);
 /* "plain", "hand", or a single kernel's own name. */
 const char *diff_row_kernel(const DiffRow *row, Role role);
 
-/* Such as "12.5 ns", "3.1 ms" or "169 ins"; "" for NAN. */
+/* Such as "12.5 ns", "3.1 ms" or "169 instr."; "" for NAN. */
 char *diff_cost_text(double cost, CostUnit unit);
 
 /* Such as "1.5x"; "" for NAN. */

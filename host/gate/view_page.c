@@ -202,7 +202,7 @@ static void add_circumstances(Page *page, const Diff *diff, const DeviceDiff *de
     page_paragraph(page, TONE_PLAIN, "%s", text->str);
 }
 
-static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, bool all_rows)
+static void introduce(Page *page, const Diff *diff, const DeviceDiff *device)
 {
     const Device *named = &device_diff_run(device)->device;
     g_autofree char *name = device_title(named);
@@ -219,10 +219,14 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
         page_paragraph(page, TONE_BAD,
                        "From the same source and inputs, this driver computes other results than "
                        "the baseline's did.");
-
-    const guint shown = add_tables(page, device, all_rows);
     for (guint i = 0; device->after && i < device->after->faults->len; i++)
         page_paragraph(page, TONE_BAD, "%s", (const char *)device->after->faults->pdata[i]);
+}
+
+static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, bool all_rows)
+{
+    introduce(page, diff, device);
+    const guint shown = add_tables(page, device, all_rows);
     g_autoptr(GString) counts = g_string_new(NULL);
     add_counts(counts, device->counts, device->changed_results, CHANGE_UNCHANGED);
     add_count(counts, device->unasked, "not asked for");
@@ -260,12 +264,30 @@ static void add_conclusion(Page *page, const Diff *diff)
                        text->str);
 }
 
+const char *diff_row_group(const DiffRow *row, Tone *tone)
+{
+    size_t t = 0;
+    while (tables[t].kind != table_of(row))
+        t++;
+    *tone = tables[t].tone;
+    return tables[t].title ? tables[t].title : change_names[tables[t].kind];
+}
+
+void diff_preface(Page *page, const Diff *diff)
+{
+    add_conclusion(page, diff);
+    for (guint i = 0; i < diff->devices->len; i++)
+        introduce(page, diff, diff->devices->pdata[i]);
+}
+
 char *diff_report(const Diff *diff, const Style *style)
 {
     if (style->format == FORMAT_CSV || style->format == FORMAT_JSON)
         return diff_data(diff, style->format);
+    if (style->format == FORMAT_HTML)
+        return diff_html(diff);
     /* A page is read from its top, and a terminal from its last line. */
-    Page page = page_begin(style->format, style->colour, "What changed since the baseline");
+    Page page = page_begin(style->format, style->colour, DIFF_TITLE);
     if (style->format != FORMAT_TABLE)
         add_conclusion(&page, diff);
     for (guint i = 0; i < diff->devices->len; i++)

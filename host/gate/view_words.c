@@ -65,7 +65,7 @@ char *diff_cost_text(double cost, CostUnit unit)
         return g_strdup("");
     if (unit == UNIT_TRIP || unit == UNIT_LAUNCH)
         return g_strdup(time_text(cost).text);
-    return g_strdup(amount_text(cost, unit == UNIT_BYTES ? "bytes" : "ins").text);
+    return g_strdup(amount_text(cost, unit == UNIT_BYTES ? "bytes" : "instr.").text);
 }
 
 char *diff_factor_text(double factor)

@@ -233,7 +233,8 @@ static bool set_tolerance(const Setting *setting, GError **error)
     Tolerance *tolerance = &setting->launch->tolerance;
     g_auto(GStrv) words = value_words(setting->value);
     if (!words[0] || g_strv_length(words) > 2)
-        return fail(error, ERROR_INPUT, "expected a relative tolerance, and perhaps an absolute one");
+        return fail(error, ERROR_INPUT,
+                    "expected a relative tolerance, and perhaps an absolute one");
     return read_real(&tolerance->relative, words[0], 1, error) &&
            (!words[1] || read_real(&tolerance->absolute, words[1], G_MAXDOUBLE, error));
 }
@@ -298,8 +299,24 @@ static bool set_skip(const Setting *setting, GError **error)
     }
 TEXT_KEY(set_about, info->about)
 TEXT_KEY(set_advice, info->advice)
-TEXT_KEY(set_kind, info->kind)
 TEXT_KEY(set_options, options)
+
+/* Of "sin, cos | others", the first kind that names the probe's last sweep value, or else the last.
+ */
+static bool set_kind(const Setting *setting, GError **error)
+{
+    (void)error;
+    ProbeInfo *info = setting->probe->info;
+    const char *slash = strrchr(info->name, '/');
+    g_auto(GStrv) kinds = text_words(setting->value, "|");
+    for (char **kind = kinds; *kind; kind++) {
+        g_auto(GStrv) words = text_words(*kind, " \t,");
+        text_take(&info->kind, g_strdup(g_strstrip(*kind)));
+        if (slash && g_strv_contains((const char *const *)words, slash + 1))
+            break;
+    }
+    return true;
+}
 
 static bool add_default_args(const Setting *setting, GError **error)
 {

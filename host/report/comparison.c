@@ -1,129 +1,134 @@
 #include "report/comparison.h"
 
-#include "report/device.h"
-#include "report/rating.h"
-#include "report/summary.h"
+#include <string.h>
+
+#include "report/application.h"
+#include "report/headline.h"
 #include "report/tables.h"
 #include "report/text.h"
 
 enum { ROWS_SHOWN = 10 };
 
-bool comparison_differs(const Index *index, const Row *row)
+static void add_share(Grid *grid, guint part, guint whole)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_sized_new(index->devices->len);
-    for (guint i = 0; i < index->devices->len; i++)
-        g_ptr_array_add(rows, device_row(index->devices->pdata[i], row_probe(row), row->options));
-    return rows_differ(rows);
-}
-
-void comparison_key(Page *page)
-{
-    g_autoptr(Grid) grid = grid_new();
-    grid_add_columns(grid, "word meaning", COLUMN_TEXT);
-    for (Rating rating = 0; rating < RATING_NONE; rating++) {
-        grid_add(grid, rating_names[rating], TONE_PLAIN);
-        grid_add(grid, rating_meaning(rating), TONE_PLAIN);
-    }
-    page_heading(page, "Key");
-    page_grid(page, grid);
-    page_paragraph(page, TONE_FAINT, "%s", TABLE_FIELD_KEY);
-}
-
-static void add_answers(Page *page, const Index *index)
-{
-    g_autoptr(Grid) grid = grid_new();
-    g_auto(GStrv) labels = device_labels(index->devices);
-    grid_add_columns(grid, "driver answer", COLUMN_TEXT);
-    for (guint s = 0; s < index->devices->len; s++) {
-        const DeviceResults *device = index->devices->pdata[s];
-        const char *caveat = device->newest->complete ? "" : " The newest run is incomplete.";
-        g_autoptr(GPtrArray) answers = device_summaries(device);
-        for (guint i = 0; i < answers->len; i++) {
-            const char *answer = answers->pdata[i];
-            /* A terminal has no room for a long label beside a sentence. */
-            if (page->format == FORMAT_TABLE) {
-                page_paragraph(page, TONE_PLAIN, "%s: %s%s", labels[s], answer, caveat);
-            } else {
-                grid_add(grid, i ? "" : labels[s], TONE_STRONG);
-                grid_add_printf(grid, TONE_PLAIN, "%s%s", answer, caveat);
-            }
-        }
-    }
-    page_grid(page, grid);
+    g_autofree char *text = g_strdup_printf("%u of %u", part, whole);
+    grid_add(grid, whole ? text : "", TONE_PLAIN);
 }
 
 static void add_counts(Page *page, const Index *index)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    static const struct {
+        const char *title;
+        RowTest *test;
+        bool wanted;
+    } groups[] = {{"cases hoisted", row_is_hoisting_case, true},
+                  {"built-ins hoisted", row_is_builtin, true},
+                  {"other optimisations made", row_is_hoisting, false}};
+    static const Rating counted[] = {RATING_UNCLEAR, RATING_FAILED};
+    g_autoptr(Grid) grid = grid_new();
+    grid->hides_empty = grid->unsplit = true;
+    grid_add_column(grid, "driver", COLUMN_TEXT);
+    for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
+        grid_add_column(grid, groups[g].title, COLUMN_FIGURE);
+    grid_add_columns(grid, "unclear failed", COLUMN_NUMBER);
     g_auto(GStrv) labels = device_labels(index->devices);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new();
-    for (guint i = 0; i < index->devices->len; i++) {
-        const DeviceResults *device = index->devices->pdata[i];
-        const bool read = leading_evidence(device->rows) == EVIDENCE_CODE;
-        g_ptr_array_add(names, g_strconcat(labels[i], read ? " (code)" : "", NULL));
-        g_ptr_array_add(groups, device->rows);
+    for (guint d = 0; d < index->devices->len; d++) {
+        const GPtrArray *all = ((const DeviceResults *)index->devices->pdata[d])->rows;
+        grid_add_printf(grid, TONE_PLAIN, "%s%s", labels[d],
+                        rows_are_untimed(all) ? " (code)" : "");
+        for (size_t g = 0; g < G_N_ELEMENTS(groups); g++) {
+            g_autoptr(GPtrArray) rows = select_rows(all, groups[g].test, groups[g].wanted);
+            const Tally tally = tally_rows(rows, BASIS_MANY);
+            add_share(grid, tally.made, tally.judged);
+        }
+        const Tally tally = tally_rows(all, BASIS_MANY);
+        for (size_t i = 0; i < G_N_ELEMENTS(counted); i++)
+            grid_add_count(grid,
+                           tally.counts[counted[i]] ? (gint64)tally.counts[counted[i]] : UNKNOWN);
     }
-    g_autoptr(Grid) grid = table_of_counts("probes", names, groups);
+    page_paragraph(page, TONE_STRONG, "How much does each compiler do in full, of what it may do?");
     page_grid(page, grid);
 }
 
-static void add_matrix(Page *page, const Index *index, const GPtrArray *rows, const char *title)
+/* Each device's row of the same probe and options, or NULL. */
+static GPtrArray *across(const GPtrArray *devices, const Row *row)
 {
-    g_autoptr(Grid) grid = table_by_device(index->devices, rows);
-    page_heading(page, title);
-    page_grid(page, grid);
+    GPtrArray *rows = g_ptr_array_sized_new(devices->len);
+    for (guint i = 0; i < devices->len; i++)
+        g_ptr_array_add(rows, device_row(devices->pdata[i], row_probe(row), row->options));
+    return rows;
 }
 
-/* The most that doing it by hand gains on any driver that was timed. */
-static double largest_gain(const Index *index, const Row *row)
+static int compare_best(gconstpointer a, gconstpointer b, void *devices)
 {
-    double largest = 0;
-    for (guint i = 0; i < index->devices->len; i++) {
-        const Row *own = device_row(index->devices->pdata[i], row_probe(row), row->options);
-        const Result *best = own ? row_best_gain(own, EVIDENCE_TIMING) : NULL;
-        largest = MAX(largest, best ? result_gain(best) : 0);
-    }
-    return largest;
-}
-
-static int compare_gains(gconstpointer a, gconstpointer b, void *index)
-{
-    const double first = largest_gain(index, *(Row *const *)a);
-    const double second = largest_gain(index, *(Row *const *)b);
-    return (first < second) - (first > second);
+    g_autoptr(GPtrArray) first = across(devices, *(Row *const *)a),
+                         second = across(devices, *(Row *const *)b);
+    return compare_gains(tally_rows(first, BASIS_MANY).best, tally_rows(second, BASIS_MANY).best);
 }
 
 static void add_differences(Page *page, const Index *index)
 {
+    g_autoptr(GPtrArray) devices = headline_devices(index->devices, TERMINAL_DEVICES);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (guint i = 0; i < index->rows->len; i++)
-        if (comparison_differs(index, index->rows->pdata[i]))
+    for (guint i = 0; i < index->rows->len; i++) {
+        g_autoptr(GPtrArray) own = across(devices, index->rows->pdata[i]);
+        if (rows_differ(own))
             g_ptr_array_add(rows, index->rows->pdata[i]);
-    g_autofree char *title =
-        g_strdup_printf("The drivers differ in %u of %u probes%s", rows->len, index->rows->len,
-                        rows->len > ROWS_SHOWN ? "; the costliest" : "");
-    Index context = *index;
-    g_ptr_array_sort_with_data(rows, compare_gains, &context);
+    }
+    page_paragraph(page, TONE_STRONG, "These %u drivers differ in %u of %u probes%s.", devices->len,
+                   rows->len, index->rows->len,
+                   rows->len > ROWS_SHOWN ? ". The costliest are below" : "");
+    g_ptr_array_sort_with_data(rows, compare_best, devices);
     g_ptr_array_set_size(rows, (gint)MIN(rows->len, ROWS_SHOWN));
-    add_matrix(page, index, rows, title);
-    page_paragraph(page, TONE_FAINT, "%s --all-rows shows every probe, and --probe chooses some.",
-                   TABLE_FIELD_KEY);
+    table_by_device(page, devices, rows);
+    page_paragraph(page, TONE_FAINT,
+                   "--all-rows shows every probe on every driver, and --probe chooses some.");
+}
+
+static int compare_builtins(gconstpointer a, gconstpointer b)
+{
+    return strcmp(row_builtin_name(*(Row *const *)a), row_builtin_name(*(Row *const *)b));
+}
+
+static void add_families(Page *page, const Index *index, const GPtrArray *rows)
+{
+    g_autoptr(GPtrArray) families = group_rows(rows, row_family);
+    for (guint i = 0; i < families->len; i++) {
+        GPtrArray *family = families->pdata[i];
+        const Row *first = first_row(family);
+        if (row_is_builtin(first))
+            g_ptr_array_sort(family, compare_builtins);
+        page_heading(page, row_family(first));
+        page_paragraph(page, TONE_PLAIN, "%s",
+                       family->len == 1 ? row_question(first)
+                       : row_is_hoisting(first)
+                           ? "Does the compiler hoist it out of a loop?"
+                           : "Does the compiler make the optimisation by itself?");
+        table_by_device(page, index->devices, family);
+    }
 }
 
 void comparison_page(Page *page, const Index *index, bool all_rows)
 {
-    add_answers(page, index);
-    if (index->rows->len > ROWS_SHOWN)
-        add_counts(page, index);
-    if (!all_rows && index->rows->len > ROWS_SHOWN) {
-        add_differences(page, index);
-        return;
+    g_autoptr(GPtrArray) kernels = kernels_in(index->rows);
+    g_autoptr(GPtrArray) rows = select_rows(index->rows, row_is_single_kernel, false);
+    if (rows->len > 1)
+        headline_page(page, index->devices);
+    kernels_compare(page, index->devices, kernels);
+    if (kernels->len > 0)
+        page_paragraph(page, TONE_STRONG, "What does a launch of each kernel cost?");
+    table_by_device(page, index->devices, kernels);
+
+    g_auto(GStrv) labels = device_labels(index->devices);
+    for (guint i = 0; i < index->devices->len; i++) {
+        g_autoptr(GPtrArray) warnings = device_warnings(index->devices->pdata[i]);
+        for (guint w = 0; w < warnings->len; w++)
+            page_paragraph(page, TONE_BAD, "%s: %s", labels[i], (const char *)warnings->pdata[w]);
     }
-    g_autoptr(GPtrArray) families = group_rows(index->rows, row_family);
-    for (guint i = 0; i < families->len; i++)
-        add_matrix(page, index, families->pdata[i], row_family(first_row(families->pdata[i])));
-    if (page->format == FORMAT_TABLE)
-        page_paragraph(page, TONE_FAINT, "%s", TABLE_FIELD_KEY);
+    if (rows->len > ROWS_SHOWN)
+        add_counts(page, index);
+    if (all_rows || rows->len <= ROWS_SHOWN)
+        add_families(page, index, rows);
     else
-        comparison_key(page);
+        add_differences(page, index);
 }

@@ -4,11 +4,5 @@
 #include "format/page.h"
 #include "results/index.h"
 
-/* Without `all_rows`, a long matrix has only rows in which the drivers differ. */
+/* Without `all_rows`, a long table has only the rows in which the newest drivers differ most. */
 void comparison_page(Page *page, const Index *index, bool all_rows);
-
-/* Whether the index's devices differ in this row's probe and options. */
-bool comparison_differs(const Index *index, const Row *row);
-
-/* What the words in a table mean. */
-void comparison_key(Page *page);

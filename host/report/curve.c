@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/rating.h"
+#include "report/text.h"
 
 static char *name_less_position(const Row *row)
 {
@@ -39,6 +39,24 @@ char *curve_name(const GPtrArray *curve)
     return name_less_position(first_row(curve));
 }
 
+const char *curve_axis(const GPtrArray *curve)
+{
+    /* A sweep has only a macro's name, which for a user's own is the best there is. */
+    static const char *const titles[][2] = {{"memory/layout", "fields read of each record"},
+                                            {"memory/runge-kutta", "points in the chain"},
+                                            {"registers/runge-kutta", "points in the chain"},
+                                            {"registers/live", "floats alive at once"},
+                                            {"scaling/size", "cells in the grid"},
+                                            {"strength/divide-constant", "divisor"},
+                                            {"unroll/fixed", "trips of the fixed loop"},
+                                            {"unroll/pragma", "trips of the fixed loop"}};
+    const ProbeInfo *probe = first_row(curve)->probe;
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(probe->file, titles[i][0]))
+            return titles[i][1];
+    return probe->axis;
+}
+
 static double fit(const GPtrArray *curve, int place)
 {
     g_autofree double *positions = g_new(double, curve->len), *costs = g_new(double, curve->len);
@@ -59,7 +77,7 @@ char *curve_growth(const GPtrArray *curve)
         const double exponent = fit(curve, place);
         if (isfinite(exponent))
             g_string_append_printf(fits, "%s%s^%.2f (%s)", fits->len ? " and " : "", probe->axis,
-                                   exponent, place_name(place));
+                                   exponent, result_basis_text(first_row(curve)->results[place]));
     }
     g_autofree char *name = curve_name(curve);
     return fits->len ? g_strdup_printf("%s: plain's time grows as %s; %s^%g was expected.", name,

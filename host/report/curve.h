@@ -10,5 +10,8 @@ GPtrArray *curves_of(const GPtrArray *rows);
 /* The probes' name less the position. */
 char *curve_name(const GPtrArray *curve);
 
+/* What the positions count, in words. */
+const char *curve_axis(const GPtrArray *curve);
+
 /* The fitted growth of plain's time against the expected; NULL where none is expected or timed. */
 char *curve_growth(const GPtrArray *curve);

@@ -4,7 +4,7 @@
 
 #include "format/grid.h"
 #include "format/junit.h"
-#include "report/summary.h"
+#include "report/tables.h"
 #include "report/text.h"
 
 static Grid *cells_begin(void)
@@ -23,7 +23,7 @@ static Grid *cells_begin(void)
         "control_registers control_spill_bytes control_private_bytes control_code_bytes "
         "slot machines",
         COLUMN_NUMBER);
-    grid_add_columns(grid, "environment host run", COLUMN_TEXT);
+    grid_add_columns(grid, "environment host run kernel", COLUMN_TEXT);
     return grid;
 }
 
@@ -60,7 +60,8 @@ static void add_cell(Grid *grid, const DeviceResults *device, const Row *row, co
         grid_add_resources(grid, &result->cell->variants[role]);
     grid_add_count(grid, info->slot);
     grid_add_count(grid, result->machines);
-    const char *const origin[] = {device->environment, result->run->host.id, result->run->id};
+    const char *const origin[] = {device->environment, result->run->host.id, result->run->id,
+                                  result->cell->variants[ROLE_PLAIN].kernel};
     grid_add_texts(grid, origin, G_N_ELEMENTS(origin));
 }
 
@@ -121,8 +122,9 @@ char *data_json(const Index *index)
 static void add_case(Junit *junit, const Row *row, int place)
 {
     const Result *result = row->results[place];
-    g_autofree char *name = g_strdup_printf("%s [%s%s%s]", row->probe->name, place_name(place),
-                                            *row->options ? " " : "", row->options);
+    g_autofree char *name =
+        g_strdup_printf("%s [%s%s%s]", row->probe->name, result_shape_name(result),
+                        *row->options ? " " : "", row->options);
     g_autofree char *finding = result_text(result);
     g_autofree char *message = g_strconcat(finding, *result->note ? ": " : "", result->note, NULL);
     junit_case(junit, (JunitCase){name,

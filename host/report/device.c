@@ -1,106 +1,113 @@
 #include "report/device.h"
 
+#include "report/application.h"
 #include "report/curve.h"
-#include "report/rating.h"
-#include "report/summary.h"
+#include "report/headline.h"
 #include "report/tables.h"
 #include "report/text.h"
 
 /* Up to these many rows are shown with their costs, and shown at all, without being asked. */
-enum { ROWS_WITH_COSTS = 4, ROWS_IN_FULL = 24, COSTLIEST_SHOWN = 10, NOTES_SHOWN = 4 };
+enum { ROWS_WITH_COSTS = 4, ROWS_IN_FULL = 24, UNCLEAR_SHOWN = 4 };
 
-Grid *table_of_counts(const char *title, const GPtrArray *names, const GPtrArray *groups)
+static void add_heading(Page *page, const DeviceResults *device)
 {
-    g_autofree Tally *tallies = g_new0(Tally, groups->len);
-    bool used[RATING_COUNT] = {false};
-    for (guint g = 0; g < groups->len; g++) {
-        const GPtrArray *rows = groups->pdata[g];
-        const Evidence evidence = leading_evidence(rows);
-        for (guint i = 0; i < rows->len; i++)
-            tally_add(&tallies[g], rows->pdata[i], evidence);
-        for (int rating = 0; rating < RATING_COUNT; rating++)
-            used[rating] |= tallies[g].counts[rating] > 0;
-    }
-    Grid *grid = grid_new();
-    grid_add_column(grid, title, COLUMN_TEXT);
-    for (int rating = 0; rating < RATING_COUNT; rating++)
-        if (used[rating])
-            grid_add_column(grid, rating_names[rating], COLUMN_FIGURE);
-    for (guint g = 0; g < groups->len; g++) {
-        grid_add(grid, names->pdata[g], TONE_PLAIN);
-        for (Rating rating = 0; rating < RATING_NONE; rating++) {
-            const guint count = tallies[g].counts[rating];
-            if (count > 0)
-                grid_add_printf(grid, rating_tone(rating), "%u", count);
-            else if (used[rating])
-                grid_add(grid, ".", TONE_FAINT);
-        }
-    }
-    return grid;
+    g_autofree char *heading = device_heading(device);
+    g_autoptr(GPtrArray) warnings = device_warnings(device);
+    page_heading(page, heading);
+    for (guint i = 0; i < warnings->len; i++)
+        page_paragraph(page, TONE_BAD, "%s", (const char *)warnings->pdata[i]);
 }
 
-static void show(Page *page, Grid *grid)
+static void add_costs(Page *page, Row *row)
 {
-    page_grid(page, grid);
-    grid_free(grid);
+    bool any_ok = false;
+    for (int i = 0; i < ROW_LENGTH; i++)
+        any_ok |= row->results[i] && row->results[i]->cell->status == STATUS_OK;
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, row);
+    if (any_ok) {
+        table_of_costs(page, row);
+        table_of_resources(page, alone);
+    }
+}
+
+static void add_answer(Page *page, Row *row)
+{
+    g_autofree char *title = row_title(row), *answer = row_answer(row);
+    page_paragraph(page, TONE_PLAIN, "%s: %s", title, row_question(row));
+    page_paragraph(page, TONE_STRONG, "%s", answer);
+    add_costs(page, row);
 }
 
 static void add_families(Page *page, const GPtrArray *rows)
 {
     g_autoptr(GPtrArray) families = group_rows(rows, row_family);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < families->len; i++)
-        g_ptr_array_add(names, g_strdup(row_family(first_row(families->pdata[i]))));
-    show(page, table_of_counts("family", names, families));
-}
-
-static int compare_gains(gconstpointer a, gconstpointer b, void *evidence)
-{
-    const double first = result_gain(row_best_gain(*(Row *const *)a, *(Evidence *)evidence));
-    const double second = result_gain(row_best_gain(*(Row *const *)b, *(Evidence *)evidence));
-    return (first < second) - (first > second);
-}
-
-static void add_costliest(Page *page, const GPtrArray *rows)
-{
-    Evidence evidence = leading_evidence(rows);
-    g_autoptr(GPtrArray) misses = g_ptr_array_new();
-    g_autoptr(GPtrArray) disputed = g_ptr_array_new();
-    for (guint i = 0; i < rows->len; i++) {
-        if (rating_is_miss(row_rating(rows->pdata[i], evidence)))
-            g_ptr_array_add(misses, rows->pdata[i]);
-        if (row_evidence_disagrees(rows->pdata[i]))
-            g_ptr_array_add(disputed, rows->pdata[i]);
+    g_autoptr(Grid) grid = grid_new();
+    grid->hides_empty = grid->unsplit = true;
+    grid_add_column(grid, "probes by family", COLUMN_TEXT);
+    for (Rating rating = 0; rating < RATING_NONE; rating++)
+        grid_add_column(grid, rating_names[rating], COLUMN_NUMBER);
+    for (guint g = 0; g < families->len; g++) {
+        const Tally tally = tally_rows(families->pdata[g], BASIS_MANY);
+        grid_add(grid, row_family(first_row(families->pdata[g])), TONE_PLAIN);
+        for (Rating rating = 0; rating < RATING_NONE; rating++)
+            grid_add_count(grid, tally.counts[rating] ? (gint64)tally.counts[rating] : UNKNOWN);
     }
-    g_ptr_array_sort_with_data(misses, compare_gains, &evidence);
-    g_ptr_array_set_size(misses, (gint)MIN(misses->len, COSTLIEST_SHOWN));
-    if (misses->len > 0)
-        page_paragraph(page, TONE_PLAIN, "The costliest misses, with what doing it by hand %s:",
-                       evidence == EVIDENCE_CODE ? "saves" : "gains");
-    show(page, table_by_shape(misses));
-    if (disputed->len > 0)
-        page_paragraph(page, TONE_PLAIN, "Where timing and generated code disagree:");
-    show(page, table_by_shape(disputed));
+    page_grid(page, grid);
 }
 
-/* Failures are always told; a few other cells without a verdict, too. */
-static void add_exceptions(Page *page, const GPtrArray *rows)
+static bool is_missed(const Row *row)
 {
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    const Evidence evidence = leading_evidence(rows);
-    for (guint i = 0, others = 0; i < rows->len; i++) {
-        const Row *row = rows->pdata[i];
-        if (row_rating(row, EVIDENCE_TIMING) == RATING_FAILED ||
-            row_rating(row, EVIDENCE_CODE) == RATING_FAILED ||
-            (row_rating(row, evidence) == RATING_UNCLEAR && others++ < NOTES_SHOWN))
+    return rating_has_gain(result_rating(row_result(row, BASIS_MANY)));
+}
+
+static void add_missed_builtins(Page *page, const GPtrArray *rows)
+{
+    g_autoptr(GPtrArray) builtins = select_rows(rows, row_is_builtin, true);
+    g_autoptr(GPtrArray) missed = select_rows(builtins, is_missed, true);
+    g_autoptr(GString) names = g_string_new(NULL);
+    const bool most = 2 * missed->len > builtins->len;
+    for (guint i = 0; i < builtins->len; i++) {
+        const Row *row = builtins->pdata[i];
+        if (most ? result_rating(row_result(row, BASIS_MANY)) == RATING_YES : is_missed(row))
+            append_item(names, ", ", "%s", row_builtin_name(row));
+    }
+    if (names->len > 0)
+        page_paragraph(page, TONE_PLAIN, "%s: %s.",
+                       most ? "The only built-ins that it hoists whole"
+                            : "Built-ins that stay in the loop, whole or in part",
+                       names->str);
+}
+
+static bool has_failure(const Row *row)
+{
+    for (int i = 0; i < ROW_LENGTH; i++)
+        if (row->results[i] && (cell_failed(row->results[i]->cell) || row->results[i]->disputed))
+            return true;
+    return false;
+}
+
+static bool code_disagrees(const Row *row)
+{
+    return row_dissent(row, BASIS_CODE) && !has_failure(row);
+}
+
+/* Of many rows: the failures, and a few of the unclear ones. */
+static GPtrArray *exceptions_in(const GPtrArray *rows)
+{
+    GPtrArray *shown = g_ptr_array_new();
+    for (guint i = 0, unclear = 0; i < rows->len; i++)
+        if (has_failure(rows->pdata[i]) ||
+            (result_rating(row_result(rows->pdata[i], BASIS_MANY)) == RATING_UNCLEAR &&
+             unclear++ < UNCLEAR_SHOWN))
             g_ptr_array_add(shown, rows->pdata[i]);
-    }
-    show(page, table_of_notes(shown, false));
+    return shown;
 }
 
-static void add_option_sets(Page *page, const DeviceResults *device, bool all_rows)
+static void add_option_sets(Page *page, const DeviceResults *device, const GPtrArray *rows,
+                            bool all_rows)
 {
-    g_autoptr(GPtrArray) probes = group_rows(device->rows, row_probe);
+    g_autoptr(GPtrArray) probes = group_rows(rows, row_probe);
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     all_rows = all_rows || probes->len <= ROWS_IN_FULL;
     for (guint i = 0; i < probes->len; i++)
@@ -109,38 +116,48 @@ static void add_option_sets(Page *page, const DeviceResults *device, bool all_ro
     if (!all_rows)
         page_paragraph(page, TONE_PLAIN, "The options change the verdict of %u of %u probes.",
                        shown->len, probes->len);
-    show(page, table_by_options(device, shown));
-    if (shown->len > 0)
-        page_paragraph(page, TONE_FAINT, "%s", TABLE_FIELD_KEY);
+    table_by_options(page, device, shown);
 }
 
-static void add_circumstances(Page *page, const DeviceResults *device)
+static void add_overview(Page *page, const DeviceResults *device, const GPtrArray *rows,
+                         bool all_rows)
 {
-    const guint machines = g_hash_table_size(device->machines);
-    if (device->newest->device.type == DEVICE_TARGET)
-        page_paragraph(page, TONE_PLAIN, "From generated code alone: nothing ran on a device.");
-    if (machines > 1)
-        page_paragraph(page, TONE_PLAIN, "The newest cells of %u machines.", machines);
-    if (!device->newest->complete)
-        page_paragraph(page, TONE_BAD, "The newest run is incomplete.");
-    if (device->newest->gate == GATE_FAILED)
-        page_paragraph(page, TONE_BAD, "The newest run failed the gate.");
-    for (guint i = 0; i < device->newest->faults->len; i++)
-        page_paragraph(page, TONE_BAD, "%s", (const char *)device->newest->faults->pdata[i]);
+    g_autoptr(GPtrArray) summaries = device_summaries(device);
+    for (guint i = 0; i < summaries->len; i++)
+        page_paragraph(page, TONE_STRONG, "%s", (const char *)summaries->pdata[i]);
+    g_autoptr(GPtrArray) sets = group_rows(rows, row_options);
+    if (sets->len > 1) {
+        add_option_sets(page, device, rows, all_rows);
+        return;
+    }
+    if (rows->len > ROWS_IN_FULL) {
+        add_missed_builtins(page, rows);
+        add_families(page, rows);
+    }
+    g_autoptr(GPtrArray) disputed = select_rows(rows, code_disagrees, true);
+    if (all_rows)
+        page_paragraph(page, TONE_PLAIN,
+                       "Does the compiler make each probe's optimisation by itself?");
+    else if (disputed->len > 0)
+        page_paragraph(page, TONE_PLAIN, "Where timing and generated code disagree:");
+    table_by_shape(page, all_rows ? rows : disputed);
 }
 
-static void add_method(Page *page, const GPtrArray *rows)
+static void add_method(Page *page, const DeviceResults *device)
 {
     guint on_host = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        const Row *row = rows->pdata[i];
-        for (int place = 0; place < ROW_CODE; place++)
-            on_host += row->results[place] && row->results[place]->cell->clock == CLOCK_HOST;
+    for (guint r = 0; r < device->rows->len; r++) {
+        const Row *row = device->rows->pdata[r];
+        for (int i = 0; i < ROW_CODE; i++)
+            on_host += row->results[i] && row->results[i]->cell->clock == CLOCK_HOST;
     }
     if (on_host > 0)
-        page_paragraph(page, TONE_FAINT, "Timed on the host clock: %u cell%s.", on_host,
+        page_paragraph(page, TONE_FAINT, "Timed on the host clock: %u result%s.", on_host,
                        plural(on_host));
-    g_autoptr(GPtrArray) curves = curves_of(rows);
+    const guint machines = g_hash_table_size(device->machines);
+    if (machines > 1)
+        page_paragraph(page, TONE_PLAIN, "These are the newest results of %u machines.", machines);
+    g_autoptr(GPtrArray) curves = curves_of(device->rows);
     for (guint i = 0; i < curves->len; i++) {
         g_autofree char *growth = curve_growth(curves->pdata[i]);
         if (growth)
@@ -148,41 +165,46 @@ static void add_method(Page *page, const GPtrArray *rows)
     }
 }
 
-static void add_tables(Page *page, const DeviceResults *device, Depth depth)
+void device_page(Page *page, DeviceResults *device, DeviceView view)
 {
-    const GPtrArray *rows = device->rows;
+    add_heading(page, device);
+    g_autoptr(GPtrArray) kernels = kernels_in(device->rows);
+    g_autoptr(GPtrArray) rows = select_rows(device->rows, row_is_single_kernel, false);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, device);
+    if (view.headline && rows->len > 1)
+        headline_page(page, alone);
+    kernels_page(page, kernels);
+    table_of_resources(page, kernels);
+
+    const bool all_rows = view.all_rows || rows->len <= ROWS_IN_FULL;
     g_autoptr(GPtrArray) sets = group_rows(rows, row_options);
-    const bool all_rows = depth != DEPTH_SUMMARY || rows->len <= ROWS_IN_FULL;
-    if (depth == DEPTH_COSTS || (sets->len == 1 && rows->len <= ROWS_WITH_COSTS)) {
-        show(page, table_of_costs(rows));
-        show(page, table_of_resources(rows));
-    } else if (sets->len > 1) {
-        add_option_sets(page, device, all_rows);
-    } else {
-        if (rows->len > ROWS_IN_FULL)
-            add_families(page, rows);
-        if (all_rows)
-            show(page, table_by_shape(rows));
-        else
-            add_costliest(page, rows);
-    }
-    if (all_rows)
-        show(page, table_of_notes(rows, true));
+    if (rows->len <= ROWS_WITH_COSTS && sets->len <= 1)
+        for (guint i = 0; i < rows->len; i++)
+            add_answer(page, rows->pdata[i]);
     else
-        add_exceptions(page, rows);
-    add_method(page, rows);
+        add_overview(page, device, rows, all_rows);
+
+    g_autoptr(GPtrArray) exceptions = exceptions_in(device->rows);
+    const unsigned noted = all_rows ? ~0U : 1U << RATING_UNCLEAR | 1U << RATING_FAILED;
+    const bool named = all_rows && view.failures_told;
+    table_of_notes(page, all_rows ? device->rows : exceptions,
+                   named ? noted & ~(1U << RATING_FAILED) : noted);
+    add_method(page, device);
     if (!all_rows)
         page_paragraph(page, TONE_FAINT,
                        "--all-rows shows every probe, and `clprobe explain PROBE` explains one.");
 }
 
-void device_page(Page *page, const DeviceResults *device, Depth depth)
+void device_evidence(Page *page, const DeviceResults *device)
 {
-    g_autofree char *heading = device_heading(device);
-    page_heading(page, heading);
-    add_circumstances(page, device);
-    add_tables(page, device, depth);
-    g_autoptr(GPtrArray) answers = device_summaries(device);
-    for (guint i = 0; depth != DEPTH_COSTS && i < answers->len; i++)
-        page_paragraph(page, TONE_STRONG, "%s", (const char *)answers->pdata[i]);
+    add_heading(page, device);
+    for (guint i = 0; i < device->rows->len; i++) {
+        g_autofree char *title = row_title(device->rows->pdata[i]);
+        if (device->rows->len > 1)
+            page_paragraph(page, TONE_PLAIN, "%s:", title);
+        add_costs(page, device->rows->pdata[i]);
+    }
+    table_of_notes(page, device->rows, ~0U);
+    add_method(page, device);
 }

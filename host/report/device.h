@@ -4,14 +4,13 @@
 #include "format/page.h"
 #include "results/index.h"
 
-typedef enum {
-    DEPTH_SUMMARY, /* each family's counts and the costliest misses, unless the rows are few */
-    DEPTH_ROWS,    /* every row */
-    DEPTH_COSTS,   /* every cell with its costs and resources, and no answer */
-} Depth;
+typedef struct {
+    bool all_rows;      /* and not only counts and exceptions, where the rows are many */
+    bool headline;      /* the table of kinds */
+    bool failures_told; /* the reader has just seen why cells failed, on standard error */
+} DeviceView;
 
-void device_page(Page *page, const DeviceResults *device, Depth depth);
+void device_page(Page *page, DeviceResults *device, DeviceView view);
 
-/* A line for each group (GPtrArray of Row *) with how many of its rows have each rating. `names`
- * has a text for each group. */
-Grid *table_of_counts(const char *title, const GPtrArray *names, const GPtrArray *groups);
+/* Only the figures: every row's costs, resources and notes. */
+void device_evidence(Page *page, const DeviceResults *device);

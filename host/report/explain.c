@@ -1,86 +1,194 @@
 #include "report/explain.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "report/device.h"
-#include "report/rating.h"
+#include "report/listing.h"
+#include "report/tables.h"
+#include "report/text.h"
 
-enum { LISTING_LINES = 16, HALF_WIDTH = TERMINAL_COLUMNS / 2 - 1 };
+enum { LISTING_LINES = 16, HALF_WIDTH = TERMINAL_COLUMNS / 2 - 2 };
 
-static void add_source(Page *page, const ProbeInfo *probe, const char *source)
+typedef struct {
+    const ProbeInfo *first;
+    guint count; /* of the file's probes */
+    const GPtrArray *sources;
+    const Excerpt *excerpt; /* of the first, or NULL */
+} Subject;
+
+static void add_answer(Page *page, const Subject *subject, const Index *index)
 {
-    g_autofree char *title = g_strdup_printf("The kernels of %s, as they are built", probe->name);
-    page_heading(page, title);
-    g_autofree char *whole = g_strconcat(probe->defines, source, NULL);
-    g_autofree char *shown = text_printable(whole);
-    g_auto(GStrv) lines = g_strsplit(shown, "\n", -1);
-    bool gap = true;
-    for (char **line = lines; *line; line++) {
-        if (!**line || g_str_has_prefix(*line, "#line ")) {
-            gap = true;
-            continue;
-        }
-        g_string_append_printf(page->text, "%s    %s\n", gap ? "\n" : "", *line);
-        gap = false;
+    const ProbeInfo *first = subject->first;
+    const bool one_row = index->rows->len == 1;
+    page_paragraph(page, TONE_PLAIN, "%s: %s", first->name,
+                   index->rows->len && !*first->about ? row_question(first_row(index->rows))
+                                                      : first->about);
+    if (subject->count > 1)
+        page_paragraph(page, TONE_PLAIN, "It is the first of %u probes in this file.",
+                       subject->count);
+    if (index->rows->len == 0) {
+        page_paragraph(
+            page, TONE_STRONG, "No stored run has this probe. %s",
+            probe_is_in_catalogue(first)
+                ? "Run it with `clprobe --probe NAME`, or name the folder that has the runs."
+                : "A run of your own files is stored only when you give it --results, as in "
+                  "`clprobe FILE.cl --results results`.");
+    } else if (one_row && index->devices->len == 1) {
+        g_autofree char *heading = device_heading(index->devices->pdata[0]);
+        g_autofree char *answer = row_answer(first_row(index->rows));
+        page_paragraph(page, TONE_STRONG, "%s On %s.", answer, heading);
+    } else if (one_row) {
+        table_of_drivers(page, index->devices, first_row(index->rows));
+    } else {
+        table_by_device(page, index->devices, index->rows);
     }
 }
 
-static void add_line_of(Grid *grid, char *const *lines, guint count, guint at, guint shown)
+static void add_loops(Page *page, const Excerpt *excerpt)
 {
-    if (at + 1 == shown && count > shown) {
-        grid_add_printf(grid, TONE_FAINT, "(%u more; --all-rows shows them)", count - at);
-        return;
+    const char *const titles[] = {*excerpt->hand ? "plain: as you would write it" : "The kernel:",
+                                  "hand: optimised by hand"};
+    page_code(page, titles, excerpt->plain, *excerpt->hand ? excerpt->hand : NULL);
+    if (*excerpt->helpers)
+        page_code(page, (const char *const[]){"It calls:", NULL}, excerpt->helpers, NULL);
+    if (*excerpt->glossary)
+        page_paragraph(page, TONE_FAINT, "%s", excerpt->glossary);
+}
+
+static void add_advice(Page *page, const ProbeInfo *probe, const Index *index)
+{
+    const Result *gaining = NULL, *settled = NULL;
+    for (guint d = 0; d < index->devices->len; d++) {
+        const GPtrArray *rows = ((const DeviceResults *)index->devices->pdata[d])->rows;
+        for (guint r = 0; r < rows->len * ROW_LENGTH; r++) {
+            const Result *result =
+                ((const Row *)rows->pdata[r / ROW_LENGTH])->results[r % ROW_LENGTH];
+            if (rating_has_gain(result_rating(result)))
+                gaining = result;
+            else if (rating_is_verdict(result_rating(result)))
+                settled = result;
+        }
     }
-    g_autofree char *line = terminal_clip(at < count ? lines[at] : "", HALF_WIDTH);
-    grid_add(grid, line, TONE_PLAIN);
+    if (probe->illegal)
+        page_paragraph(page, TONE_PLAIN, "No compiler may do this: %s.", probe->illegal);
+    if (gaining)
+        page_paragraph(page, TONE_STRONG, "Advice%s: %s", settled ? ", where hand gains" : "",
+                       *probe->advice ? probe->advice : result_advice(gaining));
+    else if (settled)
+        page_paragraph(page, TONE_STRONG, "Advice: %s", result_advice(settled));
+    else if (index->devices->len == 0 && *probe->advice)
+        page_paragraph(page, TONE_STRONG, "Advice, if your compiler misses it: %s", probe->advice);
+}
+
+static char *first_lines(const Cell *cell, Role role)
+{
+    g_autofree char *listing = listing_loops_text(cell, role);
+    if (!listing)
+        return NULL;
+    g_auto(GStrv) lines = text_words(listing, "\n");
+    GString *out = g_string_new(NULL);
+    const guint count = g_strv_length(lines);
+    for (guint i = 0; i < MIN(count, LISTING_LINES); i++) {
+        char *source = strstr(lines[i], "  ; ");
+        if (source)
+            *source = '\0';
+        g_autofree char *line = terminal_clip(g_strchomp(lines[i]), HALF_WIDTH);
+        g_string_append_printf(out, "%s\n", line);
+    }
+    if (count > LISTING_LINES)
+        g_string_append_printf(out, "(%u more)", count - LISTING_LINES);
+    return g_string_free(out, FALSE);
 }
 
 static void add_listings(Page *page, const Row *row, bool whole)
 {
-    const Result *result = row->results[ROW_CODE];
-    if (!result || !result->cell->variants[ROLE_PLAIN].listing ||
-        !result->cell->variants[ROLE_HAND].listing)
+    const Cell *cell = row->results[ROW_CODE] ? row->results[ROW_CODE]->cell : NULL;
+    g_autofree char *left = !cell   ? NULL
+                            : whole ? listings_text(cell)
+                                    : first_lines(cell, ROLE_PLAIN);
+    if (!left)
         return;
-    g_auto(GStrv) plain = text_words(result->cell->variants[ROLE_PLAIN].listing, "\n");
-    g_auto(GStrv) hand = text_words(result->cell->variants[ROLE_HAND].listing, "\n");
-    const guint plain_lines = g_strv_length(plain), hand_lines = g_strv_length(hand);
-    const guint shown = MIN(MAX(plain_lines, hand_lines), whole ? G_MAXUINT : LISTING_LINES);
-    g_autoptr(Grid) grid = grid_new();
-    grid_add_columns(grid, "plain hand", COLUMN_TEXT);
-    for (guint i = 0; i < shown; i++) {
-        add_line_of(grid, plain, plain_lines, i, shown);
-        add_line_of(grid, hand, hand_lines, i, shown);
-    }
-    page_paragraph(page, TONE_PLAIN, "The counted code of %s%s%s, in %s:", row_probe(row),
-                   *row->options ? " with " : "", row->options,
-                   result->cell->isa ? result->cell->isa : "code");
-    page_grid(page, grid);
+    g_autofree char *right = whole ? NULL : first_lines(cell, ROLE_HAND), *title = row_title(row);
+    page_paragraph(page, TONE_PLAIN,
+                   "The generated code of %s, in %s. Each | is a loop around the instruction%s.",
+                   title, cell->isa ? cell->isa : "code",
+                   right ? "; - marks what only plain has, and + what only hand has" : "");
+    page_code(page, whole ? (const char *const[]){"The whole listing:", NULL} : role_names, left,
+              right);
 }
 
-char *explanation(const GPtrArray *probes, const char *source, const Index *index,
-                  const Style *style)
+static void add_source(Page *page, const ProbeInfo *probe, const char *source)
 {
-    const ProbeInfo *first = probes->pdata[0];
+    g_autofree char *whole = g_strconcat(probe->defines, source, NULL);
+    g_autoptr(GRegex) marks = g_regex_new("^#line .*\n", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *shown = g_regex_replace_literal(marks, whole, -1, 0, "", 0, NULL);
+    page_code(page, (const char *const[]){"The whole source, as it is built:", NULL}, shown, NULL);
+}
+
+static char *explanation(const Subject *subject, const Index *index, const Style *style)
+{
+    const ProbeInfo *first = subject->first;
     Page page = page_begin(FORMAT_TABLE, style->colour, "");
-    for (guint i = 0; i < probes->len; i++) {
-        const ProbeInfo *probe = probes->pdata[i];
-        page_paragraph(&page, TONE_STRONG, "%s%s%s", probe->name, *probe->about ? ": " : "",
-                       probe->about);
-    }
-    add_source(&page, first, source);
-    for (guint s = 0; s < index->devices->len; s++) {
-        const DeviceResults *device = index->devices->pdata[s];
-        device_page(&page, device, DEPTH_COSTS);
-        for (guint i = 0; i < device->rows->len && (i == 0 || style->all_rows); i++)
-            add_listings(&page, device->rows->pdata[i], style->all_rows);
+    add_answer(&page, subject, index);
+    if (subject->excerpt)
+        add_loops(&page, subject->excerpt);
+    add_advice(&page, first, index);
+
+    const bool evidence = style->all_rows || (index->devices->len == 1 && index->rows->len == 1);
+    guint from_other_source = 0;
+    for (guint d = 0; d < index->devices->len; d++) {
+        DeviceResults *device = index->devices->pdata[d];
         const ProbeInfo *stored = first_row(device->rows)->probe;
-        if (g_str_equal(stored->name, first->name) && !g_str_equal(stored->hash, first->hash))
-            page_paragraph(&page, TONE_MIXED, "This came from other source than that shown above.");
+        from_other_source +=
+            g_str_equal(stored->name, first->name) && !g_str_equal(stored->hash, first->hash);
+        if (evidence)
+            device_evidence(&page, device);
+        for (guint i = 0; evidence && i < device->rows->len; i++)
+            add_listings(&page, device->rows->pdata[i], style->all_rows);
     }
-    if (index->devices->len == 0)
-        page_paragraph(&page, TONE_PLAIN, "No stored run has this probe.");
-    if (first->illegal)
-        page_paragraph(&page, TONE_PLAIN, "No compiler may do this: %s", first->illegal);
-    if (*first->advice)
-        page_paragraph(&page, TONE_STRONG, "Advice: %s", first->advice);
+    if (from_other_source > 0)
+        page_paragraph(&page, TONE_MIXED,
+                       "The results of %u driver%s came from another version of this file.",
+                       from_other_source, plural(from_other_source));
+    for (guint i = 0; (style->all_rows || !subject->excerpt) && i < subject->sources->len; i++)
+        add_source(&page, first, subject->sources->pdata[i]);
+    table_key(&page);
+    if (!style->all_rows)
+        page_paragraph(
+            &page, TONE_FAINT,
+            "--all-rows adds the whole source, and each driver's times and generated code.");
     return page_end(&page);
+}
+
+/* A run knows the name of a file's only kernel, which the probe itself may not. */
+static Excerpt *stored_excerpt(const Index *index)
+{
+    return index->rows->len ? excerpt_of_result(row_result(first_row(index->rows), BASIS_MANY))
+                            : NULL;
+}
+
+char *explain_probes(const GPtrArray *probes, const Index *index, const Style *style)
+{
+    const Probe *first = probes->pdata[0];
+    g_autoptr(GPtrArray) sources = probe_sources(first);
+    g_autoptr(Excerpt) excerpt = excerpt_of_probe(first);
+    if (!excerpt && index->rows->len &&
+        g_str_equal(first_row(index->rows)->probe->hash, first->info->hash))
+        excerpt = stored_excerpt(index);
+    return explanation(&(Subject){first->info, probes->len, sources, excerpt}, index, style);
+}
+
+char *explain_stored(const Index *index, const Style *style)
+{
+    if (index->rows->len == 0)
+        return NULL;
+    const Row *first = first_row(index->rows);
+    for (guint i = 0; i < index->rows->len; i++)
+        if (!g_str_equal(((const Row *)index->rows->pdata[i])->probe->file, first->probe->file))
+            return NULL;
+    g_autoptr(GPtrArray) probes = group_rows(index->rows, row_probe);
+    g_autoptr(GPtrArray) sources = result_sources(row_result(first, BASIS_MANY));
+    g_autoptr(Excerpt) excerpt = stored_excerpt(index);
+    return explanation(&(Subject){first->probe, probes->len, sources, excerpt}, index, style);
 }

@@ -320,6 +320,8 @@ char *report_kernels(const GPtrArray *runs, const GPtrArray *remarks, const Styl
     g_autoptr(Index) index = index_of_runs(runs);
     if (style->format == FORMAT_CSV)
         return data_csv(index);
+    if (style->format == FORMAT_HTML)
+        return report_devices(index, style);
     g_autoptr(GArray) kernels = kernels_of(runs);
     if (style->format == FORMAT_JSON)
         return json_with_loops(index, kernels);

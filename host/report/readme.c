@@ -68,8 +68,8 @@ static bool write_vendors(const char *root, const Index *index, GError **error)
         /* Runs that were copied in may lie elsewhere. */
         if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
             continue;
-        g_autofree char *table =
-            report_devices(&(Index){.devices = devices}, &(Style){.format = FORMAT_MD});
+        g_autofree char *table = report_devices(&(Index){.devices = devices, .rows = index->rows},
+                                                &(Style){.format = FORMAT_MD});
         if (!write_readme(folder, table, error))
             return false;
     }

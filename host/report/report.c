@@ -1,11 +1,15 @@
 #include "report/report.h"
 
+#include "report/application.h"
 #include "report/comparison.h"
 #include "report/data.h"
 #include "report/device.h"
+#include "report/headline.h"
 #include "report/html.h"
+#include "report/tables.h"
+#include "report/text.h"
 
-static const char TITLE[] = "What each OpenCL compiler optimises";
+const char REPORT_TITLE[] = "What each OpenCL compiler optimises";
 
 char *report_devices(const Index *index, const Style *style)
 {
@@ -13,26 +17,68 @@ char *report_devices(const Index *index, const Style *style)
         return data_csv(index);
     if (style->format == FORMAT_JSON)
         return data_json(index);
-    const bool all_rows = style->all_rows || style->format == FORMAT_MD;
-    Page page = page_begin(style->format, style->colour, TITLE);
-    for (guint i = 0; i < index->devices->len; i++)
-        device_page(&page, index->devices->pdata[i], all_rows ? DEPTH_ROWS : DEPTH_SUMMARY);
-    if (style->format == FORMAT_MD)
-        comparison_key(&page);
+    if (style->format == FORMAT_HTML)
+        return html_end(html_begin(REPORT_TITLE), index);
+    const GPtrArray *devices = index->devices;
+    const DeviceView view = {.all_rows = style->all_rows || style->format == FORMAT_MD,
+                             .headline = devices->len == 1,
+                             .failures_told = style->failures_told};
+    Page page = page_begin(style->format, style->colour, REPORT_TITLE);
+    if (devices->len > 1) {
+        g_autoptr(GPtrArray) kernels = kernels_in(index->rows);
+        if (index->rows->len > 1)
+            headline_page(&page, devices);
+        kernels_compare(&page, devices, kernels);
+    }
+    for (guint i = 0; i < devices->len; i++)
+        device_page(&page, devices->pdata[i], view);
+    table_key(&page);
     return page_end(&page);
 }
 
 char *report_comparison(const Index *index, const Style *style)
 {
     const Format format = style->format;
-    if (format == FORMAT_CSV || format == FORMAT_JSON ||
-        (format == FORMAT_TABLE && index->devices->len == 1))
+    if (format != FORMAT_MD && (format != FORMAT_TABLE || index->devices->len == 1))
         return report_devices(index, style);
-    Page page = page_begin(format, style->colour, TITLE);
-    if (format == FORMAT_HTML)
-        html_report(&page, index);
-    else
-        comparison_page(&page, index, style->all_rows || format == FORMAT_MD);
+    Page page = page_begin(format, style->colour, REPORT_TITLE);
+    comparison_page(&page, index, style->all_rows || format == FORMAT_MD);
+    table_key(&page);
+    return page_end(&page);
+}
+
+static void add_expression(Page *page, const Index *index, const Row *model, const Style *style)
+{
+    g_autofree char *title = row_title(model);
+    page_paragraph(page, TONE_PLAIN, "%s: %s", title, row_question(model));
+    if (index->devices->len > 1) {
+        table_of_drivers(page, index->devices, model);
+    } else {
+        g_autofree char *answer = row_answer(model);
+        page_paragraph(page, TONE_STRONG, "%s", answer);
+        table_of_costs(page, model);
+    }
+    g_auto(GStrv) labels = device_labels(index->devices);
+    for (guint d = 0; d < index->devices->len; d++) {
+        const Result *result = row_result(
+            device_row(index->devices->pdata[d], row_probe(model), model->options), BASIS_MANY);
+        if (result && *result->note && !(style->failures_told && cell_failed(result->cell)))
+            page_paragraph(page, TONE_PLAIN, "On %s: %s.", labels[d], result->note);
+    }
+}
+
+char *report_expressions(const Index *index, const Style *style)
+{
+    if (style->format != FORMAT_TABLE && style->format != FORMAT_MD)
+        return report_devices(index, style);
+    Page page = page_begin(style->format, style->colour, "Is it hoisted?");
+    g_autofree char *heading =
+        index->devices->len == 1 ? device_heading(index->devices->pdata[0]) : NULL;
+    if (heading)
+        page_heading(&page, heading);
+    for (guint i = 0; i < index->rows->len; i++)
+        add_expression(&page, index, index->rows->pdata[i], style);
+    table_key(&page);
     return page_end(&page);
 }
 

@@ -1,26 +1,33 @@
-/* Grids with a line for each probe, or for each cell. Each takes the rows (Row *) to show. */
+/* The tables that several views share. Each adds itself to the page, with a key to the words in
+ * it, and takes the rows (Row *) to show. */
 #pragma once
 
-#include "format/grid.h"
+#include "format/page.h"
 #include "results/index.h"
 
 /* A column for each shape, and one for generated code. */
-Grid *table_by_shape(const GPtrArray *rows);
+void table_by_shape(Page *page, const GPtrArray *rows);
 
-/* One row for each probe, and a column for each of the device's sets of options. */
-Grid *table_by_options(const DeviceResults *device, const GPtrArray *rows);
+/* A line for each probe, and a column for each of the device's sets of options. */
+void table_by_options(Page *page, const DeviceResults *device, const GPtrArray *rows);
 
 /* A column for each DeviceResults *. */
-Grid *table_by_device(const GPtrArray *devices, const GPtrArray *rows);
+void table_by_device(Page *page, const GPtrArray *devices, const GPtrArray *rows);
 
-/* A line for each cell, with its interval and its variants' costs. */
-Grid *table_of_costs(const GPtrArray *rows);
+/* A line for each DeviceResults *, with its answer to this row's probe. */
+void table_of_drivers(Page *page, const GPtrArray *devices, const Row *model);
+
+/* A line for each of the row's results, with its interval and its variants' costs. */
+void table_of_costs(Page *page, const Row *row);
 
 /* A line for each variant whose registers or memory are known. */
-Grid *table_of_resources(const GPtrArray *rows);
+void table_of_resources(Page *page, const GPtrArray *rows);
 
-/* A line for each note; without `all`, only those of cells that have no verdict. */
-Grid *table_of_notes(const GPtrArray *rows, bool all);
+/* A line for each note whose result has one of the `ratings`, a set of bits 1 << Rating. */
+void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings);
 
-/* What table_by_options() and table_by_device() put in a field. */
-extern const char TABLE_FIELD_KEY[];
+/* What the words and signs of the tables above mean; only those that the page has used. */
+void table_key(Page *page);
+
+/* Adds four fields: registers, and the bytes of spills, of private memory and of code. */
+void grid_add_resources(Grid *grid, const Measurement *variant);

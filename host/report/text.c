@@ -23,33 +23,83 @@ Figure ratio_text(double ratio)
     return figure("%.*fx", ratio >= 9.95 ? 0 : ratio >= 1.5 ? 1 : 2, ratio);
 }
 
+Figure interval_text(Interval ratio)
+{
+    const int decimals = ratio.middle >= 100 ? 0 : ratio.middle >= 10 ? 1 : 2;
+    return figure("%.*fx (%.*f-%.*f)", decimals, ratio.middle, decimals, ratio.low, decimals,
+                  ratio.high);
+}
+
+static const char *const time_units[] = {"ns", "us", "ms", "s"};
+
+static size_t time_unit_for(double nanoseconds)
+{
+    size_t unit = 0;
+    for (; nanoseconds >= 999.5 && unit + 1 < G_N_ELEMENTS(time_units); unit++)
+        nanoseconds /= 1000;
+    return unit;
+}
+
+static Figure amount(double value)
+{
+    return !isfinite(value) ? (Figure){""} : figure(value >= 99.5 ? "%.0f" : "%.3g", value);
+}
+
 Figure amount_text(double value, const char *unit)
 {
-    return value >= 100 ? figure("%.0f %s", value, unit) : figure("%.3g %s", value, unit);
+    return isfinite(value) ? figure("%s %s", amount(value).text, unit) : (Figure){""};
 }
 
 Figure time_text(double nanoseconds)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    size_t unit = 0;
-    for (; nanoseconds >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
-        nanoseconds /= 1000;
-    return amount_text(nanoseconds, units[unit]);
+    const size_t unit = time_unit_for(nanoseconds);
+    return amount_text(nanoseconds / pow(1000, (double)unit), time_units[unit]);
+}
+
+static bool is_code(const Result *result)
+{
+    return result->cell->evidence == EVIDENCE_CODE;
+}
+
+static bool has_trips(const Result *result)
+{
+    return result->cell->variants[ROLE_PLAIN].trips > 0;
+}
+
+static size_t shared_unit(const Result *result)
+{
+    const double *cost = result->judgement.cost;
+    return is_code(result) ? 0 : time_unit_for(fmin(cost[ROLE_PLAIN], cost[ROLE_HAND]));
 }
 
 Figure cost_text(const Result *result, Role role)
 {
-    const double cost = result->judgement.cost[role];
-    if (!isfinite(cost))
+    return amount(result->judgement.cost[role] / pow(1000, (double)shared_unit(result)));
+}
+
+Figure cost_text_unit(const Result *result)
+{
+    if (!isfinite(result->judgement.cost[ROLE_PLAIN]))
         return (Figure){""};
-    return result->cell->evidence == EVIDENCE_CODE ? amount_text(cost, "ins") : time_text(cost);
+    return is_code(result) ? (Figure){"instructions"}
+                           : figure("%s a %s", time_units[shared_unit(result)],
+                                    has_trips(result) ? "trip" : "launch");
 }
 
 const char *cost_unit(const Result *result)
 {
-    if (result->cell->evidence == EVIDENCE_CODE)
-        return "instructions";
-    return result->cell->variants[ROLE_PLAIN].trips > 0 ? "ns/trip" : "ns/launch";
+    return is_code(result) ? "instructions" : has_trips(result) ? "ns/trip" : "ns/launch";
+}
+
+const char *result_shape_name(const Result *result)
+{
+    return is_code(result) ? evidence_names[EVIDENCE_CODE] : shape_names[result->cell->shape];
+}
+
+const char *result_basis_text(const Result *result)
+{
+    static const char *const texts[] = {"one work-item", "many work-items", "its own launch"};
+    return is_code(result) ? "generated code" : texts[result->cell->shape];
 }
 
 const char *result_word(const Result *result)
@@ -62,35 +112,215 @@ Figure result_figure(const Result *result)
 {
     const Rating rating = result_rating(result);
     const Judgement *judgement = &result->judgement;
-    if (!rating_is_decided(rating) || rating == RATING_YES || rating == RATING_SAME)
+    if (rating == RATING_MEASURED && isfinite(judgement->cost[ROLE_PLAIN]))
+        return is_code(result) ? figure("%s instr.", cost_text(result, ROLE_PLAIN).text)
+                               : figure("%s%s", time_text(judgement->cost[ROLE_PLAIN]).text,
+                                        has_trips(result) ? " a trip" : "");
+    if (!rating_has_gain(rating) && rating != RATING_SLOWER)
         return (Figure){""};
     if (judgement->has_speedup)
         return ratio_text(judgement->speedup.middle);
-    const double extra = judgement->cost[ROLE_PLAIN] - judgement->cost[ROLE_HAND];
-    return fabs(extra) > 0.5 ? figure("%+.0f ins", extra) : (Figure){""};
+    const double extra = result_gain(result);
+    return fabs(extra) > 0.5 ? figure("%+.0f instr.", extra) : (Figure){""};
 }
 
 char *result_text(const Result *result)
 {
     const Figure gain = result_figure(result);
-    return g_strconcat(result_word(result), *gain.text ? " " : "", gain.text,
-                       result->disputed ? " (!)" : "", NULL);
+    const bool cost_alone = *gain.text && result_rating(result) == RATING_MEASURED;
+    GString *text = g_string_new(cost_alone ? "" : result_word(result));
+    if (*gain.text)
+        append_item(text, " ", "%s", gain.text);
+    return g_string_free(g_string_append(text, result->disputed ? " (!)" : ""), FALSE);
+}
+
+static char *gain_clause(const Result *result)
+{
+    /* An interval this wide is told in place of its middle. */
+    static const double VAGUE_FACTOR = 3;
+    const Interval speedup = result->judgement.speedup;
+    if (!result->judgement.has_speedup)
+        return result_gain(result) < 1.5
+                   ? g_strdup("by hand the loop does less work")
+                   : g_strdup_printf("doing it by hand saves %.0f instructions",
+                                     result_gain(result));
+    if (speedup.high > VAGUE_FACTOR * speedup.low)
+        return g_strdup_printf("by hand it is %s to %s as fast", ratio_text(speedup.low).text,
+                               ratio_text(speedup.high).text);
+    return g_strdup_printf("by hand it is %s as fast", ratio_text(speedup.middle).text);
+}
+
+char *result_sentence(const Result *result)
+{
+    const char *verb = probe_asks_about_hoisting(result->probe) ? "hoist" : "optimise";
+    const Rating rating = result_rating(result);
+    g_autofree char *gain = rating_has_gain(rating) ? gain_clause(result) : NULL;
+    switch (rating) {
+    case RATING_YES:
+        return g_strdup_printf("Yes: the compiler %ss this for you.", verb);
+    case RATING_PARTIAL:
+        return g_strdup_printf("In part: the compiler %ss some of this, and %s.", verb, gain);
+    case RATING_NO:
+        return g_strdup_printf("No: the compiler does not %s this, and %s.", verb, gain);
+    case RATING_ILLEGAL:
+        return g_strdup_printf("The language forbids the compiler to %s this, and %s.", verb, gain);
+    case RATING_FASTER:
+        return g_strdup_printf("Hand is faster: %s.", gain);
+    case RATING_SAME:
+        return g_strdup("Hand and plain cost the same.");
+    case RATING_SLOWER:
+        return is_code(result) ? g_strdup("Hand is slower: its loop does more work than plain's.")
+                               : g_strdup_printf("Hand is slower: it takes %s as long as plain.",
+                                                 ratio_text(1 / result_gain(result)).text);
+    case RATING_MEASURED:
+        return *cost_text_unit(result).text
+                   ? g_strdup_printf("It takes %s %s.", cost_text(result, ROLE_PLAIN).text,
+                                     cost_text_unit(result).text)
+                   : g_strdup("It has no cost to show.");
+    case RATING_FAILED:
+        return g_strdup_printf("No answer: the probe failed (%s).", result_word(result));
+    default:
+        return g_strdup_printf("No answer: %s.", rating_meaning(rating));
+    }
+}
+
+const char *result_advice(const Result *result)
+{
+    const Rating rating = result_rating(result);
+    if (rating_has_gain(rating))
+        return *result->probe->advice ? result->probe->advice : "Write it as hand does.";
+    return rating_is_verdict(rating) ? "Leave it as plain has it: nothing is gained by hand." : "";
+}
+
+char *row_answer(const Row *row)
+{
+    const Result *result = row_result(row, BASIS_MANY);
+    g_autofree char *sentence = result_sentence(result);
+    GString *answer = g_string_new(sentence);
+    if (result->cell->evidence == EVIDENCE_CODE && result->cell->status == STATUS_OK)
+        g_string_append(answer, " This is read from generated code, and not timed.");
+    for (Basis basis = BASIS_ONE; basis < BASIS_COUNT; basis++)
+        if (row_dissent(row, basis))
+            g_string_append_printf(answer, " From %s the answer is '%s'.",
+                                   result_basis_text(row_dissent(row, basis)),
+                                   result_word(row_dissent(row, basis)));
+    const Rating rating = result_rating(result);
+    if (rating >= RATING_FASTER && rating <= RATING_SLOWER)
+        g_string_append(answer, " Without a control kernel, that says nothing about the compiler.");
+    return g_string_free(answer, FALSE);
+}
+
+const char *row_question(const Row *row)
+{
+    if (*row->probe->about)
+        return row->probe->about;
+    if (row_is_single_kernel(row))
+        return "What does this kernel cost?";
+    const Cell *cell = row_result(row, BASIS_MANY)->cell;
+    return cell->status != STATUS_OK || cell_has_control(cell)
+               ? "Does the compiler make by itself the optimisation that hand makes?"
+               : "Is hand faster than plain?";
+}
+
+char *row_title(const Row *row)
+{
+    return g_strconcat(row->probe->name, *row->options ? " " : "", row->options, NULL);
+}
+
+const char *row_builtin_name(const Row *row)
+{
+    const char *slash = strrchr(row->probe->name, '/');
+    return slash ? slash + 1 : row->probe->name;
+}
+
+static void append_share(GString *out, const GPtrArray *rows, const char *verb, const char *noun)
+{
+    const Tally tally = tally_rows(rows, BASIS_MANY);
+    if (tally.judged == 0)
+        return;
+    append_item(out, "; ", "%s %s %u of %u %s%s", out->len ? "it" : "the compiler", verb,
+                tally.made, tally.judged, noun, plural(tally.judged));
+    if (tally.counts[RATING_PARTIAL])
+        g_string_append_printf(out, ", and %u more in part", tally.counts[RATING_PARTIAL]);
+}
+
+static char *summary_of_many(const GPtrArray *rows)
+{
+    g_autoptr(GPtrArray) builtins = select_rows(rows, row_is_builtin, true);
+    g_autoptr(GPtrArray) cases = select_rows(rows, row_is_hoisting_case, true);
+    g_autoptr(GPtrArray) others = select_rows(rows, row_is_hoisting, false);
+    GString *out = g_string_new(NULL);
+    append_share(out, cases, "hoists invariant work in", "case");
+    append_share(out, builtins, "hoists", "built-in");
+    append_share(out, others, "makes",
+                 others->len < rows->len ? "other optimisation" : "optimisation");
+
+    const Tally all = tally_rows(rows, BASIS_MANY);
+    const guint *counts = all.counts;
+    const guint pairs = counts[RATING_FASTER] + counts[RATING_SAME] + counts[RATING_SLOWER];
+    if (pairs > 0 && others->len == rows->len)
+        append_item(out, "; ", "hand beats plain in %u of %u probe%s without a control",
+                    counts[RATING_FASTER], pairs, plural(pairs));
+    const bool says_nothing = out->len == 0;
+    for (Rating rating = 0; rating < RATING_NONE; rating++)
+        if (counts[rating] > 0 && (says_nothing || rating >= RATING_UNCLEAR))
+            append_item(out, "; ", "%u probe%s %s%s", counts[rating], plural(counts[rating]),
+                        rating == RATING_FAILED ? ""
+                        : counts[rating] == 1   ? "is "
+                                                : "are ",
+                        rating_names[rating]);
+    out->str[0] = g_ascii_toupper(out->str[0]);
+    return g_string_free(g_string_append_c(out, '.'), FALSE);
+}
+
+GPtrArray *device_summaries(const DeviceResults *device)
+{
+    g_autoptr(GPtrArray) sets = group_rows(device->rows, row_options);
+    GPtrArray *summaries = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < sets->len; i++) {
+        const GPtrArray *rows = sets->pdata[i];
+        const Row *first = first_row(rows);
+        g_autofree char *finding =
+            rows->len == 1 ? result_sentence(row_result(first, BASIS_MANY)) : summary_of_many(rows);
+        GString *text = g_string_new(NULL);
+        if (*first->options)
+            g_string_append_printf(text, "With %s: ", first->options);
+        g_string_append(text, finding);
+        if (rows_are_untimed(rows))
+            g_string_append(text, " This is read from generated code, and not timed.");
+        g_ptr_array_add(summaries, g_string_free(text, FALSE));
+    }
+    return summaries;
+}
+
+GPtrArray *device_warnings(const DeviceResults *device)
+{
+    const Run *run = device->newest;
+    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
+    if (!run->complete)
+        g_ptr_array_add(warnings, g_strdup("The newest run is incomplete."));
+    if (run->gate == GATE_FAILED)
+        g_ptr_array_add(warnings, g_strdup("The newest run failed the gate."));
+    for (guint i = 0; i < run->faults->len; i++)
+        g_ptr_array_add(warnings, g_strdup(run->faults->pdata[i]));
+    return warnings;
 }
 
 static const struct {
     Tone tone;
     const char *meaning;
-} ratings[RATING_COUNT] = {
+} ratings[RATING_NONE + 1] = {
     [RATING_YES] = {TONE_GOOD, "the compiler makes the optimisation"},
     [RATING_PARTIAL] = {TONE_MIXED, "the compiler makes part of it"},
     [RATING_NO] = {TONE_BAD, "the compiler does not make it"},
-    [RATING_ILLEGAL] = {TONE_PLAIN, "no compiler is allowed to, so only you can"},
-    [RATING_FASTER] = {TONE_MIXED, "hand is faster than plain (no control kernel)"},
-    [RATING_SAME] = {TONE_PLAIN, "hand and plain cost the same (no control kernel)"},
-    [RATING_SLOWER] = {TONE_MIXED, "hand is slower than plain (no control kernel)"},
+    [RATING_ILLEGAL] = {TONE_MIXED, "the language forbids it, so only you can"},
+    [RATING_FASTER] = {TONE_MIXED, "the kernel optimised by hand is faster"},
+    [RATING_SAME] = {TONE_PLAIN, "optimising by hand changes nothing"},
+    [RATING_SLOWER] = {TONE_MIXED, "the kernel optimised by hand is slower"},
     [RATING_UNCLEAR] = {TONE_FAINT, "the evidence does not decide"},
-    [RATING_FAILED] = {TONE_BAD, "it did not build, crashed, hung or gave different outputs"},
+    [RATING_FAILED] = {TONE_BAD, "it did not build, crashed, hung or gave wrong outputs"},
     [RATING_SKIPPED] = {TONE_FAINT, "the device cannot run it"},
+    [RATING_MEASURED] = {TONE_PLAIN, "a single kernel, which has a cost and no verdict"},
 };
 
 Tone rating_tone(Rating rating)
@@ -103,46 +333,20 @@ const char *rating_meaning(Rating rating)
     return ratings[rating].meaning;
 }
 
-void grid_add_result(Grid *grid, const Result *result)
+const char *rating_headline_word(Rating rating)
 {
-    g_autofree char *text = result ? result_text(result) : NULL;
-    grid_add(grid, text, result ? rating_tone(result_rating(result)) : TONE_PLAIN);
-}
-
-const char *options_text(const char *options)
-{
-    return *options ? options : "no options";
-}
-
-const char *plural(guint count)
-{
-    return count == 1 ? "" : "s";
-}
-
-void grid_add_resources(Grid *grid, const Measurement *variant)
-{
-    grid_add_count(grid, variant->resources.registers);
-    grid_add_count(grid, variant->resources.spill_bytes);
-    grid_add_count(grid, variant->resources.private_bytes);
-    grid_add_count(grid, variant->resources.code_bytes);
-}
-
-Figure interval_text(Interval ratio)
-{
-    const int decimals = ratio.middle >= 100 ? 0 : ratio.middle >= 10 ? 1 : 2;
-    return figure("%.*fx (%.*f-%.*f)", decimals, ratio.middle, decimals, ratio.low, decimals,
-                  ratio.high);
+    return rating == RATING_PARTIAL ? "in part" : rating == RATING_NONE ? "" : rating_names[rating];
 }
 
 /* Each level says more than the one before. */
 enum { BY_VERSION, BY_DEVICE, BY_EVERYTHING, BY_NUMBER };
 
-/* "3.1+debian" and "2023.16.7.0.21_160000" are known as 3.1 and 2023.16.7. */
+/* "3.1+debian" and "2023.16.7.0.21_160000" are known as 3.1 and 2023.16. */
 static char *short_version(const char *driver)
 {
     size_t length = 0;
     for (int dots = 0; driver[length] && !strchr("+_~(", driver[length]); length++)
-        if (driver[length] == '.' && ++dots == 3)
+        if (driver[length] == '.' && ++dots == 2)
             break;
     return g_strstrip(length ? g_strndup(driver, length) : g_strdup(driver));
 }
@@ -191,4 +395,22 @@ char *device_heading(const DeviceResults *device)
     return g_strdup_printf("%s (%s %s)%s%s", name, device->newest->device.vendor,
                            device->newest->device.driver, *device->environment ? " with " : "",
                            device->environment);
+}
+
+const char *options_text(const char *options)
+{
+    return *options ? options : "no options";
+}
+
+const char *plural(guint count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void append_item(GString *list, const char *separator, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(list, list->len ? separator : ""), format, arguments);
+    va_end(arguments);
 }

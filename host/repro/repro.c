@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "os/temporary.h"
 #include "report/device.h"
+#include "report/tables.h"
 #include "repro/program.h"
 #include "results/index.h"
 #include "run/file.h"
@@ -72,7 +73,8 @@ static char *describe(const Launch *launch, Run *run)
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     g_ptr_array_add(runs, run);
     g_autoptr(Index) index = index_of_runs(runs);
-    device_page(&page, index->devices->pdata[0], DEPTH_COSTS);
+    device_evidence(&page, index->devices->pdata[0]);
+    table_key(&page);
     add_identity(&page, run);
     page_paragraph(
         &page, TONE_PLAIN,

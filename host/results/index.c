@@ -271,13 +271,17 @@ static int compare_naturally(const char *a, const char *b)
 
 bool probe_asks_about_hoisting(const ProbeInfo *probe)
 {
-    return g_str_has_prefix(probe->file, "licm/");
+    return g_str_has_prefix(probe->file, "licm/") || g_str_has_prefix(probe->file, "ask/") ||
+           g_str_has_prefix(probe->file, "builtin/");
 }
 
 static int compare_rows(gconstpointer a, gconstpointer b)
 {
     const Row *first = *(Row *const *)a, *second = *(Row *const *)b;
     int order = probe_asks_about_hoisting(second->probe) - probe_asks_about_hoisting(first->probe);
+    if (!order)
+        order = (first->probe->share < second->probe->share) -
+                (first->probe->share > second->probe->share);
     if (!order)
         order = compare_naturally(first->probe->name, second->probe->name);
     return order ? order : strcmp(first->options, second->options);

@@ -19,7 +19,6 @@ static const struct {
     {"-Inowhere", "a.cl", "-I takes a folder, and 'nowhere' is none"},
     {"-D2X", "a.cl", "-D takes NAME or NAME=VALUE"},
     {"-DT=unsigned int", "a.cl", "without spaces"},
-    {"--format=html", "a.cl", "`clprobe report`"},
     {"--probe=nothing/*", NULL, "no probe matches"},
     {"missing.cl", NULL, "cannot read missing.cl"},
     {"--results=a.cl/below", "a.cl", "results folder"},
@@ -82,8 +81,7 @@ START_TEST(one_file_gets_its_figures_and_a_plain_answer)
     set_scene("device\ncost kernel=plain trip=1000\n");
     g_autoptr(Outcome) outcome = CLPROBE("a.cl");
     assert_holds(outcome->out, "10.0x (");
-    assert_holds(outcome->out,
-                 "The compiler does not optimise this, and by hand it is up to 10x as fast.");
+    assert_holds(outcome->out, "No: the compiler does not optimise this, and by hand it is 10x");
     assert_lacks(outcome->out, "\033");
     ck_assert_str_eq(outcome->err, "");
     ck_assert(!g_file_test("results", G_FILE_TEST_EXISTS));
@@ -100,7 +98,7 @@ START_TEST(a_long_table_is_a_summary_in_80_columns)
     const char *table = outcome->out;
     g_autoptr(GPtrArray) too_wide = captures("^(.{81,})", table);
     ck_assert_msg(too_wide->len == 0, "%s", table);
-    assert_holds(table, "costliest misses");
+    assert_holds(table, "what to do first");
     assert_holds(table, "licm/float/tan ");
     assert_lacks(table, "licm/float/cos");
     expect(0, "licm/float/cos", "report", "--all-rows");
@@ -110,7 +108,8 @@ END_TEST
 START_TEST(an_illegal_hoist_is_not_blamed_on_the_compiler)
 {
     set_scene("device\ncost kernel=plain trip=1000\n");
-    expect(0, "No compiler is allowed to hoist this", "--probe=licm/load-may-alias/bare");
+    expect(0, "The language forbids the compiler to hoist this",
+           "--probe=licm/load-may-alias/bare");
 }
 END_TEST
 

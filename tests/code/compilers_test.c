@@ -49,7 +49,7 @@ START_TEST(known_answers_come_from_the_code)
     ck_assert(probe_figure(outcome, "licm/guarded", "plain_code_bytes") > 0);
     ck_assert(probe_figure(outcome, "registers/live/320", "plain_spill_bytes") > 0 ||
               probe_figure(outcome, "registers/live/320", "plain_registers") > 320);
-    expect(0, "The counted code of licm/guarded", "explain", "licm/guarded");
+    expect(0, "The generated code of licm/guarded", "explain", "licm/guarded");
     expect(0, "Passed", "inspect", compilers[_i].target, "--timeout=600", "--probe=licm/guarded",
            "--baseline=results");
     expect(0, "wrote", "repro", "licm/guarded", compilers[_i].target, "--timeout=600",

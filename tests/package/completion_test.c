@@ -11,7 +11,6 @@ static const char *const presses[][2] = {
     {"clprobe --shape p", "clprobe --shape parallel"},
     {"clprobe --shape=s", "clprobe --shape=single"},
     {"clprobe --format j", "clprobe --format json"},
-    {"clprobe --format h", NULL},
     {"clprobe report --format h", "clprobe report --format html"},
     {"clprobe --seed m", NULL},
     {"clprobe --results m", "clprobe --results more"},

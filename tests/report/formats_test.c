@@ -2,6 +2,7 @@
 #include "support/cli.h"
 #include "support/findings.h"
 #include "support/scripted.h"
+#include "support/stored.h"
 #include "support/suite.h"
 
 static void store_a_hostile_run(void)
@@ -45,9 +46,7 @@ START_TEST(a_fleet_is_merged_and_a_dissenter_is_shown)
     expect(0, "yes", "--results=one", "a.cl");
     script_driver("acme", "device\ncost kernel=plain trip=1000\n");
     expect(0, "no", "--results=two", "a.cl");
-    assert_shell("sed -i -E 's/,\"id\":\"[0-9a-f]{12}\"\\}/}/; "
-                 "s/\"host\":\\{/&\"id\":\"other\",/' $(find two -name '*.json')",
-                 "");
+    move_to_machine("two", "other");
     g_autoptr(Outcome) outcome = CLPROBE("report", "--format=csv", "one", "two");
     assert_findings(outcome, "a", "no no");
     assert_note(outcome, "a", "machines disagree: yes on 1 .*no on 1 \\(other\\)");
@@ -60,18 +59,18 @@ START_TEST(a_sweep_shows_its_growth_against_the_expected)
               "trip=1600\n");
     write_file("size.cl",
                "/*!\nsweep: N 2 4\ngrowth: 2\n!*/\nkernel void plain(); kernel void hand();\n");
-    expect(0, "grows as N^3.00 (single); N^2 was expected", "--shape=single", "size.cl");
+    expect(0, "grows as N^3.00 (one work-item); N^2 was expected", "--shape=single", "size.cl");
 }
 END_TEST
 
 START_TEST(explain_shows_source_evidence_listings_and_advice)
 {
     g_autoptr(Outcome) outcome =
-        CLPROBE("explain", "licm/guarded", SOURCE_DIR "/tests/run/format-1.json");
+        CLPROBE("explain", "--all-rows", "licm/guarded", SOURCE_DIR "/tests/run/format-1.json");
     assert_status(outcome, 0);
     assert_holds(outcome->out, "kernel void control(");
     assert_holds(outcome->out, "H100");
-    assert_holds(outcome->out, "The counted code of licm/guarded, in sass:");
+    assert_holds(outcome->out, "The generated code of licm/guarded, in sass.");
     assert_holds(outcome->out, "Advice: ");
     assert_lacks(outcome->out, "licm/float/exp");
 }
@@ -82,7 +81,8 @@ START_TEST(explain_finds_a_users_probe_in_stored_runs)
     set_scene("device\n");
     expect(0, "No stored run", "explain", "a.cl");
     expect(0, "yes", "--results=results", "a.cl");
-    expect(0, "KERNEL(plain, a)", "explain", "a");
+    expect(0, "plain: as you would write it", "explain", "a");
+    expect(0, "KERNEL(plain, a)", "explain", "--all-rows", "a");
 }
 END_TEST
 

@@ -1,4 +1,6 @@
 /* Run files and the folder that holds them. */
+#include <stdio.h>
+
 #include "base/text.h"
 #include "run/file.h"
 #include "support/cli.h"
@@ -87,7 +89,7 @@ START_TEST(a_few_probes_erase_no_other_row)
     script_driver("acme", "device\ncost kernel=plain trip=1000\n");
     expect(0, "no", "--results=results", "a.cl");
     assert_shell("grep -E '^\\| [ac] ' results/README.md", "| a | **no 10x** |\n| c | yes |");
-    ck_assert(file_holds("results/acme/README.md", "| c single | yes |"));
+    ck_assert(file_holds("results/acme/README.md", "c: Does the compiler"));
 }
 END_TEST
 
@@ -112,7 +114,10 @@ START_TEST(a_table_that_someone_added_to_is_left_alone)
     expect(0, "left alone", "--results=results", "c.cl");
     g_autofree char *kept = read_file("results/README.md");
     ck_assert(g_str_equal(kept, edited));
-    ck_assert(file_holds("results/acme/README.md", "| c "));
+    write_file("results/acme/README.md", "");
+    ck_assert_int_eq(remove("results/README.md"), 0);
+    expect(0, "acme/README.md was written or edited by someone else", "report", "--write-readmes");
+    ck_assert(file_holds("results/README.md", "| c "));
 }
 END_TEST
 

@@ -1,42 +1,42 @@
-"use strict";
-// Elements are only ever built here, so text from drivers and users stays text.
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.flat(2).filter((child) => child || child === 0));
-  return node;
+// Plots, as SVG.
+function tickText(value) {
+  const [size, letter] = [[1e9, "G"], [1e6, "M"], [1e3, "k"]].find(([least]) => value >= least) ?? [1, ""];
+  return `${Number((value / size).toPrecision(3))}${letter}`;
 }
-const html = (tag, attributes = {}, ...children) =>
-  fill(document.createElement(tag), attributes, children);
-const svg = (tag, attributes = {}, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-const shortNumber = (value) => String(Number(value.toPrecision(3)));
+// An axis over the values with round ticks: from 0, or logarithmic where they span a wide range.
+function axisFor(values, title, ownTicks) {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  if (ownTicks)
+    return { ticks: [...new Set(values)].sort((a, b) => a - b), warp: Math.log, title: `${title} (log scale)` };
+  if (most > 20 * least) {
+    const [from, to] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
+    return { ticks: Array.from({ length: to - from + 1 }, (_, step) => 10 ** (from + step)), warp: Math.log,
+             title: `${title} (log scale)` };
+  }
+  const power = 10 ** Math.floor(Math.log10(most / 4));
+  const step = power * [1, 2, 5, 10].find((factor) => most <= 5 * factor * power);
+  return { ticks: Array.from({ length: Math.ceil(most / step) + 1 }, (_, n) => n * step), warp: Number, title };
+}
 
-// Plots series of {name, points: [[x, y]]} with a logarithmic y. A curve has a logarithmic x too.
+// Draws series of {name, points: [[x, y]]}. A curve has its x at the points of a sweep.
 function plot(series, xTitle, yTitle, isCurve) {
-  const [width, height, left, right, top, bottom] = [360, 200, 50, 52, 20, 34];
-  const usable = ([x, y]) => y > 0 && (!isCurve || x > 0);
-  const drawn = series.map((one) => ({ name: one.name, points: one.points.filter(usable) }))
-    .filter((one) => one.points.length);
+  const [width, height, left, right, top, bottom] = [380, 230, 58, 58, 12, 42];
+  const drawn = series.map((one) => ({ name: one.name, points: one.points.filter(([x, y]) => x > 0 && y > 0) }))
+    .filter((one) => one.points.length > isCurve);
   const all = drawn.flatMap((one) => one.points);
   if (!all.length) return null;
-  const scale = (values, from, to, warp) => {
-    const [low, high] = [warp(Math.min(...values)), warp(Math.max(...values))];
-    return (value) => from + (to - from) * (high > low ? (warp(value) - low) / (high - low) : 0.5);
-  };
-  const xs = all.map((point) => point[0]), ys = all.map((point) => point[1]);
-  const [low, high] = [Math.min(...ys) / 1.1, Math.max(...ys) * 1.1];
-  const x = scale(xs, left + 6, width - right, isCurve ? Math.log : Number);
-  const y = scale([low, high], height - bottom, top, Math.log);
-  const xTicks = isCurve ? [...new Set(xs)] : [Math.min(...xs), Math.max(...xs)];
-  const axis = svg("g", { class: "axis" },
-    [low, Math.sqrt(low * high), high].map((tick) => [
-      svg("line", { x1: left, x2: width - right, y1: y(tick), y2: y(tick) }),
-      svg("text", { x: left - 4, y: y(tick) + 4, "text-anchor": "end" }, shortNumber(tick))]),
-    xTicks.map((tick) =>
-      svg("text", { x: x(tick), y: height - bottom + 14, "text-anchor": "middle" }, shortNumber(tick))),
-    svg("text", { x: width / 2, y: height - 3, "text-anchor": "middle" }, xTitle),
-    svg("text", { x: 2, y: 10 }, yTitle));
+  const across = isCurve ? axisFor(all.map(([x]) => x), xTitle, true) : axisFor([Math.max(5, ...all.map(([x]) => x))], xTitle);
+  const up = axisFor(all.map(([, y]) => y), yTitle);
+  const scale = ({ ticks, warp }, from, to) => (value) =>
+    from + (to - from) * (warp(value) - warp(ticks[0])) / (warp(ticks.at(-1)) - warp(ticks[0]) || 1);
+  const x = scale(across, left + 8, width - right), y = scale(up, height - bottom, top);
+  const axes = svg("g", { class: "axis" },
+    up.ticks.map((tick) => [svg("line", { x1: left, x2: width - right, y1: y(tick), y2: y(tick) }),
+                            svg("text", { x: left - 5, y: y(tick) + 4, "text-anchor": "end" }, tickText(tick))]),
+    across.ticks.map((tick) => svg("text", { x: x(tick), y: height - bottom + 16, "text-anchor": "middle" }, tickText(tick))),
+    svg("text", { x: (left + width - right) / 2, y: height - 6, "text-anchor": "middle" }, across.title),
+    svg("text", { transform: `translate(12 ${(top + height - bottom) / 2}) rotate(-90)`, "text-anchor": "middle" }, up.title));
 
   // Labels go down from the highest series, and never onto each other.
   let labelY = 0;
@@ -48,6 +48,11 @@ function plot(series, xTitle, yTitle, isCurve) {
       one.points.map((point) => svg("circle", { cx: x(point[0]), cy: y(point[1]), r: 2.2 })),
       svg("text", { x: width - right + 6, y: labelY }, one.name));
   });
-  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img",
-                      "aria-label": `${yTitle} by ${xTitle}` }, axis, marks);
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${up.title} by ${across.title}` }, axes, marks);
 }
+
+const ROLES = ["plain", "hand", "control"];
+const UNIT_TITLES = { "ns/trip": "nanoseconds a trip", "ns/launch": "nanoseconds a launch", instructions: "instructions a trip" };
+
+// The costs of an unclear result may be no more than the clock's step.
+const isPlotted = (result) => result && ratingOf(result).name !== "unclear";
