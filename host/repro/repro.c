@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "os/temporary.h"
 #include "report/device.h"
+#include "report/listing.h"
 #include "report/tables.h"
 #include "repro/program.h"
 #include "results/index.h"
@@ -79,7 +80,7 @@ static char *describe(const Launch *launch, Run *run)
     page_paragraph(
         &page, TONE_PLAIN,
         "run.json has every sample and any build log. The .bin files are the inputs, and "
-        "the .txt files are the loops' listings, where the driver gives its code.");
+        "the .txt files are the kernels' listings, where the driver gives its code.");
     return page_end(&page);
 }
 
@@ -90,10 +91,11 @@ bool repro_write(const char *folder, const Launch *launch, Run *run, GError **er
     add_text(files, g_strdup("README.md"), describe(launch, run));
     add_text(files, g_strdup("run.json"), run_to_text(run));
     const Cell *last = run->cells->pdata[run->cells->len - 1];
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (last->variants[role].listing)
-            add_text(files, g_strconcat(role_names[role], ".txt", NULL),
-                     g_strdup(last->variants[role].listing));
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        char *listing = listing_text(last, role);
+        if (listing)
+            add_text(files, g_strconcat(role_names[role], ".txt", NULL), listing);
+    }
     if (!repro_add_program(files, launch, run, error))
         return false;
 

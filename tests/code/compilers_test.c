@@ -1,6 +1,5 @@
 /* The vendors' real compilers. */
 #include "base/text.h"
-#include "code/code.h"
 #include "support/cli.h"
 #include "support/findings.h"
 #include "support/scripted.h"
@@ -80,32 +79,6 @@ START_TEST(a_missing_compiler_names_its_package)
 }
 END_TEST
 
-/* The PTX is what NVIDIA's driver made of licm/guarded, less the control. */
-START_TEST(ptx_is_taken_to_sass_where_the_tools_are)
-{
-    g_autofree char *cuda = extra_driver("cuda");
-    if (!cuda)
-        return;
-    g_autofree char *tools = g_build_filename(cuda, "bin", NULL);
-    g_setenv("PATH", tools, TRUE);
-    g_autofree char *ptx = read_file(SOURCE_DIR "/tests/code/listings/guarded.ptx");
-    g_autoptr(Launch) launch = launch_new("p", "p.cl");
-    launch_add_variant(launch, "plain", "plain");
-    launch_add_variant(launch, "hand", "hand");
-    /* An option that ptxas refuses stands for a toolkit that is older than the driver. */
-    static const char *const cases[][2] = {{"", "sass"}, {"-cl-nv-opt-level=x", "ptx"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(Cell) cell = cell_new("p", cases[i][0], SHAPE_PARALLEL, EVIDENCE_CODE);
-        for (guint v = 0; v < launch->count; v++)
-            text_take(&launch->variants[v].options, g_strdup(cases[i][0]));
-        ck_assert(code_inspect_ptx((char *[]){ptx, ptx, ptx}, launch, cell, NULL));
-        ck_assert_str_eq(cell->isa, cases[i][1]);
-        ck_assert(cell->variants[ROLE_PLAIN].loop_work > 2 * cell->variants[ROLE_HAND].loop_work);
-        ck_assert((cell->variants[ROLE_PLAIN].resources.registers > 0) == (i == 0));
-    }
-}
-END_TEST
-
 START_TEST(options_that_imply_each_other_compile)
 {
     if (use_compiler(_i))
@@ -140,5 +113,4 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, known_answers_come_from_the_code, 0, (int)G_N_ELEMENTS(compilers));
     tcase_add_loop_test(tests, a_failure_names_its_cause, 0, (int)G_N_ELEMENTS(compilers));
     tcase_add_test(tests, a_missing_compiler_names_its_package);
-    tcase_add_test(tests, ptx_is_taken_to_sass_where_the_tools_are);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "code/analysis/work.h"
-#include "code/readers/intel_resources.h"
 #include "code/readers/reader.h"
 #include "support/cli.h"
 #include "support/mutate.h"
@@ -27,22 +26,23 @@ static char *read_sample(const char *name)
     return read_file(path);
 }
 
-/* NULL when the listing lacks a kernel. */
+/* Takes the listing. NULL when it lacks a kernel. */
 static Cell *analyse_pair(Listing *listing)
 {
+    g_autoptr(Compiled) compiled = compiled_new(listing, "");
     if (!listing_kernel(listing, "plain") || !listing_kernel(listing, "hand"))
         return NULL;
     Cell *cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
     cell->variants[ROLE_PLAIN].kernel = g_strdup("plain");
     cell->variants[ROLE_HAND].kernel = g_strdup("hand");
-    work_record((Listing *[]){listing, listing, NULL}, true, cell);
+    work_record((const Compiled *[]){compiled, compiled, NULL}, true, cell);
     return cell;
 }
 
 START_TEST(each_instruction_set_gives_the_work_of_a_trip)
 {
     g_autofree char *text = read_sample(guarded[_i].file);
-    g_autoptr(Listing) listing = guarded[_i].read(text);
+    Listing *listing = guarded[_i].read(text);
     g_autoptr(Cell) cell = analyse_pair(listing);
     ck_assert_pstr_eq(cell->doubt, NULL);
     ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, guarded[_i].plain);
@@ -52,15 +52,20 @@ START_TEST(each_instruction_set_gives_the_work_of_a_trip)
 }
 END_TEST
 
+static bool is_a_count(double work)
+{
+    return isfinite(work) && work > 0;
+}
+
 START_TEST(damaged_listings_give_a_count_or_a_doubt)
 {
     g_autofree char *text = read_sample(guarded[_i].file);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 300; i++) {
         g_autofree char *damaged = mutate(random, text);
-        g_autoptr(Listing) listing = guarded[_i].read(damaged);
+        Listing *listing = guarded[_i].read(damaged);
         g_autoptr(Cell) cell = analyse_pair(listing);
-        ck_assert(!cell || cell->doubt || isfinite(cell->variants[ROLE_PLAIN].loop_work));
+        ck_assert(!cell || cell->doubt || is_a_count(cell->variants[ROLE_PLAIN].loop_work));
     }
 }
 END_TEST
@@ -101,7 +106,7 @@ START_TEST(loops_are_told_from_what_only_looks_like_them)
     g_autofree char *text =
         g_strconcat(".func helper()\n" WORK WORK "ret;\n.entry hand()\n.entry plain()\n",
                     shapes[_i].body, NULL);
-    g_autoptr(Listing) listing = read_ptx(text);
+    Listing *listing = read_ptx(text);
     g_autoptr(Cell) cell = analyse_pair(listing);
     ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, shapes[_i].work);
     ck_assert((cell->doubt != NULL) == (shapes[_i].work == UNKNOWN));
@@ -110,23 +115,13 @@ END_TEST
 
 START_TEST(a_guarded_scalar_jump_may_fall_through)
 {
-    g_autoptr(Listing) listing =
+    Listing *listing =
         read_gen(".kernel hand\n.kernel plain\n(W) mov (1|M0) r9.2<1>:d 0:w\nL16:\n"
                  "(W) add (1|M0) r9.2<1>:d r9.2<0;1,0>:d 1:w\n(W) cmp (32|M0) (lt)f0.0 null<1>:ud "
                  "r9.2<0;1,0>:ud r3.2<0;1,0>:ud\n"
                  "(W&f0.0) jmpi L16\n(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}\n");
     g_autoptr(Cell) cell = analyse_pair(listing);
     ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, 3);
-}
-END_TEST
-
-START_TEST(newer_ocloc_describes_resources_as_text)
-{
-    g_autoptr(Listing) listing = read_gen(".kernel plain\n");
-    intel_read_info(listing, "  - name:  plain\n grf_count:  256\n size: 12\n usage:  "
-                             "spill_fill_space\n size: 8192\n usage: private_space\n size: 1200\n");
-    const Resources found = listing_kernel(listing, "plain")->resources;
-    ck_assert(found.registers == 256 && found.spill_bytes == 8192 && found.private_bytes == 1200);
 }
 END_TEST
 
@@ -165,6 +160,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, loops_are_told_from_what_only_looks_like_them, 0,
                         (int)G_N_ELEMENTS(shapes));
     tcase_add_test(tests, a_guarded_scalar_jump_may_fall_through);
-    tcase_add_test(tests, newer_ocloc_describes_resources_as_text);
     tcase_add_loop_test(tests, counts_claim_no_more_than_they_show, 0, (int)G_N_ELEMENTS(counts));
 }

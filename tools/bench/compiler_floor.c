@@ -1,42 +1,84 @@
-/* The vendor compiler's own time over one part of the catalogue, for `clprobe inspect` to be held
- * to. Usage: compiler-floor amd|intel CHIP PART PARTS. */
+/* What `clprobe inspect` is held to, over one part of the catalogue or of the named files.
+ * Usage: compiler-floor time|compare amd|intel CHIP PART PARTS [FILE|FOLDER...]
+ *
+ * `time` has the vendor's compiler make each program's binary, and does nothing else. `compare`
+ * also disassembles that, and names each kernel whose code or figures differ from those that
+ * `inspect` gets with line information. */
 #include <stdlib.h>
 
 #include "code/compilers/backend.h"
-#include "code/compilers/tool.h"
 #include "probe/catalogue.h"
 
-/* It does not disassemble, which is clprobe's need and not the compiler's. */
-static void run_ocloc(const char *chip, const char *source, const char *options)
+/* An assembler and a disassembler spell operands differently, and pad the code. */
+static char *summary_of(const Listing *listing, const char *name)
 {
-    g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, -1, NULL);
-    g_autofree char *ocloc = g_find_program_in_path("ocloc");
-    g_free(tool_run((const char *const[]){ocloc, "compile", "-file", "probe.cl", "-device", chip,
-                                          *options ? "-options" : NULL, options, NULL},
-                    folder, NULL));
+    const ListedKernel *kernel = listing_kernel(listing, name);
+    if (!kernel)
+        return g_strdup("absent");
+    const Resources *own = &kernel->resources;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%d %d %d %d %d", (int)own->registers, (int)own->spill_bytes,
+                    (int)own->private_bytes, (int)own->local_bytes, (int)own->simd_width);
+    const Span extent = listing_extent(listing, kernel);
+    gsize whole = 0;
+    for (guint i = extent.first; i < extent.first + extent.count; i++) {
+        const Instruction *instruction = listing_at(listing, i);
+        if (instruction->operation != OP_FREE)
+            g_string_append_printf(text, " %s", instruction->opcode);
+        /* A function that is no kernel may follow. */
+        if (instruction->flow == FLOW_END && !g_str_has_prefix(instruction->opcode, "s_setpc"))
+            whole = text->len;
+    }
+    return g_string_free(g_string_truncate(text, whole), FALSE);
+}
+
+static bool compare(const Backend *backend, void *compiler, const Launch *launch,
+                    const char *source, GBytes *binary)
+{
+    g_autoptr(Listing) bare = backend->disassemble(compiler, binary, NULL);
+    g_autoptr(Listing) placed =
+        backend->compile(compiler, source, launch->variants[0].options, NULL);
+    bool all_same = bare && placed;
+    for (guint i = 0; bare && placed && i < placed->kernels->len; i++) {
+        const char *name = ((const ListedKernel *)placed->kernels->pdata[i])->name;
+        g_autofree char *first = summary_of(bare, name), *second = summary_of(placed, name);
+        g_print("%s %s/%s\n", g_str_equal(first, second) ? "same" : "DIFFERENT", launch->name,
+                name);
+        all_same &= g_str_equal(first, second);
+    }
+    return all_same;
 }
 
 int main(int argc, char **argv)
 {
+    enum { MODE = 1, VENDOR, CHIP, PART, PARTS, FILES };
     guint64 part = 0, parts = 0;
-    if (argc != 5 || !g_ascii_string_to_unsigned(argv[3], 10, 0, 1024, &part, NULL) ||
-        !g_ascii_string_to_unsigned(argv[4], 10, 1, 1024, &parts, NULL)) {
-        g_printerr("usage: compiler-floor amd|intel CHIP PART PARTS\n");
+    if (argc < FILES || !g_ascii_string_to_unsigned(argv[PART], 10, 0, 1024, &part, NULL) ||
+        !g_ascii_string_to_unsigned(argv[PARTS], 10, 1, 1024, &parts, NULL)) {
+        g_printerr("usage: compiler-floor time|compare amd|intel CHIP PART PARTS [FILE...]\n");
         return EXIT_FAILURE;
     }
+    const Backend *backend =
+        g_str_equal(argv[VENDOR], amd_backend.vendor) ? &amd_backend : &intel_backend;
+    g_autoptr(GError) error = NULL;
     g_autoptr(Device) device = device_new();
-    const bool is_amd = g_str_equal(argv[1], amd_backend.vendor);
-    void *amd = is_amd ? amd_backend.open(argv[2], device, NULL) : NULL;
-    g_autoptr(GPtrArray) probes = catalogue_builtin(NULL);
-    for (guint64 i = part; i < probes->len && (amd || !is_amd); i += parts) {
+    g_autoptr(GPtrArray) probes =
+        argc > FILES ? catalogue_from_files((const char *const *)argv + FILES, NULL, &error)
+                     : catalogue_builtin(&error);
+    void *compiler = probes ? backend->open(argv[CHIP], device, &error) : NULL;
+    if (!compiler) {
+        g_printerr("%s\n", error->message);
+        return EXIT_FAILURE;
+    }
+    bool same = true;
+    for (guint64 i = part; i < probes->len; i += parts) {
         g_autoptr(Launch) launch = probe_launch(probes->pdata[i], "", NULL);
         g_autofree char *source = variant_source(launch, &launch->variants[0]);
-        const char *options = launch->variants[0].options;
-        Listing *listing = amd ? amd_backend.compile(amd, source, options, NULL) : NULL;
-        if (listing)
-            listing_free(listing);
-        if (!amd)
-            run_ocloc(argv[2], source, options);
+        g_autoptr(GBytes) binary =
+            backend->build(compiler, source, launch->variants[0].options, NULL);
+        if (binary && g_str_equal(argv[MODE], "compare"))
+            same &= compare(backend, compiler, launch, source, binary);
     }
-    return amd || !is_amd ? EXIT_SUCCESS : EXIT_FAILURE;
+    backend->close(compiler);
+    return same ? EXIT_SUCCESS : EXIT_FAILURE;
 }

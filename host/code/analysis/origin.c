@@ -70,20 +70,28 @@ static gint64 source_step(const char *line)
     return MAX(step, 1);
 }
 
-/* How many instructions of the loop come from each place in the source. Sums and comparisons
- * are left out where there is other work, since unrolling saves those. */
-static GHashTable *count_copies(const Function *function, const Loop *loop, bool with_sums)
+/* The parts of a loop's work that can show its unrolling. Neighbouring loads become one, and
+ * unrolling saves comparisons, jumps and the sums that make addresses. */
+typedef enum { WORK_STORES, WORK_LESS_SUMS, WORK_ALL, WORK_KINDS } Work;
+
+static bool is_work(const Instruction *instruction, Work work)
+{
+    if (instruction_cost(instruction).most == 0 || instruction->flow == FLOW_JUMP ||
+        instruction->operation == OP_COMPARE || instruction->effect == EFFECT_LOAD)
+        return false;
+    return work == WORK_STORES ? instruction->effect == EFFECT_STORE
+                               : work == WORK_ALL || instruction->operation != OP_ADD;
+}
+
+/* How many such instructions of the loop come from each place in the source. */
+static GHashTable *count_copies(const Function *function, const Loop *loop, Work work)
 {
     GHashTable *copies = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < function->graph->blocks->len; i++) {
         const Block *block = function->graph->blocks->pdata[i];
         for (guint at = block->first; loop->holds[i] && at < block->end; at++) {
             const Instruction *instruction = listing_at(function->graph->listing, at);
-            const Operation operation = instruction->operation;
-            /* Neighbouring loads become one. */
-            if (instruction_cost(instruction).most == 0 || instruction->flow == FLOW_JUMP ||
-                operation == OP_COMPARE || instruction->effect == EFFECT_LOAD ||
-                (operation == OP_ADD && !with_sums))
+            if (!is_work(instruction, work))
                 continue;
             char *key =
                 g_strdup_printf("%u:%u", instruction->position.line, instruction->position.column);
@@ -115,12 +123,16 @@ static guint find_unrolling(const Function *function, const Loop *loop, const ch
         return 1;
     const gint64 written = source_step(line);
     step /= step % written == 0 ? written : 1;
-    g_autoptr(GHashTable) work = count_copies(function, loop, false);
-    g_autoptr(GHashTable) sums = count_copies(function, loop, true);
-    for (guint factor = (guint)MIN(step, MOST_UNROLLING); factor > 1; factor--)
-        if (step % factor == 0 && comes_in_multiples(g_hash_table_size(work) ? work : sums, factor))
-            return factor;
-    return 1;
+    guint found = 1;
+    for (Work work = 0; work < WORK_KINDS; work++) {
+        g_autoptr(GHashTable) copies = count_copies(function, loop, work);
+        for (guint factor = (guint)MIN(step, MOST_UNROLLING); factor > found; factor--)
+            if (step % factor == 0 && comes_in_multiples(copies, factor))
+                found = factor;
+        if (work == WORK_LESS_SUMS && g_hash_table_size(copies) > 0)
+            break;
+    }
+    return found;
 }
 
 Origin *origins_find(const Compiled *compiled, const Function *function)
