@@ -157,6 +157,9 @@ static bool parse_memory(Arg *arg, const char *size, const char *text, const Lau
     if (skip_word(&text, "image"))
         return parse_image(arg, size, &text, error) && parse_fill(arg, text, launch, error);
     arg->kind = ARG_BUFFER;
+    if (skip_word(&text, "same") || skip_word(&text, "null"))
+        return fail(error, ERROR_INPUT,
+                    "same and null take no type or size: expected NAME same OTHER, or NAME null");
     const char *path = text;
     if (!size[strspn(size, " ")] && skip_word(&path, "file"))
         arg->count.factor = 0; /* the file says */

@@ -54,6 +54,7 @@ static const char *const refusals[][2] = {
     {"arg: a uchar[300] sequence 0 1", "p.cl:3: the sequence ends at 299"},
     {"arg: a int[3] sequence 0 0.5", "p.cl:3: '0.5' is not a value"},
     {"arg: a same a", "p.cl:3: 'a' names itself; expected an earlier buffer"},
+    {"arg: a int[1] output\narg: b int[1] same a", "p.cl:4: same and null take no type"},
     {"arg: a same b\narg: b int[1] output", "p.cl:3: expected an earlier buffer"},
     {"arg: a int 1\narg: b same a", "p.cl:4: same needs a buffer or an image"},
     {"arg: a int[4] output\narg: b int[2] within a 12", "p.cl:4: 'b' is 8 bytes from byte 12 on"},
