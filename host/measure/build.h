@@ -4,9 +4,7 @@
 #include "launch/launch.h"
 #include "measure/empty_kernel.h"
 #include "opencl/runtime.h"
-
-/* The fewest rounds that can give a 99.8% interval. */
-enum { FIRST_ROUNDS = 10 };
+#include "stats/stats.h"
 
 typedef struct {
     cl_kernel handle;

@@ -7,9 +7,6 @@
 #include "measure/shape.h"
 #include "opencl/kernel.h"
 
-/* The verdict is looked at only after these many rounds; verdict/timing.c allows for each look. */
-static const guint LOOKS[] = {FIRST_ROUNDS, 24, 60, 150, 400};
-
 /* A settled verdict is sampled on for a narrower interval, where that is in reach and cheap. */
 static const double WANTED_SPREAD = 0.01;
 static const double REACHABLE_SPREAD = 0.06;

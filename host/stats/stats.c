@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+const unsigned LOOKS[LOOK_COUNT] = {FIRST_ROUNDS, 24, 60, 150, 400};
+const double ALPHA_EACH_LOOK = 0.01 / LOOK_COUNT;
+
 static int compare_numbers(const void *a, const void *b)
 {
     const double first = *(const double *)a;

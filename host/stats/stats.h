@@ -7,6 +7,13 @@ typedef struct {
     double low, middle, high;
 } Interval;
 
+/* A verdict is looked at only after these many rounds. Each look may miss the true median with this
+ * chance, so the interval that sampling stops on holds with 99% confidence. FIRST_ROUNDS are the
+ * fewest that give such an interval. */
+enum { FIRST_ROUNDS = 10, LOOK_COUNT = 5 };
+extern const unsigned LOOKS[LOOK_COUNT];
+extern const double ALPHA_EACH_LOOK;
+
 /* These two sort `values`, of which there is at least one. */
 double stats_median(double *values, size_t count);
 

@@ -4,8 +4,6 @@
 
 #include "verdict/rule.h"
 
-/* Sampling looks at most five times, so the interval it stops on holds with 99% confidence. */
-static const double ALPHA_EACH_LOOK = 0.002;
 /* Entering and leaving a long loop does not cost quite what it does at one trip. */
 static const double BIAS = 0.0025;
 /* A core overlaps the end of one work-item's loop with the start of the next one's. */

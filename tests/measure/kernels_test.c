@@ -110,7 +110,16 @@ START_TEST(a_real_crash_and_a_real_hang_cost_only_their_probe)
     assert_findings(outcome, "pair", "crashed");
     check_column(outcome, "good", "status", "^ok$", __FILE__, __LINE__);
     write_pair("arg: o int[1] output", "volatile global int *o", "while (o[0] != 1) {}");
-    expect(1, "timeout", "--timeout=3", "pair.cl");
+    /* On a busy machine the time may run out while it compiles, which shows nothing. */
+    g_autoptr(Outcome) hung = NULL;
+    for (int seconds = 3; !hung || strstr(hung->out, "while compiling"); seconds *= 2) {
+        ck_assert_int_lt(seconds, 200);
+        g_autofree char *limit = g_strdup_printf("--timeout=%d", seconds);
+        g_clear_pointer(&hung, outcome_free);
+        hung = CLPROBE("--format=csv", "--shape=single", limit, "pair.cl");
+    }
+    assert_findings(hung, "pair", "timeout");
+    assert_note(hung, "pair", "while running");
 }
 END_TEST
 

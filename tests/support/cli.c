@@ -58,7 +58,9 @@ static bool says(const char *text, const char *part)
 {
     if (!g_regex_match_simple("^[A-Za-z]+\\z", part, G_REGEX_RAW, 0))
         return strstr(text, part) != NULL;
-    g_autofree char *word = g_strconcat("\\b", part, "\\b", NULL);
+    const bool is_verdict = g_str_equal(part, "yes") || g_str_equal(part, "no");
+    g_autofree char *word = is_verdict ? g_strconcat("(  |,|\\| )", part, "\\b(?! [a-z])", NULL)
+                                       : g_strconcat("\\b", part, "\\b", NULL);
     return g_regex_match_simple(word, text, G_REGEX_RAW, 0);
 }
 

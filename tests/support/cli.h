@@ -28,7 +28,7 @@ char *shell(const char *line);
     } while (0)
 
 /* Runs clprobe, and asserts its exit status and a part of its standard output or error. A part
- * that is one word must stand there as a whole word. */
+ * that is one word must stand there as a whole word, and "yes" or "no" as a table's cell. */
 #define expect(status, part, ...)                                                                  \
     check_outcome(CLPROBE(__VA_ARGS__), status, part, __FILE__, __LINE__)
 void check_outcome(Outcome *outcome, int status, const char *part, const char *file, int line);
