@@ -86,13 +86,15 @@ static void on_progress(Run *run, guint done, guint total, void *data)
     checkpoint->next_save = now + (g_get_monotonic_time() - now) * REST_FOR_EACH_SAVE;
 }
 
-/* Says each failure once, though a failed build fails the cells of every shape. */
+/* Says each failure once, though a failed build fails the cells of every shape. Whose doing a
+ * mismatch is, only the gate can say. */
 static bool tell_failures(const Run *run)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
-        if (cell_failed(cell) && g_hash_table_add(told, cell->note))
+        const bool left_to_gate = run->gate != GATE_NONE && cell->status == STATUS_MISMATCH;
+        if (cell_failed(cell) && !left_to_gate && g_hash_table_add(told, cell->note))
             say("%s on %s: %s: %s%s%s", cell->probe, run->device.name, status_names[cell->status],
                 cell->note, cell->log ? "\n" : "", cell->log ? cell->log : "");
     }
@@ -101,13 +103,37 @@ static bool tell_failures(const Run *run)
     return g_hash_table_size(told) + run->faults->len > 0;
 }
 
-static Run *run_on(Invocation *invocation, DeviceHandle *handle, const GArray *jobs)
+/* The catalogue keeps only samples of its outputs, so that a results folder stays small. */
+static char *outputs_folder(const Invocation *invocation)
 {
-    Run *run = run_begin(handle->device, invocation->options->seed);
+    if (!invocation->options->operands[0])
+        return NULL;
+    return store_outputs(invocation->results ? invocation->results : invocation->scratch->path);
+}
+
+static PoolSettings settings_for(const Invocation *invocation, const DeviceHandle *handle,
+                                 const char *outputs)
+{
+    PoolSettings settings = invocation->pool;
+    if (invocation->results || invocation->gate) {
+        settings.passes = passes_usual(handle->device);
+        settings.outputs_folder = outputs;
+    }
+    if (invocation->gate && !invocation->options->seed_given)
+        settings.seed = gate_seed(invocation->gate, handle, settings.seed);
+    return settings;
+}
+
+static Run *run_on(Invocation *invocation, DeviceHandle *handle, GArray *jobs)
+{
+    g_autofree char *outputs = outputs_folder(invocation);
+    PoolSettings settings = settings_for(invocation, handle, outputs);
+    if (invocation->gate)
+        gate_guide(invocation->gate, handle, jobs);
+    Run *run = run_begin(handle->device, settings.seed);
     plan_record(jobs, run);
     run->gate = invocation->gate ? GATE_PENDING : GATE_NONE;
     Checkpoint checkpoint = {.results = invocation->results};
-    PoolSettings settings = invocation->pool;
     settings.progress = on_progress;
     settings.data = &checkpoint;
     g_autoptr(GArray) left =
@@ -118,7 +144,7 @@ static Run *run_on(Invocation *invocation, DeviceHandle *handle, const GArray *j
     if (invocation->finish_run)
         invocation->finish_run(run);
     if (invocation->gate && run->complete)
-        gate_check(invocation->gate, handle, &invocation->pool, run);
+        gate_check(invocation->gate, handle, &settings, run);
     return run;
 }
 

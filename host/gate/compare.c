@@ -252,6 +252,7 @@ static Change decide(const RunCell *before, const RunCell *after, double thresho
         return because(CHANGE_INCOMPARABLE, comparison, "a different kind of code was read");
     if (threshold <= 0)
         threshold = MAX(default_threshold(before->run, old), default_threshold(after->run, now));
+    comparison->threshold = threshold;
     return compare_costs(before, after, threshold, comparison);
 }
 

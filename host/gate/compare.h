@@ -37,10 +37,7 @@ typedef struct {
     char *fingerprint;
 } RunCell;
 
-/* The kernels that someone would ship: plain, or a single kernel, and hand. */
-#define SHIPPED_ROLES ROLE_CONTROL
-
-/* One of them, before and after. NAN stands for no figure. */
+/* A kernel that someone would ship, before and after. NAN stands for no figure. */
 typedef struct {
     double before, after;
     CostUnit unit;
@@ -52,9 +49,10 @@ typedef struct {
     ResultChange result; /* a changed one is always a regression */
     char *reason;        /* may be "" */
     KernelChange kernels[SHIPPED_ROLES];
-    Role worst;      /* the kernel that fared worst */
-    bool by_ratio;   /* the times themselves do not compare */
-    bool untimeable; /* it had a time, and now has none that means anything */
+    double threshold; /* the factor that they were held to; 0 where they were not compared */
+    Role worst;       /* the kernel that fared worst */
+    bool by_ratio;    /* the times themselves do not compare */
+    bool untimeable;  /* it had a time, and now has none that means anything */
     Judgement old_judgement, judgement;
     bool verdict_worse;
 } Comparison;

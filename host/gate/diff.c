@@ -4,10 +4,13 @@
 
 #include "base/private.h"
 #include "base/text.h"
+#include "gate/outputs.h"
 
 Comparison diff_cell(const RunCell *before, const RunCell *after, double threshold)
 {
-    return compare_cells(before, after, RESULT_NONE, NULL, threshold);
+    g_autofree char *words = NULL;
+    const ResultChange result = outputs_compare(before, after, &words);
+    return compare_cells(before, after, result, words, threshold);
 }
 
 static void clear_row(void *row)

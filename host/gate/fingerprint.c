@@ -114,9 +114,13 @@ GHashTable *fingerprints_of(const Run *run)
     GHashTable *prints = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = 0; i < run->probes->len; i++) {
         const ProbeInfo *probe = run->probes->pdata[i];
-        const char *file = g_hash_table_lookup(files, probe->file);
         g_autoptr(GString) text = g_string_new(probe->defines);
-        g_string_append(text, file ? file : probe->hash);
+        g_string_append(text, probe->inputs);
+        for (guint s = 0; s <= probe->sources->len; s++) {
+            const char *file =
+                g_hash_table_lookup(files, s ? probe->sources->pdata[s - 1] : probe->file);
+            g_string_append(text, file ? file : probe->hash);
+        }
         g_hash_table_insert(prints, probe->name, digest_of(text->str));
     }
     return prints;

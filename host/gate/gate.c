@@ -16,6 +16,8 @@ struct Gatekeeper {
     Diff *diff;
 
     const GArray *jobs;
+    Run *plan;          /* the jobs' probes */
+    GHashTable *prints; /* and their fingerprints */
     bool on_targets;
     GPtrArray *handles; /* all that are here, the chosen first */
     guint chosen;
@@ -60,6 +62,8 @@ Gatekeeper *gate_new(const GateRequest *request, GError **error)
 void gate_free(Gatekeeper *gate)
 {
     g_clear_pointer(&gate->matches, g_ptr_array_unref);
+    g_clear_pointer(&gate->prints, g_hash_table_unref);
+    run_free(gate->plan);
     g_ptr_array_unref(gate->baselines);
     g_ptr_array_unref(gate->present);
     g_ptr_array_unref(gate->handles);
@@ -154,10 +158,10 @@ static bool is_lost(const Gatekeeper *gate, const Track *track)
     return run_same_machine(here, last);
 }
 
-static void add_baseline(Gatekeeper *gate, const Track *own, const Run *device, GHashTable *prints)
+static void add_baseline(Gatekeeper *gate, const Track *own, const Run *device)
 {
     g_autoptr(GPtrArray) runs = baseline_runs(gate->tracks, own, device);
-    g_ptr_array_add(gate->baselines, baseline_cells(gate->history, runs, prints));
+    g_ptr_array_add(gate->baselines, baseline_cells(gate->history, runs, gate->prints));
 }
 
 bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
@@ -171,24 +175,46 @@ bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inv
         add_handles(gate, ((const Platform *)inventory->platforms->pdata[i])->handles);
     gate->matches = tracks_match(gate->tracks, gate->present);
 
-    g_autoptr(Run) plan = run_new();
-    plan_record(jobs, plan);
-    g_autoptr(GHashTable) prints = fingerprints_of(plan);
+    gate->plan = run_new();
+    plan_record(jobs, gate->plan);
+    gate->prints = fingerprints_of(gate->plan);
     for (guint i = 0; i < gate->chosen; i++)
-        add_baseline(gate, gate->matches->pdata[i], gate->present->pdata[i], prints);
+        add_baseline(gate, gate->matches->pdata[i], gate->present->pdata[i]);
     for (guint i = 0; i < gate->tracks->len; i++) {
         const Track *track = gate->tracks->pdata[i];
         if (is_lost(gate, track))
-            add_baseline(gate, track, track_newest(track), prints);
+            add_baseline(gate, track, track_newest(track));
     }
     return check_whole(gate, error);
 }
 
-const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle)
+static const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle)
 {
     guint index = 0;
     g_ptr_array_find(gate->handles, handle, &index);
     return gate->baselines->pdata[index];
+}
+
+guint32 gate_seed(const Gatekeeper *gate, const DeviceHandle *handle, guint32 otherwise)
+{
+    const GPtrArray *runs = gate_baseline(gate, handle)->runs;
+    return runs->len > 0 ? (guint32)((const Run *)runs->pdata[0])->seed : otherwise;
+}
+
+void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, GArray *jobs)
+{
+    const CellSet *baseline = gate_baseline(gate, handle);
+    for (guint i = 0; i < jobs->len; i++) {
+        Job *job = &g_array_index(jobs, Job, i);
+        const char *name = job->probe->info->name;
+        for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
+            g_autoptr(Cell) cell = cell_new(name, job->options, shape, EVIDENCE_TIMING);
+            const RunCell *earlier = cell_set_find(baseline, cell);
+            const bool same =
+                !g_strcmp0(earlier->fingerprint, g_hash_table_lookup(gate->prints, name));
+            job->earlier[shape] = same ? earlier->cell : NULL;
+        }
+    }
 }
 
 void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run)

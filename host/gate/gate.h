@@ -30,8 +30,11 @@ GStrv gate_known_names(const Gatekeeper *gate);
 bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
                 const GArray *jobs, GError **error);
 
-/* What a chosen device is held to. */
-const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle);
+/* The seed of a chosen device's baseline, on which outputs compare; else `otherwise`. */
+guint32 gate_seed(const Gatekeeper *gate, const DeviceHandle *handle, guint32 otherwise);
+
+/* Points the jobs at that device's baseline, for the counts of trips that it was measured at. */
+void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, GArray *jobs);
 
 /* Compares a complete run of `handle`. What seems to have changed is measured again. */
 void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run);

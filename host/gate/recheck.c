@@ -1,57 +1,86 @@
 #include "gate/recheck.h"
 
 #include "base/text.h"
+#include "gate/outputs.h"
 #include "os/interrupt.h"
 #include "run/identity.h"
 #include "runner/progress.h"
 
-/* A change counts unless one of these measurements clears it. */
-enum { MEASURED_AGAIN = 2 };
+/* The seconds between a suspect's passes, in each further measurement. A neighbour on the processor
+ * can stay for seconds, so the later ones wait longer; a GPU has none to wait for. */
+static const double CPU_GAPS[] = {0.1, 0.3, 0.9}, GPU_GAPS[] = {0.03, 0.1};
+/* Waiting does not mend a slowdown of more than this many thresholds. */
+static const double BEYOND_NOISE = 2.5;
+
+/* The cells of a run that may yet prove unchanged. */
+typedef struct {
+    Run *run;
+    const CellSet *baseline;
+    double threshold;
+    GHashTable *places; /* cell_key() -> where the run holds the cell */
+} Suspects;
 
 static Cell *cell_of(const Job *job, Shape shape, Evidence evidence)
 {
     return cell_new(job->probe->info->name, job->options, shape, evidence);
 }
 
-static bool set_holds(GHashTable *keys, const Job *job, Shape shape, Evidence evidence)
+static bool holds(const Suspects *suspects, const Job *job, Shape shape, Evidence evidence)
 {
     g_autoptr(Cell) cell = cell_of(job, shape, evidence);
     g_autofree char *key = cell_key(cell);
-    return g_hash_table_contains(keys, key);
+    return g_hash_table_contains(suspects->places, key);
 }
 
-/* The jobs, cut down to the cells whose keys are in the set. */
-static GArray *jobs_for(const GArray *jobs, GHashTable *keys)
+/* The jobs, cut down to the suspects. */
+static GArray *jobs_for(const GArray *jobs, const Suspects *suspects)
 {
     GArray *fewer = g_array_new(FALSE, FALSE, sizeof(Job));
     for (guint i = 0; i < jobs->len; i++) {
         Job job = g_array_index(jobs, Job, i);
-        bool any = job.code = set_holds(keys, &job, plan_code_shape(job.probe), EVIDENCE_CODE);
+        bool any = job.code = holds(suspects, &job, plan_code_shape(job.probe), EVIDENCE_CODE);
         for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
-            any |= job.timed[shape] = set_holds(keys, &job, shape, EVIDENCE_TIMING);
+            any |= job.timed[shape] = holds(suspects, &job, shape, EVIDENCE_TIMING);
         if (any)
             g_array_append_val(fewer, job);
     }
     return fewer;
 }
 
-static bool is_suspect(const RunCell *before, const RunCell *after, double threshold)
+/* Whether one more measurement could change what is said of the cell. */
+static bool is_suspect(const RunCell *before, const RunCell *after, double threshold,
+                       guint rechecks)
 {
-    g_auto(Comparison) comparison = diff_cell(before, after, threshold);
-    return comparison.change <= CHANGE_UNCLEAR;
+    g_auto(Comparison) found = diff_cell(before, after, threshold);
+    const Cell *cell = after->cell;
+    if (found.change > CHANGE_UNCLEAR)
+        return false;
+    if (cell->status != STATUS_OK || found.result == RESULT_CHANGED)
+        return rechecks == 0;
+    if (cell->evidence == EVIDENCE_CODE)
+        return false;
+    if (rechecks == 0 && (found.untimeable || (found.result == RESULT_UNCLEAR &&
+                                               before->run->seed == after->run->seed)))
+        return true;
+    /* What is unclear without looking slower is the baseline's fault. */
+    const double thresholds = comparison_slowdown(&found) / found.threshold;
+    if (rechecks == 0)
+        return thresholds > 1;
+    return thresholds > 1 && thresholds < BEYOND_NOISE && !cell_was_loaded(after->run, cell);
 }
 
-/* cell_key() -> where the run holds the cell. */
-static GHashTable *suspects_in(const Run *run, const CellSet *baseline, double threshold)
+static void narrow(Suspects *suspects, guint rechecks)
 {
-    GHashTable *suspects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(CellSet) found = cells_of_run(run);
-    for (guint i = 0; i < run->cells->len; i++) {
-        const Cell *cell = run->cells->pdata[i];
-        if (is_suspect(cell_set_find(baseline, cell), cell_set_find(found, cell), threshold))
-            g_hash_table_insert(suspects, cell_key(cell), &run->cells->pdata[i]);
+    GPtrArray *cells = suspects->run->cells;
+    g_autoptr(CellSet) found = cells_of_run(suspects->run);
+    for (guint i = 0; i < cells->len; i++) {
+        const Cell *cell = cells->pdata[i];
+        g_autofree char *key = cell_key(cell);
+        if ((rechecks == 0 || g_hash_table_remove(suspects->places, key)) &&
+            is_suspect(cell_set_find(suspects->baseline, cell), cell_set_find(found, cell),
+                       suspects->threshold, rechecks))
+            g_hash_table_insert(suspects->places, g_steal_pointer(&key), &cells->pdata[i]);
     }
-    return suspects;
 }
 
 static void add_fault(Run *run, const char *fault)
@@ -61,14 +90,16 @@ static void add_fault(Run *run, const char *fault)
 }
 
 /* Swaps the run's suspects with the cells that were measured again. */
-static void take_cells(Run *run, GHashTable *suspects, const Run *again)
+static void take_cells(const Suspects *suspects, const Run *again)
 {
+    Run *run = suspects->run;
     for (guint i = 0; i < again->faults->len; i++)
         add_fault(run, again->faults->pdata[i]);
+    g_autoptr(CellSet) firsts = cells_of_run(run);
     for (guint i = 0; i < again->cells->len; i++) {
         Cell *later = again->cells->pdata[i];
         g_autofree char *key = cell_key(later);
-        void **place = g_hash_table_lookup(suspects, key);
+        void **place = g_hash_table_lookup(suspects->places, key);
         Cell *first = *place;
         if (cell_failed(first) && !cell_failed(later)) {
             g_autofree char *fault =
@@ -76,6 +107,9 @@ static void take_cells(Run *run, GHashTable *suspects, const Run *again)
                                 status_names[first->status], first->note);
             add_fault(run, fault);
         }
+        const RunCell *earlier = cell_set_find(firsts, first);
+        outputs_note_variation(earlier,
+                               &(RunCell){run, earlier->probe, later, earlier->fingerprint});
         *place = later;
         again->cells->pdata[i] = first;
     }
@@ -88,16 +122,19 @@ static void draw_progress(Run *run, guint done, guint total, void *unused)
 }
 
 static void measure_again(DeviceHandle *handle, const GArray *all, PoolSettings settings,
-                          GHashTable *suspects, Run *run)
+                          double gap, const Suspects *suspects)
 {
-    const guint count = g_hash_table_size(suspects);
+    const guint count = g_hash_table_size(suspects->places);
     say("%s: measuring %u changed cell%s again", handle->device->name, count, count > 1 ? "s" : "");
     g_autoptr(GArray) jobs = jobs_for(all, suspects);
     g_autoptr(Run) again = run_begin(handle->device, settings.seed);
     settings.progress = draw_progress;
+    settings.passes = (PassPlan){PASS_LIMIT, gap};
+    settings.thorough = true;
     pool_run(handle, jobs, &settings, again);
     progress_clear();
-    take_cells(run, suspects, again);
+    if (again->complete)
+        take_cells(suspects, again);
 }
 
 /* Evidence that has gone needs a cell, or there would be nothing to accept. */
@@ -120,11 +157,16 @@ static void record_missing_code(const GArray *jobs, const CellSet *baseline, Run
 void recheck_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *settings,
                  const CellSet *baseline, double threshold, Run *run)
 {
-    for (int round = 0; round < MEASURED_AGAIN && !interrupted(); round++) {
-        g_autoptr(GHashTable) suspects = suspects_in(run, baseline, threshold);
-        if (g_hash_table_size(suspects) == 0)
+    const bool on_cpu = run->device.type == DEVICE_CPU;
+    const double *gaps = on_cpu ? CPU_GAPS : GPU_GAPS;
+    const guint most = on_cpu ? G_N_ELEMENTS(CPU_GAPS) : G_N_ELEMENTS(GPU_GAPS);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Suspects suspects = {run, baseline, threshold, places};
+    for (guint rechecks = 0; rechecks < most && !interrupted(); rechecks++) {
+        narrow(&suspects, rechecks);
+        if (g_hash_table_size(places) == 0)
             break;
-        measure_again(handle, jobs, *settings, suspects, run);
+        measure_again(handle, jobs, *settings, gaps[rechecks], &suspects);
     }
     record_missing_code(jobs, baseline, run);
 }

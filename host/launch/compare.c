@@ -242,6 +242,17 @@ void compare_note_collisions(Values before, const Values parts[2], Values whole,
     }
 }
 
+char *difference_summary(const Difference *difference, const char *between)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%zu of %zu values, most of all ", difference->count, difference->total);
+    append_place(text, difference->arg, &difference->worst);
+    append_value(g_string_append(text, ": "), difference->arg, &difference->worst, 0);
+    g_string_append_printf(text, " %s ", between);
+    append_value(text, difference->arg, &difference->worst, 1);
+    return g_string_free(text, FALSE);
+}
+
 void compare_note_movement(Values a, Values b, Block *movement)
 {
     const size_t scalar = a.arg->type->size;

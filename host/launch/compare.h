@@ -54,6 +54,9 @@ size_t compare_count_moved(const Block *movement);
  * changed the value. */
 void compare_note_collisions(Values before, const Values parts[2], Values whole, Block *movement);
 
+/* Such as "3 of 8 values, most of all out[5]: 1.5 in place of 0". */
+char *difference_summary(const Difference *difference, const char *between);
+
 /* Raises each float of `movement` to the distance between its two values. */
 void compare_note_movement(Values a, Values b, Block *movement);
 

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/temporary.h"
 
 enum { READ_SIZE = 1 << 17, NPY_LEAD = 10 };
 
@@ -62,7 +63,7 @@ static bool check_npy_type(const char *path, const char *descr, const ScalarType
                            GError **error)
 {
     static const char *const kinds[] = {"int", "uint", "float"};
-    g_autofree char *code = g_strdup_printf("%c%zu", "iuf"[type->kind], type->size);
+    g_autofree char *code = g_strdup_printf("%c%zu", "iuf"[type->kind], type -> size);
     const bool foreign = *descr == (G_BYTE_ORDER == G_LITTLE_ENDIAN ? '>' : '<');
     const bool flags = type->size == 1 && g_str_equal(descr + 1, "b1");
     return (!foreign && (flags || g_str_equal(descr + 1, code))) ||
@@ -172,6 +173,13 @@ bool data_read(const char *path, const ScalarType *type, Block *block, size_t si
     return true;
 }
 
+static char *finish_digest(XXH3_state_t *state)
+{
+    const guint64 digest = XXH3_64bits_digest(state);
+    XXH3_freeState(state);
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", digest);
+}
+
 char *data_digest(const char *path, GError **error)
 {
     g_auto(DataFile) data = {0};
@@ -182,7 +190,56 @@ char *data_digest(const char *path, GError **error)
     do
         XXH3_64bits_update(state, data.buffer, data.unread.size);
     while (refill(&data));
-    const guint64 digest = XXH3_64bits_digest(state);
-    XXH3_freeState(state);
-    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", digest);
+    return finish_digest(state);
+}
+
+char *data_block_digest(const Block *block, size_t size)
+{
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_64bits_reset(state);
+    for (size_t at = 0, piece; (piece = block_piece(block, at, size)); at += piece)
+        XXH3_64bits_update(state, block->data + at, piece);
+    return finish_digest(state);
+}
+
+char *data_stored_path(const char *folder, const char *digest)
+{
+    const bool is_digest = *digest && !digest[strspn(digest, "0123456789abcdef")];
+    return is_digest ? g_strdup_printf("%s/%s.zst", folder, digest) : NULL;
+}
+
+typedef struct {
+    const Block *block;
+    size_t size;
+} Bytes;
+
+static bool write_compressed(FILE *file, const void *data)
+{
+    const Bytes *bytes = data;
+    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setPledgedSrcSize(packer, bytes->size);
+    g_autofree guint8 *packed = g_malloc(READ_SIZE);
+    bool written = true;
+    for (size_t at = 0, piece; (piece = block_piece(bytes->block, at, bytes->size)); at += piece) {
+        const bool last = at + piece == bytes->size;
+        ZSTD_inBuffer in = {bytes->block->data + at, piece, 0};
+        for (size_t left = 1; written && (last ? left > 0 : in.pos < in.size);) {
+            ZSTD_outBuffer out = {packed, READ_SIZE, 0};
+            left = ZSTD_compressStream2(packer, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
+            written = !ZSTD_isError(left) && fwrite(packed, 1, out.pos, file) == out.pos;
+        }
+    }
+    ZSTD_freeCCtx(packer);
+    return written;
+}
+
+bool data_store(const char *folder, const char *digest, const Block *block, size_t size,
+                GError **error)
+{
+    g_autofree char *path = data_stored_path(folder, digest);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail(error, ERROR_INPUT, "cannot write %s: %s", folder, g_strerror(errno));
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+           write_atomically_with(path, write_compressed, &(Bytes){block, size}, error);
 }

@@ -14,3 +14,13 @@ bool data_read(const char *path, const ScalarType *type, Block *block, size_t si
 
 /* A digest of the file as it is stored. */
 char *data_digest(const char *path, GError **error);
+
+/* A digest of the block's first `size` bytes. */
+char *data_block_digest(const Block *block, size_t size);
+
+/* Where a folder keeps the bytes with this digest; NULL when that is no digest. */
+char *data_stored_path(const char *folder, const char *digest);
+
+/* Writes those bytes there, compressed, unless they are there already. */
+bool data_store(const char *folder, const char *digest, const Block *block, size_t size,
+                GError **error);

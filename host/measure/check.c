@@ -184,8 +184,10 @@ static bool check_at(Binding *binding, unsigned variants, size_t trips, Written 
 }
 
 /* The launches are repeated when slow, since a first launch may include compiling. */
-static bool choose_first_trips(Binding *binding, GError **error)
+bool check_choose_trips(Binding *binding, GError **error)
 {
+    if (!launch_has_trips(binding->launch))
+        return true;
     Behaviour *behaviour = &binding->behaviour;
     for (guint i = 0; i < binding->launch->count; i++) {
         gint64 fastest = G_MAXINT64;
@@ -207,7 +209,7 @@ bool check_first(Binding *binding, GError **error)
 {
     const EmptyKernel *empty = binding->build->empty;
     return (!empty || empty_kernel_launch(empty, &binding->range, &(LaunchTimes){0}, error)) &&
-           (!launch_has_trips(binding->launch) || choose_first_trips(binding, error)) &&
+           check_choose_trips(binding, error) &&
            check_at(binding, (1U << binding->launch->count) - 1, binding->behaviour.first_trips,
                     WROTE_NUMBERS, error);
 }

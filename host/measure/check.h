@@ -11,6 +11,9 @@ enum { FIRST_TRIPS = 11 };
  * also the warm-up. Fills in binding->behaviour. */
 bool check_first(Binding *binding, GError **error);
 
+/* Only the part of that which finds behaviour.first_trips. */
+bool check_choose_trips(Binding *binding, GError **error);
+
 /* Checks each variant at the trip count that it is timed with, against another at that count. */
 bool check_timed(Binding *binding, const size_t trips[VARIANT_LIMIT], GError **error);
 

@@ -16,6 +16,12 @@ static const double RESCUING_SECONDS = 0.05;
 enum { SINGLE_ROUNDS = 3 };
 static const double SINGLE_SECONDS = 0.1;
 
+static const double EARLIER_TRIPS_FACTOR = 2;
+
+/* A pass's first round finds the caches cold, which a launch of this many nanoseconds hardly feels.
+ */
+enum { PASS_ROUNDS = 3, LONG_LAUNCH = 10000000 };
+
 void measure_describe(const Binding *binding, Cell *cell)
 {
     for (unsigned i = 0; i < binding->range.dimensions; i++) {
@@ -81,6 +87,21 @@ static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
     }
 }
 
+static void keep_earlier_trips(const Sampling *sampling, guint count, Measurement *variants)
+{
+    const gint64 *earlier = sampling->earlier_trips;
+    for (guint i = 0; i < count; i++) {
+        const double change = (double)earlier[i] / (double)variants[i].trips;
+        /* Calibration gives variants one count when their costs compare at no other. */
+        const bool parts_them =
+            i > 0 && variants[i].trips == variants[0].trips && earlier[i] != earlier[0];
+        if (parts_them || !(change >= 1 / EARLIER_TRIPS_FACTOR && change <= EARLIER_TRIPS_FACTOR))
+            return;
+    }
+    for (guint i = 0; i < count; i++)
+        variants[i].trips = earlier[i];
+}
+
 static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
 {
     const Build *build = timer->binding->build;
@@ -90,6 +111,7 @@ static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
         g_array_set_size(cell->variants[variant].overhead, 0);
     }
     calibrate(timer, cell->variants);
+    keep_earlier_trips(sampling, build->launch->count, cell->variants);
 
     size_t trips[VARIANT_LIMIT] = {0};
     for (guint variant = 0; variant < build->launch->count; variant++)
@@ -97,6 +119,15 @@ static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
     if (!timer_stopped(timer) &&
         (!launch_has_trips(build->launch) || check_timed(timer->binding, trips, &timer->error)))
         sample(timer, sampling, cell);
+}
+
+static Timer timer_for(Binding *binding, guint variants)
+{
+    const Runtime *runtime = binding->build->runtime;
+    return (Timer){.binding = binding,
+                   .variants = variants,
+                   .watch = stopwatch_start(runtime->timer_resolution),
+                   .precise = runtime->type != DEVICE_CPU};
 }
 
 bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError **error)
@@ -113,9 +144,7 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
     }
 
     const Runtime *runtime = binding->build->runtime;
-    Timer timer = {.binding = binding,
-                   .watch = stopwatch_start(runtime->timer_resolution),
-                   .precise = runtime->type != DEVICE_CPU};
+    Timer timer = timer_for(binding, binding->launch->count);
     cell->serial = runtime->type == DEVICE_CPU && range_items(&binding->range) > 1;
     if (times_first_launches(binding->build))
         stopwatch_distrust(&timer.watch, "leave out what a first launch costs");
@@ -131,5 +160,22 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
         text_take(&cell->note, g_strconcat(cell->note ? cell->note : "", cell->note ? "; " : "",
                                            "timed on the host clock: the event timestamps ",
                                            timer.watch.fault, NULL));
+    return true;
+}
+
+bool measure_pass(Binding *binding, guint variants, gint64 longest, guint32 seed, Cell *pass,
+                  GError **error)
+{
+    Timer timer = timer_for(binding, variants);
+    timer.clock = timer.watch.clock = pass->clock;
+    timer.longest = longest;
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    rounds_take(&timer, random, pass->variants, longest < LONG_LAUNCH ? PASS_ROUNDS : 1);
+    if (timer.error) {
+        g_propagate_error(error, timer.error);
+        return false;
+    }
+    for (guint i = 0; timer_stopped(&timer) && i < variants; i++)
+        g_array_set_size(pass->variants[i].samples, 0);
     return true;
 }

@@ -9,6 +9,9 @@ typedef struct {
     /* Whether the samples so far decide the verdict. *spread is how far the speedup's interval
      * reaches from its middle, as a share of it. */
     bool (*settled)(const Cell *cell, double *spread);
+    /* The counts that an earlier run timed, or 0. They are kept where they still suit, since a trip
+     * need not cost the same at every count. */
+    gint64 earlier_trips[VARIANT_LIMIT];
 } Sampling;
 
 /* Notes the launch, the kernels and their resources in the cell. */
@@ -16,3 +19,8 @@ void measure_describe(const Binding *binding, Cell *cell);
 
 /* The binding has passed check_first(). */
 bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError **error);
+
+/* Takes a few more samples of the first `variants` of a measured cell, into `pass`. That has the
+ * cell's clock and trips. It gets no samples when the clock proves wrong. */
+bool measure_pass(Binding *binding, guint variants, gint64 longest, guint32 seed, Cell *pass,
+                  GError **error);

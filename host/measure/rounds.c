@@ -22,7 +22,7 @@ typedef struct {
 static guint add_round(const Batch *batch, GRand *random, guint round, Turn *turns)
 {
     const Binding *binding = batch->timer->binding;
-    const guint variants = binding->launch->count;
+    const guint variants = batch->timer->variants;
     g_assert(variants > 0);
     const bool has_overhead = binding->build->empty || launch_has_trips(binding->launch);
     const guint count = has_overhead && round < OVERHEAD_ROUNDS ? 2 * variants : variants;
@@ -89,7 +89,7 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
     /* An unmeasured launch goes first, and lets the host get ahead. */
     LaunchTimes unused;
     Pending lead;
-    const guint leader = MIN(1, timer->binding->launch->count - 1);
+    const guint leader = MIN(1, timer->variants - 1);
     if (!binding_begin(timer->binding, timer->binding->build->kernels[leader],
                        trips_of(batch, (Turn){leader, false}), &lead, &timer->error))
         return true;
@@ -141,7 +141,7 @@ void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT
     }
     /* Half of one variant's launches are enough to move its median. */
     const bool suspect = !batch.last_agreed || 6 * batch.disagreements >= batch.audits;
-    for (guint variant = 0; suspect && variant < timer->binding->launch->count; variant++)
+    for (guint variant = 0; suspect && variant < timer->variants; variant++)
         timer_audit(timer, variant, (size_t)variants[variant].trips);
     stopwatch_require_precision(&timer->watch, batch.shortest);
 }

@@ -5,8 +5,7 @@
 
 #include "base/error.h"
 
-/* One trial can leave a value where it was by chance. */
-enum { MOVEMENT_TRIALS = 16, MOST_ROUNDINGS = 4 };
+enum { MOST_ROUNDINGS = 4 };
 
 static bool read_back(Snapshot *snapshot, guint position, GError **error)
 {

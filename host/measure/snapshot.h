@@ -4,6 +4,9 @@
 #include "launch/compare.h"
 #include "measure/binding.h"
 
+/* One trial can leave a value where it was by chance. */
+enum { MOVEMENT_TRIALS = 16 };
+
 typedef struct {
     Binding *binding; /* borrowed */
     guint variant;

@@ -7,6 +7,7 @@
 
 typedef struct {
     Binding *binding;
+    guint variants; /* how many of the launch's are timed, from the first on */
     Stopwatch watch;
     Clock clock;    /* the one that this attempt began on */
     bool precise;   /* the device is steady enough to give intervals within 1% */

@@ -55,7 +55,7 @@ bool folder_takes_files(const char *folder)
     return written;
 }
 
-bool write_atomically(const char *path, const char *text, GError **error)
+bool write_atomically_with(const char *path, Writer *writer, const void *data, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     remove_abandoned(folder);
@@ -66,7 +66,7 @@ bool write_atomically(const char *path, const char *text, GError **error)
     if (fd >= 0 && replaces)
         fchmod(fd, old.st_mode & 0777);
     FILE *file = fd >= 0 ? fdopen(fd, "w") : NULL;
-    const bool written = file && fputs(text, file) >= 0 && fflush(file) == 0 && fsync(fd) == 0 &&
+    const bool written = file && writer(file, data) && fflush(file) == 0 && fsync(fd) == 0 &&
                          g_rename(temporary, path) == 0;
     const int cause = errno;
     if (file && !written)
@@ -74,6 +74,16 @@ bool write_atomically(const char *path, const char *text, GError **error)
     if (file)
         fclose(file);
     return written || fail(error, ERROR_INPUT, "cannot write %s: %s", path, g_strerror(cause));
+}
+
+static bool write_text(FILE *file, const void *text)
+{
+    return fputs(text, file) >= 0;
+}
+
+bool write_atomically(const char *path, const char *text, GError **error)
+{
+    return write_atomically_with(path, write_text, text, error);
 }
 
 void remove_abandoned(const char *folder)

@@ -4,9 +4,14 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* Replaces `path` with `text` in one step: after a crash or on a full disk it is old or new. */
 bool write_atomically(const char *path, const char *text, GError **error);
+
+/* The same with whatever `writer` writes. That sets errno when it returns false. */
+typedef bool Writer(FILE *file, const void *data);
+bool write_atomically_with(const char *path, Writer *writer, const void *data, GError **error);
 
 /* Tries it, since permissions tell nothing of a full disk or a quota. Sets errno when false. */
 bool folder_takes_files(const char *folder);

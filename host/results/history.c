@@ -9,7 +9,7 @@
 #include "run/file.h"
 #include "run/identity.h"
 
-enum { HEAD_LIMIT = 1 << 20, STORE_LEVELS = 3 };
+enum { HEAD_LIMIT = 1 << 20 };
 
 static const char NO_PROBES[] = "none", LAST_LINE[] = "\n]}\n";
 

@@ -7,13 +7,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/file.h"
 #include "os/system.h"
 #include "os/temporary.h"
 
 /* Files read at once; it bounds memory however many runs there are. */
 enum { READ_BATCH = 16 };
-/* VENDOR, DEVICE and DRIVER. */
-enum { STORE_LEVELS = 3 };
 
 typedef struct {
     GPtrArray *files;
@@ -107,6 +106,24 @@ bool store_check(const char *root, const Device *device, GError **error)
     for (int level = 0; level < STORE_LEVELS && g_lstat(folder, &status) != 0; level++)
         text_take(&folder, g_path_get_dirname(folder));
     return folder_takes_files(folder) || refuse_folder(folder, error);
+}
+
+char *store_outputs(const char *root)
+{
+    g_autofree char *absolute = g_canonicalize_filename(root, NULL);
+    return g_build_filename(absolute, "outputs", NULL);
+}
+
+char *store_outputs_beside(const char *run_path)
+{
+    g_autofree char *folder = file_destination(run_path);
+    for (int level = 0; level <= STORE_LEVELS; level++) {
+        text_take(&folder, g_path_get_dirname(folder));
+        g_autofree char *outputs = store_outputs(folder);
+        if (g_file_test(outputs, G_FILE_TEST_IS_DIR))
+            return g_steal_pointer(&outputs);
+    }
+    return NULL;
 }
 
 bool store_save(const char *root, Run *run, GError **error)

@@ -3,6 +3,9 @@
 
 #include "run/file.h"
 
+/* VENDOR, DEVICE and DRIVER. */
+enum { STORE_LEVELS = 3 };
+
 /* Makes `root`, proves that it can be written, and deletes what killed runs left in it. */
 bool store_prepare(const char *root, GError **error);
 
@@ -11,6 +14,12 @@ bool store_check(const char *root, const Device *device, GError **error);
 
 /* Writes the run, whole or not at all. The first call chooses run->path; later ones replace it. */
 bool store_save(const char *root, Run *run, GError **error);
+
+/* The absolute path of ROOT/outputs, where users' kernels' outputs are kept whole, each once. */
+char *store_outputs(const char *root);
+
+/* The nearest such folder above a run file, or NULL. */
+char *store_outputs_beside(const char *run_path);
 
 /* The paths of the JSON files in and below each of the NULL-ended `paths`, sorted, each once. A
  * path that is itself a file is taken whatever its name. Fails when a path does not exist. */

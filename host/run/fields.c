@@ -26,6 +26,31 @@ static void free_source(void *record)
     schema_free(&source_schema, record);
 }
 
+static void free_output(void *record)
+{
+    schema_free(&output_schema, record);
+}
+
+static const Field output_fields[] = {
+    {FIELD(Output, name, TEXT), .required = true},
+    {FIELD(Output, type, TEXT), .required = true},
+    {FIELD(Output, bytes, INTEGER)},
+    {FIELD(Output, channel_type, INTEGER)},
+    {FIELD(Output, digest, TEXT), .required = true},
+    {FIELD(Output, sample, TEXT)},
+    {FIELD(Output, step, INTEGER), .fallback = 1},
+    {FIELD(Output, whole, FLAG)},
+    {FIELD(Output, movement, OPTIONAL_TEXT)},
+    {FIELD(Output, varies, FLAG)},
+    {FIELD(Output, expected, FLAG)},
+    {FIELD(Output, in_place, FLAG)},
+    {FIELD(Output, effect, OPTIONAL_TEXT)},
+    {FIELD(Output, relative, REAL), .fallback = UNKNOWN},
+    {FIELD(Output, absolute, REAL)},
+    {0},
+};
+const Schema output_schema = {sizeof(Output), output_fields, free_output};
+
 static const Field measurement_fields[] = {
     {FIELD(Measurement, kernel, OPTIONAL_TEXT)},
     {FIELD(Measurement, trips, INTEGER)},
@@ -34,6 +59,7 @@ static const Field measurement_fields[] = {
     {FIELD(Measurement, flat, FLAG)},
     {FIELD(Measurement, passes, INTEGERS)},
     {FIELD(Measurement, pass_overheads, INTEGERS)},
+    {FIELD(Measurement, outputs, RECORDS), .schema = &output_schema},
     {RESOURCE(registers)},
     {RESOURCE(spill_bytes)},
     {RESOURCE(private_bytes)},
@@ -71,6 +97,7 @@ static const Field cell_fields[] = {
     {FIELD(Cell, tick, INTEGER)},
     {FIELD(Cell, serial, FLAG)},
     {FIELD(Cell, load, INTEGER)},
+    {FIELD(Cell, output_trips, INTEGER), .fallback = UNKNOWN},
     {FIELD(Cell, global, INTEGERS)},
     {FIELD(Cell, local, INTEGERS)},
     {FIELD(Cell, isa, OPTIONAL_TEXT)},

@@ -3,4 +3,5 @@
 
 #include "base/schema.h"
 
-extern const Schema cell_schema, device_schema, probe_info_schema, source_schema, run_schema;
+extern const Schema cell_schema, device_schema, probe_info_schema, source_schema, output_schema,
+    run_schema;

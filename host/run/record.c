@@ -117,6 +117,11 @@ Source *source_new(void)
     return schema_new(&source_schema);
 }
 
+Output *output_new(void)
+{
+    return schema_new(&output_schema);
+}
+
 Run *run_new(void)
 {
     return schema_new(&run_schema);
@@ -124,8 +129,10 @@ Run *run_new(void)
 
 void run_free(Run *run)
 {
-    if (run)
+    if (run) {
         g_free(run->path);
+        g_free(run->outputs_folder);
+    }
     schema_free(&run_schema, run);
 }
 

@@ -48,6 +48,23 @@ typedef struct {
 
 extern const Resources UNKNOWN_RESOURCES;
 
+/* What a launch left in one buffer or image. */
+typedef struct {
+    char *name, *type; /* the argument's, such as "float4" */
+    gint64 bytes;
+    gint64 channel_type; /* an image's cl_channel_type; 0 for a buffer */
+    char *digest;
+    char *sample;   /* in base64: a few elements, from the first on */
+    gint64 step;    /* between those elements */
+    bool whole;     /* all of it was stored, under its digest */
+    char *movement; /* the digest of how far each value moves with the inputs' rounding, or NULL */
+    bool varies;    /* from one launch to the next */
+    bool expected;  /* the probe has a file of what it must be */
+    bool in_place;  /* it is an input, which the launch changed */
+    char *effect;   /* how it changed that by more than the tolerance, in words; or NULL */
+    double relative, absolute; /* the probe's tolerance */
+} Output;
+
 /* One of a cell's kernels. Arrays hold gint64 and are never NULL. */
 typedef struct {
     char *kernel;     /* NULL when the probe has no such variant, or it was never built */
@@ -57,6 +74,7 @@ typedef struct {
     bool flat;        /* its time did not grow with the trip count */
     /* The fastest launch, and the fastest overhead, of each pass. Passes lie apart in time. */
     GArray *passes, *pass_overheads;
+    GPtrArray *outputs; /* Output *; only the first variant has them, unless it is a mismatch */
 
     Resources resources;
 
@@ -82,6 +100,7 @@ typedef struct {
     gint64 tick;            /* the clock's step in nanoseconds */
     bool serial;            /* its work-items ran one after another on a core */
     gint64 load;            /* other programs' busy threads for each 100 cores, during its passes */
+    gint64 output_trips;    /* at which its outputs were kept; UNKNOWN when none were */
     GArray *global, *local; /* gint64, one for each dimension; local may be empty */
     char *isa;              /* code evidence: what was read, such as "sass"; or NULL */
     Measurement variants[ROLE_COUNT];
@@ -152,6 +171,7 @@ typedef struct {
     GPtrArray *sources;     /* Source * */
     GPtrArray *cells;       /* Cell * */
     char *path;             /* where it is stored, or NULL; not part of the file */
+    char *outputs_folder;   /* where its whole outputs went, while it is new; else NULL */
     bool filtered;          /* only part of it was read, so it cannot be stored again */
 } Run;
 
@@ -175,6 +195,7 @@ void device_free(Device *device);
 ProbeInfo *probe_info_new(void);
 ProbeInfo *probe_info_copy(const ProbeInfo *info);
 Source *source_new(void);
+Output *output_new(void);
 
 /* An empty run; run_begin() in run/identity.h makes one for this host and this moment. */
 Run *run_new(void);

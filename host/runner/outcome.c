@@ -4,7 +4,7 @@
 #include "runner/state.h"
 #include "worker/message.h"
 
-enum { START_ATTEMPTS = 2 };
+enum { START_ATTEMPTS = 2, LOAD_STAYS_MICROSECONDS = 500000 };
 
 /* Failing this step fails all of a job's open cells. */
 static const Step WHOLE_JOB = {.kind = STEP_BUILD};
@@ -66,11 +66,16 @@ static void handle_failure(Pool *pool, PoolWorker *member, GError *error)
                   g_strdup_printf("%s%s%s", fatal ? "" : task->job.probe->info->name,
                                   fatal ? "" : ": ", error->message));
     } else {
-        task_fail(task, error->code == ERROR_TIMEOUT ? WHOLE_JOB : member->step, error, pool->run);
+        task_fail(task, member->step, error, pool->settings, pool->run);
+        if (error->code == ERROR_TIMEOUT)
+            task_fail(task, WHOLE_JOB, error, pool->settings, pool->run);
+        if (kind == STEP_KEEP && error->code == ERROR_INPUT)
+            add_fault(pool, "", error->message, "");
         if (grave)
             g_clear_pointer(&task->suspicion, g_free);
     }
-    pool->hung |= error->code == ERROR_TIMEOUT && (kind == STEP_CHECK || kind == STEP_TIME);
+    pool->hung |=
+        error->code == ERROR_TIMEOUT && (kind == STEP_CHECK || step_is_exclusive(member->step));
     if (fatal || retried)
         lose_member(pool, member);
     else if (kind == STEP_BUILD)
@@ -81,7 +86,7 @@ static void fail_queue(Pool *pool, GQueue *queue, const GError *error)
 {
     for (Task *task; (task = g_queue_pop_head(queue)); pool->done++) {
         task->job.code = task->job.code && pool->reads_code;
-        task_fail(task, WHOLE_JOB, error, pool->run);
+        task_fail(task, WHOLE_JOB, error, pool->settings, pool->run);
     }
 }
 
@@ -98,15 +103,28 @@ static void handle_failed_start(Pool *pool, PoolWorker *member, GError *error)
     }
 }
 
+/* Whether the step took samples in which the processor's load shows. */
+static bool load_counts(const Pool *pool, const PoolWorker *member, const json_t *reply)
+{
+    const StepKind kind = member->step.kind;
+    const char *clock = message_text(json_object_get(reply, "cell"), "clock");
+    return pool->settings->passes.count > 0 && (kind == STEP_TIME || kind == STEP_PASS) &&
+           (pool->shares_cores || g_str_equal(clock, clock_names[CLOCK_HOST]));
+}
+
 static void handle_reply(Pool *pool, PoolWorker *member, const json_t *reply)
 {
     const double seconds = (double)message_number(reply, "microseconds") / G_USEC_PER_SEC;
     if (pool->settings->worker.verbose)
         say("%8.1f ms  %-7s %s", seconds * 1e3, step_names[member->step.kind],
             member->task->job.probe->info->name);
-    if (member->step.kind != STEP_MERGE)
+    if (member->step.kind != STEP_MERGE && !step_is_extra(member->step))
         member->task->spent += seconds;
-    task_advance(member->task, member->step, reply, pool->run);
+    const bool counts = load_counts(pool, member, reply);
+    if (counts && g_get_monotonic_time() - pool->load_seen > LOAD_STAYS_MICROSECONDS)
+        pool_watch_load(pool);
+    task_advance(member->task, member->step, reply, pool->settings, counts ? pool->load : 0,
+                 pool->run);
     if (member->step.kind == STEP_RELEASE)
         finish_task(pool, member, member->task);
 }

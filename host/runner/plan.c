@@ -22,7 +22,8 @@ GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wante
                               [SHAPE_PARALLEL] = wanted.timing && !fixed && wanted.parallel,
                               [SHAPE_FIXED] = wanted.timing && fixed},
                              wanted.code,
-                             false};
+                             false,
+                             {NULL}};
             g_assert(job.launch);
             g_array_append_val(jobs, job);
         }

@@ -10,8 +10,9 @@ typedef struct {
     const char *options;
     Launch *launch; /* the probe's under those options; plan_jobs()'s array owns it */
     bool timed[SHAPE_COUNT];
-    bool code;         /* wanted, where the handle can give it */
-    bool every_kernel; /* of its file is read; see census.h */
+    bool code;                        /* wanted, where the handle can give it */
+    bool every_kernel;                /* of its file is read; see census.h */
+    const Cell *earlier[SHAPE_COUNT]; /* a baseline's timings, whose trips are kept to; or NULL */
 } Job;
 
 typedef struct {

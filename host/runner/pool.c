@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "launch/merge.h"
 #include "os/interrupt.h"
+#include "os/load.h"
 #include "os/system.h"
 #include "runner/state.h"
 
@@ -18,13 +19,33 @@ static void member_free(void *data)
     g_free(member);
 }
 
+void pool_watch_load(Pool *pool)
+{
+    pool->load = os_watch_load();
+    pool->load_seen = g_get_monotonic_time();
+}
+
+/* How long to wait for a worker before something else is due. */
+static double patience(Pool *pool)
+{
+    const double pause = schedule_pause(pool);
+    if (!schedule_is_idle(pool))
+        return pause > 0 ? MIN(pause, PROGRESS_SECONDS) : PROGRESS_SECONDS;
+    /* Waiting for a pass, the machine can be watched for nothing. */
+    if (pool->shares_cores && pause > 0 && pause < PROGRESS_SECONDS) {
+        pool_watch_load(pool);
+        return MAX(schedule_pause(pool), 0);
+    }
+    return CLAMP(pause, 0, PROGRESS_SECONDS);
+}
+
 static void await_outcome(Pool *pool)
 {
     g_autoptr(GPtrArray) workers = g_ptr_array_new();
     for (guint i = 0; i < pool->members->len; i++)
         g_ptr_array_add(workers, ((PoolWorker *)pool->members->pdata[i])->worker);
     guint index = 0;
-    if (g_ptr_array_find(workers, workers_wait(workers, PROGRESS_SECONDS), &index))
+    if (g_ptr_array_find(workers, workers_wait(workers, patience(pool)), &index))
         handle_outcome(pool, pool->members->pdata[index]);
 }
 
@@ -56,6 +77,8 @@ void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *sett
                  .members = members,
 
                  .reads_code = handle->target != NULL};
+    if (settings->outputs_folder)
+        text_take(&run->outputs_folder, g_strdup(settings->outputs_folder));
     schedule_begin(&pool, jobs->len);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "device/handle.h"
+#include "runner/passes.h"
 #include "runner/plan.h"
 
 typedef struct {
@@ -11,6 +12,10 @@ typedef struct {
     guint32 seed;
     int workers; /* 0 to choose by the cores */
     bool check_only;
+    /* A run that may be compared with another takes passes, and keeps its kernels' outputs. */
+    PassPlan passes;
+    const char *outputs_folder; /* an absolute path to keep them whole in; NULL for samples */
+    bool thorough;              /* see Keeping */
     /* Called between steps and a few times a second, with the number of finished jobs. */
     void (*progress)(Run *run, guint done, guint total, void *data);
     void *data;

@@ -1,4 +1,6 @@
 /* Decides which worker does what next. */
+#include <math.h>
+
 #include "os/system.h"
 #include "runner/state.h"
 
@@ -69,23 +71,45 @@ static void begin_step(const Pool *pool, PoolWorker *member, Task *task)
 {
     const PoolSettings *settings = pool->settings;
     const Step step = next_step(pool, task);
-    const double seconds = step.kind == STEP_RELEASE ? worker_start_limit(&settings->worker)
-                                                     : settings->worker.timeout - task->spent;
-    set_to_work(member, task, step,
-                task_request(task, step, settings->seed, settings->check_only, seconds), seconds);
+    const double left = settings->worker.timeout - (step_is_extra(step) ? 0 : task->spent);
+    const double seconds = step.kind == STEP_RELEASE ? worker_start_limit(&settings->worker) : left;
+    set_to_work(member, task, step, task_request(task, step, settings, seconds), seconds);
 }
 
-/* The oldest of its tasks whose next step is, or is not, timing. */
-static Task *find_task(const Pool *pool, const PoolWorker *member, bool timing)
+/* The oldest of its tasks whose next step can go on beside others. */
+static Task *find_task(const Pool *pool, const PoolWorker *member)
 {
     for (const GList *link = member->held.head; link; link = link->next)
-        if ((next_step(pool, link->data).kind == STEP_TIME) == timing)
+        if (!step_is_exclusive(next_step(pool, link->data)))
             return link->data;
     return NULL;
 }
 
 typedef struct {
-    guint busy, timing, held, ready;
+    PoolWorker *member; /* NULL when no idle worker has anything for the device */
+    Task *task;
+    gint64 due;
+} Turn;
+
+/* Whose turn it is on the device. The step that has waited longest goes first, so that every cell
+ * has one pass before any has the next. */
+static Turn next_turn(const Pool *pool)
+{
+    Turn turn = {.due = G_MAXINT64};
+    for (guint i = 0; i < pool->members->len; i++) {
+        PoolWorker *member = pool->members->pdata[i];
+        for (const GList *link = member->held.head; link && member->state == WORKER_IDLE;
+             link = link->next) {
+            const Step step = next_step(pool, link->data);
+            if (step_is_exclusive(step) && task_due(link->data, step) < turn.due)
+                turn = (Turn){member, link->data, task_due(link->data, step)};
+        }
+    }
+    return turn;
+}
+
+typedef struct {
+    guint busy, timing, held;
 } Census;
 
 static Census take_census(const Pool *pool)
@@ -94,9 +118,8 @@ static Census take_census(const Pool *pool)
     for (guint i = 0; i < pool->members->len; i++) {
         const PoolWorker *member = pool->members->pdata[i];
         census.busy += member->state != WORKER_IDLE;
-        census.timing += member->state == WORKER_WORKING && member->step.kind == STEP_TIME;
+        census.timing += member->state == WORKER_WORKING && step_is_exclusive(member->step);
         census.held += member->held.length;
-        census.ready += find_task(pool, member, true) != NULL;
     }
     return census;
 }
@@ -179,11 +202,7 @@ static bool should_leave(const Pool *pool, const PoolWorker *member)
 
 static void employ(Pool *pool, PoolWorker *member)
 {
-    const bool may_time =
-        (pool->timing_turn || !pool->shares_cores) && take_census(pool).timing == 0;
-    Task *task = may_time ? find_task(pool, member, true) : NULL;
-    if (!task && !pool->timing_turn)
-        task = find_task(pool, member, false);
+    Task *task = pool->timing_turn ? NULL : find_task(pool, member);
     if (task) {
         begin_step(pool, member, task);
     } else if (!pool->timing_turn && !begin_new_job(pool, member) && should_leave(pool, member)) {
@@ -194,6 +213,11 @@ static void employ(Pool *pool, PoolWorker *member)
 
 static void employ_all(Pool *pool)
 {
+    const bool may_time =
+        (pool->timing_turn || !pool->shares_cores) && take_census(pool).timing == 0;
+    const Turn turn = may_time ? next_turn(pool) : (Turn){0};
+    if (turn.member && turn.due <= g_get_monotonic_time())
+        begin_step(pool, turn.member, turn.task);
     for (guint i = 0; i < pool->members->len; i++)
         if (((PoolWorker *)pool->members->pdata[i])->state == WORKER_IDLE)
             employ(pool, pool->members->pdata[i]);
@@ -207,6 +231,17 @@ static void begin_compiling_turn(Pool *pool)
     pool->timing_turn = pool->lost_member = false;
 }
 
+bool schedule_is_idle(const Pool *pool)
+{
+    return take_census(pool).busy == 0;
+}
+
+double schedule_pause(const Pool *pool)
+{
+    const Turn turn = next_turn(pool);
+    return turn.member ? (double)(turn.due - g_get_monotonic_time()) / G_USEC_PER_SEC : INFINITY;
+}
+
 void schedule(Pool *pool)
 {
     /* A second pass starts the other turn when this one has nothing left to do. */
@@ -217,10 +252,9 @@ void schedule(Pool *pool)
         while (!pool->timing_turn && queued && pool->members->len < wanted)
             add_member(pool);
         employ_all(pool);
-        const Census census = take_census(pool);
-        if (!pool->shares_cores || census.busy > 0)
+        if (!pool->shares_cores || !schedule_is_idle(pool))
             return;
-        if (census.ready > 0)
+        if (schedule_pause(pool) <= 0)
             pool->timing_turn = true;
         else
             begin_compiling_turn(pool);

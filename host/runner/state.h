@@ -32,6 +32,8 @@ typedef struct {
     bool shares_cores, timing_turn;
     guint quota;      /* jobs still to be taken in this turn of compiling */
     bool lost_member; /* in this turn */
+
+    gint64 load, load_seen; /* the machine's, and when that was on the monotonic clock */
 } Pool;
 
 /* Sets the limits that suit the handle. */
@@ -39,6 +41,14 @@ void schedule_begin(Pool *pool, guint jobs);
 
 /* Starts workers, and gives each idle one its next step. */
 void schedule(Pool *pool);
+
+/* Seconds until the next pass is due, or INFINITY. */
+double schedule_pause(const Pool *pool);
+
+bool schedule_is_idle(const Pool *pool);
+
+/* Notes the machine's load. No worker should be at work meanwhile. */
+void pool_watch_load(Pool *pool);
 
 /* Takes in what the member's worker answered, or how it failed. May remove the member. */
 void handle_outcome(Pool *pool, PoolWorker *member);

@@ -5,7 +5,8 @@
 #include "launch/json.h"
 #include <string.h>
 
-const char *const step_names[] = {"merge", "build", "check", "time", "read", "release"};
+const char *const step_names[] = {"merge", "build", "check", "time",
+                                  "keep",  "pass",  "read",  "release"};
 
 static bool is_timed(const Task *task)
 {
@@ -15,7 +16,10 @@ static bool is_timed(const Task *task)
 
 bool task_is_open(const Task *task)
 {
-    return task->job.code || is_timed(task);
+    bool open = task->job.code || is_timed(task);
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+        open |= task->keeps[shape] || task->passes[shape].left > 0;
+    return open;
 }
 
 Step task_next_step(const Task *task, bool check_apart)
@@ -26,9 +30,29 @@ Step task_next_step(const Task *task, bool check_apart)
         if (task->job.timed[shape] && !task->checked[shape])
             return (Step){STEP_CHECK, shape};
     for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
-        if (task->job.timed[shape])
-            return (Step){STEP_TIME, shape};
-    return (Step){task->job.code ? STEP_READ : STEP_RELEASE, plan_code_shape(task->job.probe)};
+        if (task->job.timed[shape] || task->keeps[shape])
+            return (Step){task->keeps[shape] ? STEP_KEEP : STEP_TIME, shape};
+    Step step = {task->job.code ? STEP_READ : STEP_RELEASE, plan_code_shape(task->job.probe)};
+    for (Shape shape = 0; step.kind != STEP_READ && shape < SHAPE_COUNT; shape++)
+        if (task->passes[shape].left > 0 &&
+            (step.kind != STEP_PASS || task->passes[shape].due < task_due(task, step)))
+            step = (Step){STEP_PASS, shape};
+    return step;
+}
+
+bool step_is_extra(Step step)
+{
+    return step.kind == STEP_KEEP || step.kind == STEP_PASS;
+}
+
+bool step_is_exclusive(Step step)
+{
+    return step.kind == STEP_TIME || step_is_extra(step);
+}
+
+gint64 task_due(const Task *task, Step step)
+{
+    return step.kind == STEP_PASS ? task->passes[step.shape].due : 0;
 }
 
 static json_t *build_request(const Task *task)
@@ -60,35 +84,90 @@ json_t *tasks_merge_request(const GList *tasks)
     return json_pack("{s:s,s:o}", "do", "merge", "jobs", jobs);
 }
 
-json_t *task_request(const Task *task, Step step, guint32 seed, bool check_only, double seconds)
+static json_t *timed_trips(const Cell *cell)
+{
+    json_t *trips = json_array();
+    for (guint i = 0; cell && i < VARIANT_LIMIT; i++)
+        json_array_append_new(trips, json_integer(cell->variants[i].trips));
+    return trips;
+}
+
+static json_t *pass_request(const Cell *cell)
+{
+    const guint variants = MIN(cell_variant_count(cell), SHIPPED_ROLES);
+    gint64 longest = 0;
+    for (guint i = 0; i < variants; i++)
+        longest = MAX(longest, g_array_index(cell->variants[i].passes, gint64, 0));
+    return json_pack("{s:i,s:o,s:i,s:I}", "variants", variants, "trips", timed_trips(cell), "clock",
+                     cell->clock, "longest", (json_int_t)longest);
+}
+
+static json_t *keep_request(const Cell *cell, const Cell *earlier, const PoolSettings *settings)
+{
+    g_autofree char *folder =
+        settings->outputs_folder ? g_uri_escape_string(settings->outputs_folder, "/", TRUE) : NULL;
+    return json_pack("{s:i,s:[I],s:s*,s:b}", "variants",
+                     cell->status == STATUS_MISMATCH ? VARIANT_LIMIT : 1, "trips",
+                     (json_int_t)(earlier ? MAX(earlier->output_trips, 0) : 0), "folder", folder,
+                     "thorough", settings->thorough);
+}
+
+json_t *task_request(const Task *task, Step step, const PoolSettings *settings, double seconds)
 {
     if (step.kind == STEP_BUILD)
         return build_request(task);
     if (step.kind == STEP_READ)
         return json_pack("{s:s,s:i,s:i,s:b}", "do", "read", "job", task->number, "shape",
                          step.shape, "every_kernel", task->job.every_kernel);
-    return json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do", step_names[step.kind], "job", task->number,
-                     "shape", step.shape, "seed", (json_int_t)seed, "only", check_only, "seconds",
-                     seconds);
+    const Cell *cell = task->cells[step.shape], *earlier = task->job.earlier[step.shape];
+    json_t *request = step.kind == STEP_PASS   ? pass_request(cell)
+                      : step.kind == STEP_KEEP ? keep_request(cell, earlier, settings)
+                                               : json_pack("{s:o}", "trips", timed_trips(earlier));
+    json_object_update_new(request, json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do",
+                                              step_names[step.kind], "job", task->number, "shape",
+                                              step.shape, "seed", (json_int_t)settings->seed,
+                                              "only", settings->check_only, "seconds", seconds));
+    return request;
 }
 
-static Cell *add_cell(Task *task, Shape shape, Evidence evidence, Run *run)
+static Cell *add_cell(Task *task, Shape shape, Evidence evidence, Cell *cell, Run *run)
 {
-    *(evidence == EVIDENCE_CODE ? &task->job.code : &task->job.timed[shape]) = false;
-    Cell *cell = cell_new(task->job.probe->info->name, task->job.options, shape, evidence);
+    if (!cell)
+        cell = cell_new(task->job.probe->info->name, task->job.options, shape, evidence);
     for (guint i = 0; i < VARIANT_LIMIT; i++)
-        cell->variants[i].kernel = g_strdup(task->kernels[i]);
+        if (!cell->variants[i].kernel)
+            cell->variants[i].kernel = g_strdup(task->kernels[i]);
+    *(evidence == EVIDENCE_CODE ? &task->job.code : &task->job.timed[shape]) = false;
+    if (evidence == EVIDENCE_TIMING)
+        task->cells[shape] = cell;
     g_ptr_array_add(run->cells, cell);
     return cell;
 }
 
-static Cell *add_cell_of(Task *task, Step step, Run *run)
+static Evidence evidence_of(Step step)
 {
-    return add_cell(task, step.shape, step.kind == STEP_READ ? EVIDENCE_CODE : EVIDENCE_TIMING,
-                    run);
+    return step.kind == STEP_READ ? EVIDENCE_CODE : EVIDENCE_TIMING;
 }
 
-void task_advance(Task *task, Step step, const json_t *reply, Run *run)
+static void swap(void *a, void *b)
+{
+    void *first = *(void **)a;
+    *(void **)a = *(void **)b;
+    *(void **)b = first;
+}
+
+/* A cell that failed its check has not been told its range either. */
+static void take_outputs(Cell *kept, Cell *cell)
+{
+    cell->output_trips = kept->output_trips;
+    swap(&cell->global, &kept->global);
+    swap(&cell->local, &kept->local);
+    for (guint i = 0; i < VARIANT_LIMIT; i++)
+        swap(&cell->variants[i].outputs, &kept->variants[i].outputs);
+}
+
+void task_advance(Task *task, Step step, const json_t *reply, const PoolSettings *settings,
+                  gint64 load, Run *run)
 {
     if (step.kind == STEP_BUILD)
         task->built = true;
@@ -106,31 +185,66 @@ void task_advance(Task *task, Step step, const json_t *reply, Run *run)
     const json_t *json = json_object_get(reply, "cell");
     if (!json)
         return;
-    Cell *cell = add_cell_of(task, step, run);
+    g_autoptr(Cell) told = cell_new("", "", step.shape, evidence_of(step));
     g_autoptr(GError) error = NULL;
-    if (schema_read(&cell_schema, json, cell, &error)) {
+    Passes *passes = &task->passes[step.shape];
+    if (!schema_read(&cell_schema, json, told, &error)) {
+        g_prefix_error(&error, "the worker's reply was garbled: ");
+        error->code = ERROR_DRIVER;
+        task_fail(task, step, error, settings, run);
+    } else if (step.kind == STEP_KEEP) {
+        take_outputs(told, task->cells[step.shape]);
+        task->keeps[step.shape] = false;
+    } else if (step.kind == STEP_PASS) {
+        const bool sampled = told->variants[ROLE_PLAIN].samples->len > 0;
+        passes_add(passes, settings->passes, sampled ? told : NULL, load, task->cells[step.shape]);
+    } else {
+        Cell *cell = add_cell(task, step.shape, evidence_of(step), g_steal_pointer(&told), run);
         if (task->mismatched && step.kind == STEP_READ)
             text_take(&cell->doubt, g_strdup("the variants do not compute the same thing"));
-        return;
+        if (step.kind == STEP_TIME) {
+            task->keeps[step.shape] = settings->passes.count > 0;
+            passes_begin(passes, settings->passes, task->job.launch, load, cell);
+        }
     }
-    /* Half a cell would make the whole run file unreadable. */
-    g_ptr_array_remove_index(run->cells, run->cells->len - 1);
-    g_prefix_error(&error, "the worker's reply was garbled: ");
-    task_fail(task, step, error, run);
 }
 
-void task_fail(Task *task, Step step, const GError *error, Run *run)
+/* A later step fails a cell only where the kernel or the driver does, and not one that has failed.
+ */
+static void fail_later_step(Task *task, Step step, const GError *error)
+{
+    Cell *cell = task->cells[step.shape];
+    const bool fails = error->code == ERROR_DRIVER || error->code == ERROR_TIMEOUT ||
+                       error->code == ERROR_MISMATCH;
+    if (fails && !cell_failed(cell))
+        cell_fail(cell, error);
+    task->keeps[step.shape] = false;
+    if (fails || step.kind == STEP_PASS)
+        task->passes[step.shape].left = 0;
+}
+
+void task_fail(Task *task, Step step, const GError *error, const PoolSettings *settings, Run *run)
 {
     task->mismatched |= error->code == ERROR_MISMATCH;
-    if (step.kind != STEP_BUILD) {
-        cell_fail(add_cell_of(task, step, run), error);
+    if (step_is_extra(step)) {
+        fail_later_step(task, step, error);
         return;
     }
-    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+    if (step.kind != STEP_BUILD) {
+        cell_fail(add_cell(task, step.shape, evidence_of(step), NULL, run), error);
+        task->keeps[step.shape] |=
+            error->code == ERROR_MISMATCH && step.kind != STEP_READ && settings->passes.count > 0;
+        return;
+    }
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
         if (task->job.timed[shape])
-            cell_fail(add_cell(task, shape, EVIDENCE_TIMING, run), error);
+            cell_fail(add_cell(task, shape, EVIDENCE_TIMING, NULL, run), error);
+        task->keeps[shape] = false;
+        task->passes[shape].left = 0;
+    }
     if (task->job.code)
-        cell_fail(add_cell(task, plan_code_shape(task->job.probe), EVIDENCE_CODE, run), error);
+        cell_fail(add_cell(task, plan_code_shape(task->job.probe), EVIDENCE_CODE, NULL, run),
+                  error);
 }
 
 void task_reset(Task *task)
@@ -142,7 +256,9 @@ void task_reset(Task *task)
 
 const char *step_activity(Step step)
 {
-    static const char *const activities[] = {"compiling", "compiling",           "running",
-                                             "running",   "reading the code of", "releasing"};
-    return activities[step.kind];
+    if (step.kind == STEP_MERGE || step.kind == STEP_BUILD)
+        return "compiling";
+    return step.kind == STEP_READ      ? "reading the code of"
+           : step.kind == STEP_RELEASE ? "releasing"
+                                       : "running";
 }

@@ -9,6 +9,7 @@
 #include "measure/check.h"
 #include "measure/expect.h"
 #include "measure/measure.h"
+#include "measure/outputs.h"
 #include "measure/shape.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
@@ -236,6 +237,11 @@ static bool is_settled(const Cell *cell, double *spread)
     return judgement.settled;
 }
 
+static gint64 trips_of(const json_t *request, guint variant)
+{
+    return json_integer_value(json_array_get(json_object_get(request, "trips"), variant));
+}
+
 static json_t *do_time(Child *child, const json_t *request, GError **error)
 {
     Held *held = g_hash_table_lookup(child->held, job_of(request));
@@ -243,9 +249,52 @@ static json_t *do_time(Child *child, const json_t *request, GError **error)
     if (!binding)
         return NULL;
     g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
-    const Sampling sampling = {(guint32)message_number(request, "seed"),
-                               json_number_value(json_object_get(request, "seconds")), is_settled};
+    Sampling sampling = {.seed = (guint32)message_number(request, "seed"),
+                         .seconds = json_number_value(json_object_get(request, "seconds")),
+                         .settled = is_settled};
+    for (guint i = 0; i < VARIANT_LIMIT; i++)
+        sampling.earlier_trips[i] = trips_of(request, i);
     return measure_cell(binding, &sampling, cell, error) ? reply_with(cell) : NULL;
+}
+
+static json_t *do_pass(Child *child, const json_t *request, GError **error)
+{
+    Held *held = g_hash_table_lookup(child->held, job_of(request));
+    g_autoptr(Binding) binding = checked_binding(held, request, error);
+    g_autoptr(Cell) pass = begin_cell(held, request, EVIDENCE_TIMING);
+    pass->clock = (Clock)message_number(request, "clock");
+    for (guint i = 0; i < VARIANT_LIMIT; i++)
+        pass->variants[i].trips = trips_of(request, i);
+    return binding && measure_pass(binding, (guint)message_number(request, "variants"),
+                                   message_number(request, "longest"),
+                                   (guint32)message_number(request, "seed"), pass, error)
+               ? reply_with(pass)
+               : NULL;
+}
+
+/* Outputs that fail their check are the very ones to keep. */
+static json_t *do_keep(Child *child, const json_t *request, GError **error)
+{
+    const Held *held = g_hash_table_lookup(child->held, job_of(request));
+    g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_TIMING);
+    g_autoptr(Binding) binding =
+        binding_new(held->build, cell->shape, (guint32)message_number(request, "seed"), error);
+    if (!binding)
+        return NULL;
+    binding->behaviour = held->behaviour[cell->shape];
+    if (!held->checked[cell->shape] && !check_choose_trips(binding, error))
+        return NULL;
+    measure_describe(binding, cell);
+    cell->output_trips = (gint64)outputs_trips(binding, (size_t)trips_of(request, 0));
+    /* A path need not be UTF-8, so it comes escaped. */
+    g_autofree char *folder =
+        g_uri_unescape_string(json_string_value(json_object_get(request, "folder")), NULL);
+    const Keeping keeping = {folder, json_is_true(json_object_get(request, "thorough"))};
+    for (guint i = 0; i < MIN(binding->launch->count, message_number(request, "variants")); i++)
+        if (!outputs_keep(binding, i, (size_t)cell->output_trips, &keeping,
+                          cell->variants[i].outputs, error))
+            return NULL;
+    return reply_with(cell);
 }
 
 static json_t *do_read(Child *child, const json_t *request, GError **error)
@@ -270,9 +319,10 @@ static json_t *answer(Child *child, const json_t *request)
     static const struct {
         const char *name;
         Handler *handle;
-    } handlers[] = {{"list", do_list},   {"open", do_open},      {"merge", do_merge},
-                    {"build", do_build}, {"check", do_check},    {"time", do_time},
-                    {"read", do_read},   {"release", do_release}};
+    } handlers[] = {{"list", do_list},      {"open", do_open},   {"merge", do_merge},
+                    {"build", do_build},    {"check", do_check}, {"time", do_time},
+                    {"keep", do_keep},      {"pass", do_pass},   {"read", do_read},
+                    {"release", do_release}};
     g_autoptr(GError) error = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (g_str_equal(handlers[i].name, message_text(request, "do"))) {

@@ -7,7 +7,12 @@
  *   merge     jobs (job and launch)
  *   build     job, launch, options           kernels: those of the variants that there are
  *   check     job, shape, seed, only         cell, when only checking
- *   time      job, shape, seed, seconds      cell
+ *   time      job, shape, seed, seconds,     cell
+ *             trips
+ *   keep      job, shape, seed, variants,    cell, with only its outputs
+ *             trips, folder, thorough
+ *   pass      job, shape, seed, variants,    cell, with only a few samples
+ *             trips, clock, longest
  *   read      job, shape                     cell, of code evidence
  *   release   job
  *

@@ -71,7 +71,9 @@ enum { GUARD_BYTE = 0xC3 };
 static void write_outputs(const Kernel *kernel)
 {
     g_autoptr(Line) output = script_settings("output", &kernel->moment);
-    const float value = (float)line_number(output, "value", 1);
+    static guint launches;
+    const float value =
+        (float)(line_number(output, "value", 1) + line_number(output, "drift", 0) * ++launches);
     if (g_str_equal(line_text(output, "value", ""), "none"))
         return;
     for (cl_uint i = 0; i < kernel->arg_count; i++) {

@@ -119,6 +119,46 @@ START_TEST(junit_and_markdown_carry_the_regression)
 }
 END_TEST
 
+START_TEST(every_format_shows_both_times_and_the_factor_worst_first)
+{
+    static const char *const formats[] = {"--format=table", "--format=md",   "--format=html",
+                                          "--format=csv",   "--format=json", "--junit=-"};
+    set_scene("device\ncost kernel=plain source=a.cl trip=1000\n");
+    expect(0, "", "--results=old", "--shape=single", THREE_PROBES);
+    script_driver(
+        "acme",
+        "device driver=2\ncost kernel=plain source=a.cl trip=3000\n"
+        "cost kernel=plain source=c.cl trip=11700\ncost kernel=hand source=bad.cl trip=20\n");
+    expect(0, "", "--results=new", "--shape=single", THREE_PROBES);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        const bool raw = i == 3 || i == 4;
+        g_autoptr(Outcome) outcome =
+            CLPROBE("diff", "old", "new", formats[i], i == 5 ? "--output=text" : "--output=-");
+        assert_status(outcome, 1);
+        const char *pattern =
+            raw ? "117\\b.*\\b100\\b.*\\b11700\\b.*\\b3\\b.*\\b1000\\b.*\\b3000\\b"
+                : "100 ns.*11.7 us.*117x.*1 us.*3 us.*3.0x";
+        ck_assert_msg(g_regex_match_simple(pattern, outcome->out, G_REGEX_DOTALL, 0), "%s",
+                      outcome->out);
+    }
+    expect(0, "worse verdict, no slower", "diff", "old", "new", "--probe=bad");
+    expect(0, "Passed", "diff", "old", "new", "--probe=a", "--threshold=250");
+    expect(2, "a percentage above 0", "diff", "old", "new", "--threshold=-5");
+}
+END_TEST
+
+START_TEST(a_burst_that_outlasts_a_cell_hides_no_slowdown)
+{
+    /* Whichever cell is timed first meets the burst, and no later pass does. */
+    set_scene("device\nmark at=launch source=c.cl name=calm\ncost factor=1.5\ncost marked=calm "
+              "factor=1\n");
+    expect(0, "", "--results=results", "--jobs=1", "--shape=single", "a.cl", "c.cl");
+    script_driver("acme", "device\ncost factor=1.5\n");
+    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--shape=single", "--format=csv");
+    assert_columns(outcome, "change slowdown", "regressed,1.5 regressed,1.5");
+}
+END_TEST
+
 START_TEST(new_spills_in_generated_code_are_a_regression)
 {
     enter_sandbox();
@@ -164,6 +204,23 @@ START_TEST(a_device_on_which_nothing_can_be_told_any_more_is_lost)
 }
 END_TEST
 
+START_TEST(a_fault_can_be_accepted_though_its_words_differ_each_time)
+{
+    set_scene("device\n");
+    g_autofree char *home = g_canonicalize_filename("home", NULL);
+    g_setenv("HOME", home, TRUE);
+    STORE("results");
+    for (int address = 1; address <= 2; address++) {
+        g_autofree char *script = g_strdup_printf(
+            "device\nprint at=exit text='bad free of 0x7f%d0 in %s/lib.so'\ncrash at=exit\n",
+            address, home);
+        script_driver("acme", script);
+        expect(address == 1, "bad free", GATE);
+        expect(0, "accepted", "accept");
+    }
+}
+END_TEST
+
 START_TEST(a_lasting_driver_fault_can_be_accepted)
 {
     set_scene("device\n");
@@ -182,12 +239,10 @@ START_TEST(a_mismatch_that_comes_and_goes_fails_the_gate)
 {
     set_scene("device\n");
     STORE("results");
-    script_driver(
-        "acme",
-        "device\nmark at=build source=a.cl marked=second name=third\n"
-        "mark at=build source=a.cl marked=first name=second\nmark at=build source=a.cl name=first\n"
-        "output kernel=hand source=a.cl value=2\noutput marked=third value=1\n");
-    expect(1, "a failed, but not when it was run again", GATE, "--shape=single");
+    script_driver("acme", "device\nmark at=close name=mended\n"
+                          "output kernel=hand source=a.cl value=2\noutput marked=mended value=1\n");
+    expect(1, "a failed, but not when it was run again", "--results=results", "--baseline=results",
+           "a.cl", "--shape=single");
 }
 END_TEST
 
@@ -209,6 +264,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device);
     tcase_add_test(tests, a_damaged_baseline_passes_nothing);
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);
+    tcase_add_test(tests, a_fault_can_be_accepted_though_its_words_differ_each_time);
     tcase_add_test(tests, a_lasting_driver_fault_can_be_accepted);
     tcase_add_test(tests, a_mismatch_that_comes_and_goes_fails_the_gate);
     tcase_add_test(tests, a_lost_device_is_missed_however_it_was_named);
@@ -219,5 +275,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, identical_cards_stay_two_and_a_lost_one_fails);
     tcase_add_test(tests, a_changed_source_is_incomparable_and_nothing_in_common_fails);
     tcase_add_test(tests, junit_and_markdown_carry_the_regression);
+    tcase_add_test(tests, every_format_shows_both_times_and_the_factor_worst_first);
+    tcase_add_test(tests, a_burst_that_outlasts_a_cell_hides_no_slowdown);
     tcase_add_test(tests, new_spills_in_generated_code_are_a_regression);
 }

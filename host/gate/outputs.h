@@ -1,0 +1,14 @@
+/* Whether a kernel's outputs are still those that an earlier run kept. */
+#pragma once
+
+#include "gate/compare.h"
+
+/* Sets *words to what differs, or to why that cannot be told; or to NULL. */
+ResultChange outputs_compare(const RunCell *before, const RunCell *after, char **words);
+
+/* Two measurements of a cell on one driver: marks each output of `later` that is not what `earlier`
+ * had, or that varied in it. */
+void outputs_note_variation(const RunCell *earlier, const RunCell *later);
+
+/* The file that holds an output whole, or NULL when it is not found. */
+char *outputs_find(const Run *run, const char *digest);

@@ -1,0 +1,148 @@
+#include "measure/outputs.h"
+
+#include "base/text.h"
+#include "launch/data.h"
+#include "measure/snapshot.h"
+
+enum { SAMPLED_VALUES = 16 };
+/* A launch that is read back this quickly is repeated more often, to find outputs that vary. */
+static const gint64 QUICK_MICROSECONDS = 10000;
+enum { QUICK_REPEATS = 3 };
+
+/* Well below the quickest watchdog's 640 ms. */
+static const double LONGEST_NANOSECONDS = 4e8;
+
+size_t outputs_trips(const Binding *binding, size_t earlier)
+{
+    const Behaviour *behaviour = &binding->behaviour;
+    const bool suits = earlier > 0 && earlier <= binding->launch->max_trips &&
+                       (double)earlier * (double)behaviour->one_trip < LONGEST_NANOSECONDS;
+    return suits ? earlier : behaviour->first_trips;
+}
+
+static bool is_kept(const Snapshot *snapshot, guint position)
+{
+    const Arg *arg = snapshot->binding->args[position].arg;
+    return arg_owns_memory(arg) &&
+           (arg->fill == FILL_OUTPUT || snapshot->after[position] != snapshot->before[position]);
+}
+
+static Allowance allowance_for(const Snapshot *snapshot)
+{
+    return (Allowance){.tolerance = snapshot->binding->launch->tolerance,
+                       .roundings = snapshot->trips,
+                       .any_movement = true};
+}
+
+/* An odd step meets every place in a work-group. */
+static void take_sample(Values values, Output *output)
+{
+    const size_t stride = arg_stride(values.arg), element = values.arg->type->size * stride;
+    const size_t elements = values.size / element;
+    const size_t count = MIN(elements, MAX(SAMPLED_VALUES / stride, 1));
+    const size_t step = count > 0 ? (elements / count - 1) | 1 : 1;
+    g_autoptr(GByteArray) sample = g_byte_array_new();
+    for (size_t i = 0; i < count; i++)
+        g_byte_array_append(sample, values.block->data + i * step * element, (guint)element);
+    output->step = (gint64)step;
+    text_take(&output->sample, g_base64_encode(sample->data, sample->len));
+}
+
+/* A run that left the buffer alone keeps none of it, so the comparison with such a run is made now.
+ */
+static char *effect_on(const Snapshot *snapshot, guint position)
+{
+    const Allowance allowance = {.tolerance = snapshot->binding->launch->tolerance};
+    const Difference found =
+        compare_values(snapshot_values(snapshot, position),
+                       snapshot_values_before(snapshot, position), NULL, &allowance);
+    return found.count > 0 ? difference_summary(&found, "in place of") : NULL;
+}
+
+static Output *describe(const Snapshot *snapshot, guint position)
+{
+    const Values values = snapshot_values(snapshot, position);
+    const Arg *arg = values.arg;
+    Output *output = output_new();
+    text_take(&output->name, g_strdup(arg->name));
+    text_take(&output->type, type_name(arg->type, arg->lanes));
+    text_take(&output->digest, data_block_digest(values.block, values.size));
+    output->bytes = (gint64)values.size;
+    output->channel_type = arg->kind == ARG_IMAGE ? arg->image.format.image_channel_data_type : 0;
+    output->expected = arg->expected != NULL;
+    output->in_place = arg->fill != FILL_OUTPUT;
+    output->effect = output->in_place ? effect_on(snapshot, position) : NULL;
+    output->relative = snapshot->binding->launch->tolerance.relative;
+    output->absolute = snapshot->binding->launch->tolerance.absolute;
+    take_sample(values, output);
+    return output;
+}
+
+/* Sets varies[position] where another launch leaves other values. */
+static bool launch_again(const Snapshot *first, bool *varies, GError **error)
+{
+    g_autoptr(Snapshot) again = snapshot_take(first->binding, first->variant, first->trips, error);
+    const Allowance allowance = allowance_for(first);
+    for (guint i = 0; again && i < first->binding->count; i++) {
+        if (!is_kept(first, i) && !is_kept(again, i))
+            continue;
+        const Values before = snapshot_values_before(first, i);
+        varies[i] |= compare_values(snapshot_values(first, i), snapshot_values(again, i), &before,
+                                    &allowance)
+                         .count > 0;
+    }
+    return again != NULL;
+}
+
+static bool keeps_reals(const Snapshot *snapshot, const bool *varies)
+{
+    for (guint i = 0; i < snapshot->binding->count; i++)
+        if (is_kept(snapshot, i) && !varies[i] && !snapshot->binding->args[i].arg->expected &&
+            snapshot->binding->args[i].arg->type->kind == NUMBER_REAL)
+            return true;
+    return false;
+}
+
+static bool keep_whole(const Snapshot *snapshot, guint position, const char *folder, Output *output,
+                       GError **error)
+{
+    const Block *movement = snapshot->movement[position];
+    output->whole = true;
+    output->movement = movement ? data_block_digest(movement, movement->size) : NULL;
+    return data_store(folder, output->digest, snapshot->after[position], (size_t)output->bytes,
+                      error) &&
+           (!movement || data_store(folder, output->movement, movement, movement->size, error));
+}
+
+bool outputs_keep(Binding *binding, guint variant, size_t trips, const Keeping *keeping,
+                  GPtrArray *outputs, GError **error)
+{
+    const gint64 began = g_get_monotonic_time();
+    g_autoptr(Snapshot) snapshot = binding_restore(binding, RESTORE_INPUTS, error)
+                                       ? snapshot_take(binding, variant, trips, error)
+                                       : NULL;
+    if (!snapshot)
+        return false;
+    const bool at_length = keeping->thorough ||
+                           (keeping->folder && g_get_monotonic_time() - began < QUICK_MICROSECONDS);
+    bool varies[ARG_LIMIT] = {0};
+    for (int i = 0; i < (at_length ? QUICK_REPEATS : 1); i++)
+        if (!launch_again(snapshot, varies, error))
+            return false;
+    while (at_length && keeping->folder && keeps_reals(snapshot, varies) &&
+           snapshot->trials < MOVEMENT_TRIALS)
+        if (!snapshot_add_movement(snapshot, error))
+            return false;
+
+    for (guint i = 0; i < binding->count; i++) {
+        if (!is_kept(snapshot, i) && !varies[i])
+            continue;
+        Output *output = describe(snapshot, i);
+        g_ptr_array_add(outputs, output);
+        output->varies = varies[i];
+        if (keeping->folder && !varies[i] &&
+            !keep_whole(snapshot, i, keeping->folder, output, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,76 @@
+#include "runner/passes.h"
+
+#include "stats/stats.h"
+
+PassPlan passes_usual(const Device *device)
+{
+    /* A GPU has no neighbours on its cores. */
+    return (PassPlan){.count = device->type == DEVICE_CPU ? 6 : 3, .gap = 0.15};
+}
+
+/* Appends the least of one of `parts` equal parts of the times. */
+static void add_fastest(GArray *to, const GArray *times, guint part, guint parts)
+{
+    gint64 fastest = G_MAXINT64;
+    for (guint i = times->len * part / parts; i < times->len * (part + 1) / parts; i++)
+        fastest = MIN(fastest, g_array_index(times, gint64, i));
+    if (fastest < G_MAXINT64)
+        g_array_append_val(to, fastest);
+}
+
+static void add_pass(Passes *passes, const Cell *pass, guint part, guint parts, gint64 load,
+                     Cell *cell)
+{
+    for (guint i = 0; i < MIN(cell_variant_count(cell), SHIPPED_ROLES); i++) {
+        add_fastest(cell->variants[i].passes, pass->variants[i].samples, part, parts);
+        add_fastest(cell->variants[i].pass_overheads, pass->variants[i].overhead, part, parts);
+    }
+    /* The best pass is no slower than those that met this load or less, which are half of all. */
+    passes->loads[passes->taken++] = (double)load;
+    cell->load = (gint64)stats_median(passes->loads, passes->taken);
+}
+
+static double seconds_sampled(const Cell *cell)
+{
+    double nanoseconds = 0;
+    for (guint i = 0; i < cell_variant_count(cell); i++)
+        for (guint round = 0; round < cell->variants[i].samples->len; round++)
+            nanoseconds += (double)g_array_index(cell->variants[i].samples, gint64, round);
+    return nanoseconds * 1e-9;
+}
+
+static bool can_be_repeated(const Launch *launch)
+{
+    for (guint i = 0; i < launch->count; i++)
+        if (launch->variants[i].mode == BUILD_FIRST_LAUNCH)
+            return false;
+    return true;
+}
+
+static void wait_a_gap(Passes *passes, PassPlan plan)
+{
+    passes->due = g_get_monotonic_time() + (gint64)(plan.gap * G_USEC_PER_SEC);
+}
+
+void passes_begin(Passes *passes, PassPlan plan, const Launch *launch, gint64 load, Cell *cell)
+{
+    const guint rounds = cell->variants[ROLE_PLAIN].samples->len;
+    if (plan.count == 0 || rounds == 0)
+        return;
+    /* The rounds of a slow kernel lie apart already. */
+    const bool is_whole =
+        seconds_sampled(cell) >= plan.count * plan.gap || !can_be_repeated(launch);
+    const guint parts = is_whole ? MIN(plan.count, rounds) : 1;
+    for (guint part = 0; part < parts; part++)
+        add_pass(passes, cell, part, parts, load, cell);
+    passes->left = is_whole ? 0 : plan.count - 1;
+    wait_a_gap(passes, plan);
+}
+
+void passes_add(Passes *passes, PassPlan plan, const Cell *pass, gint64 load, Cell *cell)
+{
+    if (pass)
+        add_pass(passes, pass, 0, 1, load, cell);
+    passes->left--;
+    wait_a_gap(passes, plan);
+}
