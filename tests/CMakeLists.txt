@@ -27,7 +27,8 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC
   CLPROBE_BINARY="$<TARGET_FILE:clprobe>" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  BINARY_DIR="${PROJECT_BINARY_DIR}" SCRIPTED_DRIVER="$<TARGET_FILE:scripted>")
+  BINARY_DIR="${PROJECT_BINARY_DIR}" SCRIPTED_DRIVER="$<TARGET_FILE:scripted>"
+  APPLICATION="$<TARGET_FILE:application>")
 target_link_libraries(test_support PUBLIC clprobe_core PkgConfig::CHECK)
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)

@@ -87,13 +87,6 @@ static double time_of(const ShapeRecord *shape)
                : 0;
 }
 
-static int by_falling_share(const void *first, const void *second)
-{
-    const double a = (*(CaptureEntry *const *)first)->share,
-                 b = (*(CaptureEntry *const *)second)->share;
-    return (a < b) - (a > b);
-}
-
 GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
 {
     GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
@@ -135,6 +128,6 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
         entry->launches = MAX(entry->shape->launches / sharers, 1);
         entry->share = total > 0 ? time_of(entry->shape) / total / sharers : 0;
     }
-    g_ptr_array_sort(entries, by_falling_share);
+
     return entries;
 }

@@ -1,4 +1,4 @@
-/* Reads the ledger into a list of what the capture is to hold, by falling share of kernel time. */
+/* Reads the ledger into a list of what the capture is to hold, in the order of launching. */
 #pragma once
 
 #include "capture/session.h"
@@ -11,6 +11,7 @@ typedef struct {
     guint64 launches;           /* that it stands for */
     double share;               /* from 0 to 1 */
     char *missing;              /* why it cannot be replayed, or NULL */
+    const char *lost_header;    /* see CapturedProgram */
 } CaptureEntry;
 
 /* CaptureEntry *. Sets *launches to all that the application made. */

@@ -5,12 +5,15 @@
 #include "base/text.h"
 #include "capture/arguments.h"
 #include "os/private_files.h"
-#include "probe/probe.h"
+#include "os/system.h"
+#include "probe/catalogue.h"
 
 typedef struct {
     const Session *session;
     Contents *contents;
     GHashTable *programs; /* by the place of their files in the ledger */
+    GHashTable *sources;  /* see program_write() */
+    GHashTable *used;     /* the paths of the sources that a probe names */
     SourceCache *cache;
 } Folder;
 
@@ -57,18 +60,20 @@ static CapturedProgram *program_of(Folder *folder, const CaptureEntry *entry, GE
 {
     const Span files = entry->kernel->program.files;
     CapturedProgram *program = g_hash_table_lookup(folder->programs, GUINT_TO_POINTER(files.at));
-    if (!program && (program = program_write(folder->session, files, entry->name, error)))
+    if (!program &&
+        (program = program_write(folder->session, files, entry->name, folder->sources, error)))
         g_hash_table_insert(folder->programs, GUINT_TO_POINTER(files.at), program);
     return program;
 }
 
-static char *replay_text(Folder *folder, const CaptureEntry *entry, GError **error)
+static char *replay_text(Folder *folder, CaptureEntry *entry, GError **error)
 {
     const Ledger *ledger = folder->session->ledger;
     const LaunchRecord *launch = entry->launch;
     CapturedProgram *program = program_of(folder, entry, error);
     if (!program)
         return NULL;
+    entry->lost_header = program->lost_header;
     g_autofree char *options = text_one_line(program->options);
     if (strstr(options, "*/") || !g_str_equal(options, program->options)) {
         fail(error, ERROR_UNSUPPORTED, "its build options hold text that a probe's header cannot");
@@ -106,8 +111,10 @@ static void write_probe(Folder *folder, CaptureEntry *entry)
     g_autoptr(GError) problem = NULL;
     g_autofree char *text = entry->missing ? NULL : replay_text(folder, entry, &problem);
     if (text && check_loads(folder, entry->name, path, text, &problem) &&
-        private_file_write(path, text, strlen(text), &problem))
+        private_file_write(path, text, strlen(text), &problem)) {
+        g_hash_table_add(folder->used, g_strdup(program_of(folder, entry, NULL)->path));
         return;
+    }
     if (problem)
         entry->missing = g_strdup(problem->message);
     g_autoptr(GString) header = begin_header(folder->session->ledger, entry);
@@ -117,14 +124,38 @@ static void write_probe(Folder *folder, CaptureEntry *entry)
     private_file_write(path, header->str, header->len, NULL); /* the summary names it too */
 }
 
+/* A source that no probe names would itself be taken for a probe. */
+static void remove_unused_sources(const Folder *folder)
+{
+    GHashTableIter each;
+    void *path = NULL;
+    for (g_hash_table_iter_init(&each, folder->sources);
+         g_hash_table_iter_next(&each, NULL, &path);) {
+        g_auto(GStrv) parts = g_strsplit(path, "/", 3);
+        g_autofree char *own = g_build_filename(folder->session->folder, parts[0], parts[1], NULL);
+        if (!g_hash_table_contains(folder->used, path))
+            os_remove_tree(own);
+    }
+}
+
 guint64 probes_write(const Session *session, GPtrArray *entries)
 {
     g_autoptr(Contents) contents = contents_new(session);
     g_autoptr(GHashTable) programs =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)captured_program_free);
-    Folder folder = {session, contents, programs, source_cache_new(source_read_from_disk, NULL)};
-    for (guint i = 0; i < entries->len; i++)
-        write_probe(&folder, entries->pdata[i]);
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Folder folder = {session, contents, programs,
+                     sources, used,     source_cache_new(source_read_from_disk, NULL)};
+    source_cache_skip_data(folder.cache);
+    for (guint i = 0; i < entries->len; i++) {
+        CaptureEntry *entry = entries->pdata[i];
+        if (i < PROBES_LIMIT)
+            write_probe(&folder, entry);
+        else if (!entry->missing)
+            entry->missing = g_strdup_printf("a run has at most %d probes", PROBES_LIMIT);
+    }
+    remove_unused_sources(&folder);
     source_cache_unref(folder.cache);
     return contents_size(contents);
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "layer/option_words.h"
 #include "os/private_files.h"
+#include "os/system.h"
 
 /* Files are first placed below this, so that "../" has room to climb. */
 static const char DEEP_FOLDER[] = "/up/up/up/up/up/up/up/src";
@@ -26,28 +27,40 @@ static bool is_taken(const Layout *layout, const char *place, Span text)
     return at && at != text.at;
 }
 
-/* Only a header that no relative place can serve has its directive changed: one with an absolute
- * path, one that climbs too far, and one whose place another holds. */
-static char *place_header(Layout *layout, const char *includer, const char *name, Span text)
+static void redirect(GString *text, const char *operand, const char *name)
+{
+    g_autofree char *escaped = g_regex_escape_string(operand, -1);
+    g_autofree char *pattern =
+        g_strconcat("#[ \\t]*include[ \\t]*\\K", escaped, "(?![\\w(])", NULL);
+    g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *changed =
+        regex ? g_regex_replace_literal(regex, text->str, -1, 0, quoted, 0, NULL) : NULL;
+    if (changed)
+        g_string_assign(text, changed);
+}
+
+/* Only a header that no relative place can serve has its directive changed: one that a macro or an
+ * absolute path names, one that climbs too far, and one whose place another holds. */
+static char *place_header(Layout *layout, const char *includer, const char *operand, Span text)
 {
     g_autofree char *folder = g_path_get_dirname(includer);
-    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
-    g_autofree char *place = g_canonicalize_filename(slashed, folder);
-    if (!g_path_is_absolute(name) && g_str_has_prefix(place, "/up/") &&
+    const bool literal = strspn(operand, "\"<") == 1 && strlen(operand) > 2;
+    g_autofree char *name = literal ? g_strndup(operand + 1, strlen(operand) - 2)
+                                    : g_strndup(operand, strcspn(operand, ")"));
+    g_autofree char *place = g_canonicalize_filename(g_strdelimit(name, "\\", '/'), folder);
+    if (literal && !g_path_is_absolute(name) && g_str_has_prefix(place, "/up/") &&
         !is_taken(layout, place, text))
         return g_steal_pointer(&place);
     g_autofree char *base = g_path_get_basename(name), *slug = text_slug(base);
     for (int copy = 1;; copy++) {
         g_autofree char *other = g_strdup_printf("%d-%s", copy, slug);
         text_take(&place, g_build_filename(folder, other, NULL));
-        if (is_taken(layout, place, text))
-            continue;
-        for (const char *const *form = (const char *const[]){"\"\"", "<>", NULL}; *form; form++) {
-            g_autofree char *old = g_strdup_printf("%c%s%c", (*form)[0], name, (*form)[1]);
-            g_autofree char *new = g_strdup_printf("\"%s\"", other);
-            g_string_replace(g_hash_table_lookup(layout->texts, includer), old, new, 0);
+        if (!is_taken(layout, place, text)) {
+            if (text.at)
+                redirect(g_hash_table_lookup(layout->texts, includer), operand, other);
+            return g_steal_pointer(&place);
         }
-        return g_steal_pointer(&place);
     }
 }
 
@@ -79,6 +92,8 @@ static char *write_unit(const Ledger *ledger, const FileRecord *files, size_t co
         g_ptr_array_add(places, place);
         size_t size = 0;
         const char *text = ledger_bytes(ledger, files[i].text, 1, &size);
+        if (!files[i].text.at && i > 0)
+            continue;
         if (!g_hash_table_contains(texts, place))
             g_hash_table_insert(texts, place, g_string_new_len(text, (gssize)size));
         g_hash_table_insert(spans, place, GUINT_TO_POINTER(files[i].text.at));
@@ -134,29 +149,48 @@ static char *write_linked(const Ledger *ledger, const FileRecord *files, size_t 
                                                                        : NULL;
 }
 
-CapturedProgram *program_write(const Session *session, Span span, const char *name, GError **error)
+/* Equal for programs that need the same files. A linked one's hold its options. */
+static char *identity_of(const FileRecord *files, size_t count, bool linked)
+{
+    GString *identity = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++)
+        g_string_append_printf(identity, "%u %u %d,", files[i].text.at,
+                               i > 0 || linked ? files[i].name.at : 0, files[i].includer);
+    return g_string_free(identity, FALSE);
+}
+
+CapturedProgram *program_write(const Session *session, Span span, const char *name,
+                               GHashTable *written, GError **error)
 {
     const Ledger *ledger = session->ledger;
     size_t count = 0;
     const FileRecord *files = ledger_bytes(ledger, span, sizeof *files, &count);
     g_autoptr(CapturedProgram) program = g_new0(CapturedProgram, 1);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         program->units += files[i].includer < 0;
-    g_autofree char *folder = g_build_filename(session->folder, "sources", name, NULL);
-    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *file = NULL;
-    if (program->units == 1) {
-        take_options(ledger_text(ledger, files[0].name), options, NULL);
-        file = write_unit(ledger, files, count, 0, folder, error);
-    } else {
-        file = write_linked(ledger, files, count, folder, options, error);
+        if (!files[i].text.at)
+            program->lost_header = ledger_text(ledger, files[i].name);
     }
-    if (!file)
-        return NULL;
+    const bool linked = program->units != 1;
+    g_autoptr(GPtrArray) options = g_ptr_array_new_with_free_func(g_free);
+    if (!linked)
+        take_options(ledger_text(ledger, files[0].name), options, NULL);
+    g_autofree char *identity = identity_of(files, count, linked);
+    program->path = g_strdup(g_hash_table_lookup(written, identity));
+    if (!program->path) {
+        g_autofree char *folder = g_build_filename(session->folder, "sources", name, NULL);
+        g_autofree char *file = linked ? write_linked(ledger, files, count, folder, options, error)
+                                       : write_unit(ledger, files, count, 0, folder, error);
+        if (!file) {
+            os_remove_tree(folder);
+            return NULL;
+        }
+        program->path = g_build_filename("sources", name, file, NULL);
+        g_hash_table_insert(written, g_steal_pointer(&identity), g_strdup(program->path));
+    }
     g_ptr_array_add(options, NULL);
     program->options = g_strjoinv(" ", (GStrv)options->pdata);
-    program->path = g_build_filename("sources", name, file, NULL);
-    program->whole_path = g_build_filename(folder, file, NULL);
+    program->whole_path = g_build_filename(session->folder, program->path, NULL);
     return g_steal_pointer(&program);
 }
 

@@ -6,16 +6,18 @@
 #include "source/kernels.h"
 
 typedef struct {
-    char *path;         /* of the file to compile, within the capture */
-    char *options;      /* less those that name the capturing machine's folders */
-    guint units;        /* above 1 when that file stands for several that are linked */
-    char *whole_path;   /* as it is opened from here */
-    GPtrArray *kernels; /* SourceKernel *, once libclang has been asked */
+    char *path;              /* of the file to compile, within the capture */
+    char *options;           /* less those that name the capturing machine's folders */
+    guint units;             /* above 1 when that file stands for several that are linked */
+    const char *lost_header; /* a macro that an #include names, whose file was not found; or NULL */
+    char *whole_path;        /* as it is opened from here */
+    GPtrArray *kernels;      /* SourceKernel *, once libclang has been asked */
 } CapturedProgram;
 
-/* `name` is its folder's, below sources/. */
+/* `name` is its folder's, below sources/. `written` is a table of strings, empty at first, through
+ * which programs that differ only in their options share their files. */
 CapturedProgram *program_write(const Session *session, Span files, const char *name,
-                               GError **error);
+                               GHashTable *written, GError **error);
 void captured_program_free(CapturedProgram *program);
 
 /* NULL without libclang, or when that cannot read the source. */

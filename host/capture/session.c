@@ -4,19 +4,12 @@
 #include <glib/gstdio.h>
 
 #include "base/error.h"
+#include "capture/caches.h"
 #include "layer/fallback/fallback.h"
 #include "os/application.h"
 #include "os/file.h"
 #include "os/private_files.h"
 #include "os/system.h"
-
-/* With these, libraries neither read nor write their caches of binaries. NULL unsets. */
-static const char *const cache_switches[][2] = {
-    {"OPENCV_OPENCL_CACHE_ENABLE", "0"},
-    {"PYOPENCL_NO_CACHE", "1"},
-    {"CLFFT_CACHE_PATH", NULL},
-    {"VIENNACL_CACHE_PATH", NULL},
-};
 
 static char *find_libraries(GError **error)
 {
@@ -68,9 +61,10 @@ Session *session_new(const char *folder, const LedgerSettings *settings, GError 
         return NULL;
     g_strlcpy(session->ledger->signature, LEDGER_SIGNATURE, sizeof session->ledger->signature);
     session->ledger->settings = *settings;
-    return private_folder_claim(folder, &session->made_folder, error) && make_spool(session, error)
-               ? g_steal_pointer(&session)
-               : NULL;
+    if (!private_folder_claim(folder, &session->made_folder, error) || !make_spool(session, error))
+        return NULL;
+    session->cache_mirror = caches_mirror_new();
+    return g_steal_pointer(&session);
 }
 
 void session_free(Session *session)
@@ -79,6 +73,7 @@ void session_free(Session *session)
         os_remove_tree(session->spool);
     if (session->made_folder)
         g_rmdir(session->folder);
+    g_clear_pointer(&session->cache_mirror, caches_mirror_free);
     g_clear_pointer(&session->ledger, shared_memory_free);
     g_free(session->folder);
     g_free(session->spool);
@@ -102,12 +97,7 @@ GStrv session_environment(const Session *session)
     GStrv environment = g_environ_setenv(g_get_environ(), LEDGER_VARIABLE, id, TRUE);
     environment = prepend_library(environment, "OPENCL_LAYERS", session->libraries, LAYER_LIBRARY);
     environment = prepend_library(environment, "LD_AUDIT", session->libraries, AUDIT_LIBRARY);
-    for (size_t i = 0; i < G_N_ELEMENTS(cache_switches); i++) {
-        const char *name = cache_switches[i][0], *value = cache_switches[i][1];
-        environment = value ? g_environ_setenv(environment, name, value, TRUE)
-                            : g_environ_unsetenv(environment, name);
-    }
-    return environment;
+    return caches_bypass(environment, session->cache_mirror);
 }
 
 const void *ledger_bytes(const Ledger *ledger, Span span, size_t item_size, size_t *count)

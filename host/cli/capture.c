@@ -36,7 +36,12 @@ static void summarise(const Session *session, const GPtrArray *entries, guint64 
         else if (!entry->launch->stored[AFTER])
             say("%s did not finish; its probe has the inputs, but no result to expect",
                 entry->name);
+        if (entry->lost_header && !entry->missing)
+            say("%s may lack a header: the file of `#include %s` was not found", entry->name,
+                entry->lost_header);
     }
+    if (session->ledger->launch_count > LEDGER_LAUNCHES)
+        say("only the first %d of the chosen launches were kept", LEDGER_LAUNCHES);
     const guint64 unrecorded = session->ledger->unrecorded;
     if (unrecorded)
         say("%" G_GUINT64_FORMAT

@@ -8,11 +8,14 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/system.h"
 #include "os/temporary.h"
 
 enum { READ_SIZE = 1 << 17, NPY_LEAD = 10 };
 
 static const char NPY_MAGIC[] = "\x93NUMPY";
+
+enum { DIGEST_PIECE = 1 << 20, WORTH_THREADS = 32 << 20, MOST_THREADS = 4 };
 
 typedef struct {
     const char *path;
@@ -183,14 +186,20 @@ static char *finish_digest(XXH3_state_t *state)
 char *data_digest(const char *path, GError **error)
 {
     g_auto(DataFile) data = {0};
-    if (!open_file(&data, path, error))
+    if (!open_file(&data, path, error) ||
+        (text_has_suffix(path, ".zst") && !read_zstd_header(&data, error)))
         return NULL;
     XXH3_state_t *state = XXH3_createState();
     XXH3_64bits_reset(state);
-    do
-        XXH3_64bits_update(state, data.buffer, data.unread.size);
-    while (refill(&data));
-    return finish_digest(state);
+    g_autofree guint8 *piece = g_malloc(DIGEST_PIECE);
+    bool whole = true;
+    for (size_t left = data.size, size; whole && left > 0; left -= size) {
+        size = MIN(left, DIGEST_PIECE);
+        whole = read_piece(&data, (ZSTD_outBuffer){piece, size, 0}, size == left, error);
+        XXH3_64bits_update(state, piece, size);
+    }
+    g_autofree char *digest = finish_digest(state);
+    return whole ? g_steal_pointer(&digest) : NULL;
 }
 
 char *data_block_digest(const Block *block, size_t size)
@@ -208,22 +217,18 @@ char *data_stored_path(const char *folder, const char *digest)
     return is_digest ? g_strdup_printf("%s/%s.zst", folder, digest) : NULL;
 }
 
-typedef struct {
-    const Block *block;
-    size_t size;
-} Bytes;
-
-static bool write_compressed(FILE *file, const void *data)
+bool data_compress(const Block *block, size_t size, FILE *file)
 {
-    const Bytes *bytes = data;
     ZSTD_CCtx *packer = ZSTD_createCCtx();
     ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
-    ZSTD_CCtx_setPledgedSrcSize(packer, bytes->size);
+    if (size >= WORTH_THREADS)
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_nbWorkers, MIN(os_usable_cores(), MOST_THREADS));
+    ZSTD_CCtx_setPledgedSrcSize(packer, size);
     g_autofree guint8 *packed = g_malloc(READ_SIZE);
     bool written = true;
-    for (size_t at = 0, piece; (piece = block_piece(bytes->block, at, bytes->size)); at += piece) {
-        const bool last = at + piece == bytes->size;
-        ZSTD_inBuffer in = {bytes->block->data + at, piece, 0};
+    for (size_t at = 0, piece; (piece = block_piece(block, at, size)); at += piece) {
+        const bool last = at + piece == size;
+        ZSTD_inBuffer in = {block->data + at, piece, 0};
         for (size_t left = 1; written && (last ? left > 0 : in.pos < in.size);) {
             ZSTD_outBuffer out = {packed, READ_SIZE, 0};
             left = ZSTD_compressStream2(packer, &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
@@ -232,6 +237,17 @@ static bool write_compressed(FILE *file, const void *data)
     }
     ZSTD_freeCCtx(packer);
     return written;
+}
+
+typedef struct {
+    const Block *block;
+    size_t size;
+} Bytes;
+
+static bool write_compressed(FILE *file, const void *data)
+{
+    const Bytes *bytes = data;
+    return data_compress(bytes->block, bytes->size, file);
 }
 
 bool data_store(const char *folder, const char *digest, const Block *block, size_t size,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 #include "launch/types.h"
 #include "os/block.h"
@@ -12,8 +13,12 @@ bool data_size(const char *path, const ScalarType *type, size_t *size, GError **
 /* Fills the first `size` bytes of the block, which must be all that the file holds. */
 bool data_read(const char *path, const ScalarType *type, Block *block, size_t size, GError **error);
 
-/* A digest of the file as it is stored. */
+/* A digest of its bytes, uncompressed. So damage shows when a probe is loaded, and is not laid to a
+ * driver later. */
 char *data_digest(const char *path, GError **error);
+
+/* Writes the block's first `size` bytes as a *.zst holds them; false when a write fails. */
+bool data_compress(const Block *block, size_t size, FILE *file);
 
 /* A digest of the block's first `size` bytes. */
 char *data_block_digest(const Block *block, size_t size);

@@ -10,7 +10,7 @@ static const struct {
     const char *name;
     size_t size;
     guint8 lowest, highest;
-} reals[] = {{"double", 8, 0x3D, 0x42}, {"float", 4, 0x2B, 0x53}};
+} reals[] = {{"float", 4, 0x2B, 0x53}, {"double", 8, 0x3D, 0x42}};
 
 enum { UNLIKE_ONE_IN = 16 }; /* with random mantissas it is about one in two */
 

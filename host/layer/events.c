@@ -5,6 +5,7 @@
 
 #include "layer/objects.h"
 #include "layer/queues.h"
+#include "layer/record.h"
 #include "layer/system.h"
 
 static atomic_long unset_user_events, disguised_events;
@@ -41,6 +42,7 @@ cl_int events_wait(cl_event event)
 
 typedef struct Gate {
     cl_event event;
+    LaunchRecord *launch;
     void (*work)(void *data, cl_int status);
     void *data;
     struct Gate *chain;
@@ -48,28 +50,24 @@ typedef struct Gate {
 
 static Gate *closed_gates;
 
-/* Takes `gate` off the list, or any one for NULL. Returns its event, if it was still there. */
-static cl_event take_gate(const Gate *gate)
+/* Opens `gate`, unless that has happened. Returns whether it did. For NULL it opens any one, before
+ * its time, and so gives up that launch. */
+static bool open_gate(const Gate *gate)
 {
     system_lock(LOCK_GATES);
     Gate **place = &closed_gates;
     while (gate && *place && *place != gate)
         place = &(*place)->chain;
-    cl_event event = *place ? (*place)->event : NULL;
-    if (*place)
-        *place = (*place)->chain;
+    const Gate found = *place ? **place : (Gate){0};
+    *place = found.chain;
     system_unlock(LOCK_GATES);
-    return event;
-}
-
-static bool open_gate(const Gate *gate)
-{
-    cl_event event = take_gate(gate);
-    if (event) {
-        next.clSetUserEventStatus(event, CL_COMPLETE);
-        next.clReleaseEvent(event);
-    }
-    return event;
+    if (!found.event)
+        return false;
+    if (!gate)
+        record_gap(found.launch, GAP_DRIVER, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    next.clSetUserEventStatus(found.event, CL_COMPLETE);
+    next.clReleaseEvent(found.event);
+    return true;
 }
 
 static void CL_CALLBACK on_ended(cl_event event, cl_int status, void *data)
@@ -81,27 +79,67 @@ static void CL_CALLBACK on_ended(cl_event event, cl_int status, void *data)
     free(gate);
 }
 
-cl_event events_gate(cl_event event, void (*work)(void *data, cl_int status), void *data)
+cl_event events_gate(cl_event event, LaunchRecord *launch, void (*work)(void *data, cl_int status),
+                     void *data)
 {
     cl_context context = NULL;
     next.clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL);
     Gate *gate = malloc(sizeof *gate);
     cl_event opened = gate ? next.clCreateUserEvent(context, NULL) : NULL;
     if (!opened) {
+        record_gap(launch, GAP_DRIVER, CL_OUT_OF_RESOURCES);
         free(gate);
         return NULL;
     }
     next.clRetainEvent(opened);
     system_lock(LOCK_GATES);
-    *gate = (Gate){opened, work, data, closed_gates};
-    closed_gates = gate;
+    /* Gates open in the order of their making, so the oldest is kept first. */
+    Gate **last = &closed_gates;
+    while (*last)
+        last = &(*last)->chain;
+    *gate = (Gate){opened, launch, work, data, NULL};
+    *last = gate;
     system_unlock(LOCK_GATES);
     if (next.clSetEventCallback(event, CL_COMPLETE, on_ended, gate) == CL_SUCCESS)
         return opened;
+    record_gap(launch, GAP_DRIVER, CL_OUT_OF_RESOURCES);
     open_gate(gate);
     free(gate);
     next.clReleaseEvent(opened);
     return NULL;
+}
+
+typedef struct Held {
+    cl_event event;
+    struct Held *chain;
+} Held;
+
+static Held *held_events;
+
+void events_release(cl_event event)
+{
+    Held *held = unset_user_events > 0 ? malloc(sizeof *held) : NULL;
+    if (!held) {
+        next.clReleaseEvent(event);
+        return;
+    }
+    system_lock(LOCK_GATES);
+    *held = (Held){event, held_events};
+    held_events = held;
+    system_unlock(LOCK_GATES);
+}
+
+static void release_held_events(void)
+{
+    system_lock(LOCK_GATES);
+    Held *held = held_events;
+    held_events = NULL;
+    system_unlock(LOCK_GATES);
+    for (Held *rest; held; held = rest) {
+        rest = held->chain;
+        next.clReleaseEvent(held->event);
+        free(held);
+    }
 }
 
 static cl_event create_user_event(cl_context context, cl_int *status)
@@ -115,9 +153,10 @@ static cl_event create_user_event(cl_context context, cl_int *status)
 static cl_int set_user_event(cl_event event, cl_int stage)
 {
     const cl_int status = next.clSetUserEventStatus(event, stage);
-    unset_user_events -= status == CL_SUCCESS;
     while (status == CL_SUCCESS && stage < 0 && open_gate(NULL))
         continue;
+    if (status == CL_SUCCESS && --unset_user_events == 0)
+        release_held_events();
     return status;
 }
 

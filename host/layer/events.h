@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "layer/layer.h"
+#include "layer/ledger.h"
 
 bool events_may_wait(void);
 void events_never_wait(void);
@@ -14,8 +15,13 @@ void events_never_wait(void);
 cl_int events_wait(cl_event event);
 
 /* Returns a user event that completes after `work` has run, which it does in a thread of the
- * driver's once `event` has ended. NULL, with `work` never run, when the driver refuses. */
-cl_event events_gate(cl_event event, void (*work)(void *data, cl_int status), void *data);
+ * driver's once `event` has ended. If that cannot be, `launch` gets a gap. */
+cl_event events_gate(cl_event event, LaunchRecord *launch, void (*work)(void *data, cl_int status),
+                     void *data);
+
+/* Releases an event of the layer's own commands once no user event can fail any more. PoCL crashes
+ * when a command fails whose event nobody holds. */
+void events_release(cl_event event);
 
 /* Has `marker` answer the application's questions as `launch` would. Takes `launch`. */
 void events_disguise(cl_event marker, cl_event launch);

@@ -7,7 +7,10 @@
 #include "layer/record.h"
 #include "layer/system.h"
 
-enum { PATH_SIZE = 4096, HEADER_LIMIT = 16 << 20 };
+enum { PATH_SIZE = 4096, HEADER_LIMIT = 16 << 20, MACRO_DEPTH = 4 };
+
+static const char WORD_CHARACTERS[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 typedef struct {
     FileList *list;
@@ -59,32 +62,85 @@ static Span find(Search *search, const char *includer, const char *name, char *p
     return text.at ? text : read_in(search, "", 0, name, path);
 }
 
-/* The value that the options give the macro at `at`, or `at` itself. */
-static const char *expand_macro(const char *options, const char *at)
-{
-    const size_t length = strcspn(at, " \t\r\n/");
-    for (OptionWord word = {.end = options}; option_word_next(&word);)
-        if (word.letter == 'D' && strncmp(word.value, at, length) == 0 && word.value[length] == '=')
-            return word.value + length + 1;
-    return at;
-}
-
-/* Whether the line is an #include, and of what. One in a comment or in a branch that is not taken
- * counts too, and costs at most a file that nobody reads. */
-static bool included_name(const char *options, const char *line, char *name)
+/* What follows "#word" and its spaces, or NULL when the line is not that directive. */
+static const char *after_directive(const char *line, const char *word)
 {
     const char *at = line + strspn(line, " \t");
     if (*at != '#')
-        return false;
+        return NULL;
     at += 1 + strspn(at + 1, " \t");
-    if (strncmp(at, "include", strlen("include")) != 0)
-        return false;
-    at += strlen("include");
-    at = expand_macro(options, at + strspn(at, " \t"));
-    if (*at != '"' && *at != '<')
-        return false;
-    const size_t length = strcspn(at + 1, "\">\n");
-    return length > 0 && snprintf(name, PATH_SIZE, "%.*s", (int)length, at + 1) < PATH_SIZE;
+    if (strncmp(at, word, strlen(word)) != 0)
+        return NULL;
+    at += strlen(word);
+    return at + strspn(at, " \t");
+}
+
+static const char *next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return line + strspn(line, "\r\n");
+}
+
+/* The length of what a directive has before its line or a comment ends it. */
+static size_t operand_length(const char *at)
+{
+    size_t length = 0;
+    while (!strchr("\r\n", at[length]) && strncmp(at + length, "//", 2) != 0 &&
+           strncmp(at + length, "/*", 2) != 0)
+        length++;
+    while (length > 0 && strchr(" \t", at[length - 1]))
+        length--;
+    return length;
+}
+
+typedef struct {
+    const char *start;
+    size_t length;
+} Text;
+
+/* A macro's one definition, in the options or in the files so far. With several it has none. */
+static Text definition_of(const Search *search, Text name)
+{
+    Text found = {0};
+    size_t count = 0;
+    for (OptionWord word = {.end = search->options}; option_word_next(&word);)
+        if (word.letter == 'D' && strncmp(word.value, name.start, name.length) == 0 &&
+            word.value[name.length] == '=')
+            return (Text){word.value + name.length + 1,
+                          (size_t)(word.end - word.value) - name.length - 1};
+    for (size_t i = search->unit; i < search->list->count; i++) {
+        for (const char *line = record_at(search->list->files[i].text); *line;
+             line = next_line(line)) {
+            const char *at = after_directive(line, "define");
+            if (!at || strncmp(at, name.start, name.length) != 0 ||
+                !strspn(at + name.length, " \t"))
+                continue;
+            at += name.length + strspn(at + name.length, " \t");
+            count += at != found.start;
+            found = (Text){at, operand_length(at)};
+        }
+    }
+    return count == 1 ? found : (Text){0};
+}
+
+/* Appends the path that a macro stands for. One with parameters is taken to quote its argument, as
+ * in `#include QUOTE(FOLDER/name.h)`; if it does more, no such file will be found. */
+static void expand(const Search *search, Text text, int depth, char *path)
+{
+    bool quoted = false;
+    for (const char *at = text.start, *end; at < text.start + text.length; at = end) {
+        const size_t word = strspn(at, WORD_CHARACTERS);
+        const Text token = {at, word ? word : 1};
+        end = at + token.length;
+        quoted ^= *at == '"' || *at == '<' || *at == '>';
+        const Text value =
+            word && !quoted && depth < MACRO_DEPTH ? definition_of(search, token) : (Text){0};
+        const size_t used = strlen(path);
+        if (value.start)
+            expand(search, value, depth + 1, path);
+        else if (!strchr(quoted ? "\"<" : "\">() \t", *at) && (quoted || *end != '('))
+            snprintf(path + used, PATH_SIZE - used, "%.*s", (int)token.length, at);
+    }
 }
 
 static bool same_file(const FileRecord *a, const FileRecord *b)
@@ -118,11 +174,20 @@ static void add(Search *search, FileRecord file, const char *path)
     const char *line = record_at(file.text);
     if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
         line += 3;
-    for (; *line; line += strcspn(line, "\r\n"), line += strspn(line, "\r\n")) {
-        if (!included_name(search->options, line, name))
+    /* A directive in a comment, or in a branch that is not taken, costs at most an unread file. */
+    for (; *line; line = next_line(line)) {
+        const char *at = after_directive(line, "include");
+        if (!at)
             continue;
-        const FileRecord header = {find(search, path, name, found), record_text(name), index};
-        if (header.text.at && !is_listed(search, &header))
+        const bool literal = *at == '"' || *at == '<';
+        const Text operand = {at, literal ? 2 + strcspn(at + 1, "\">\r\n") : operand_length(at)};
+        if (literal && !strspn(at + operand.length - 1, "\">"))
+            continue;
+        name[0] = '\0';
+        expand(search, operand, 0, name);
+        const FileRecord header = {find(search, path, name, found),
+                                   record_bytes(at, operand.length), index};
+        if ((header.text.at || !literal) && !is_listed(search, &header))
             add(search, header, found);
     }
     free(name);

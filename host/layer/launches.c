@@ -179,7 +179,7 @@ static void hand_over(cl_event launched, cl_event stored, cl_event *event)
     }
     next.clReleaseEvent(launched);
     if (stored)
-        next.clReleaseEvent(stored);
+        events_release(stored);
 }
 
 static cl_int observe(const Call *call, cl_event *event)

@@ -50,8 +50,8 @@ typedef enum {
 
 /* A translation unit, or a header that an earlier file includes. */
 typedef struct {
-    Span text;
-    Span name;        /* a unit's build options, or a header's name as the directive spells it */
+    Span text;        /* none for a header that a macro names, if it was not found */
+    Span name;        /* a unit's build options, or what follows #include, quotes and all */
     int32_t includer; /* -1 for a unit */
 } FileRecord;
 

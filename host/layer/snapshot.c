@@ -13,23 +13,22 @@
 
 enum { PIECE_SIZE = 8 << 20, PATH_SIZE = sizeof ledger->settings.spool + 64 };
 
-typedef struct Piece {
-    struct Piece *chain;
-    cl_event read;
-    uint32_t region;
-    size_t size;
-    max_align_t bytes[];
-} Piece;
-
 typedef struct {
     XXH3_state_t digest; /* of the region that is being stored, as are the next two */
     size_t stored;
     char path[PATH_SIZE];
     LaunchRecord *launch;
     Moment moment;
-    Piece *pending, **last; /* read by commands that could not be waited for */
-    cl_uint pending_count;
+    atomic_uint users; /* the launching thread, and each piece that is still to come */
 } Snapshot;
+
+typedef struct {
+    Snapshot *snapshot;
+    cl_event read;
+    uint32_t region;
+    size_t size;
+    max_align_t bytes[];
+} Piece;
 
 /* A piece of a buffer, or whole rows of one slice of an image. */
 typedef struct {
@@ -52,10 +51,10 @@ static int finish_region(Snapshot *snapshot, RegionRecord *region)
 static void store(Snapshot *snapshot, const Piece *piece)
 {
     RegionRecord *region = (RegionRecord *)record_at(snapshot->launch->regions) + piece->region;
-    if (memory_holds_svm_pointer(piece->bytes, piece->size))
+    if (memory_holds_svm_pointer(piece->bytes, piece->size)) {
         record_gap(snapshot->launch, GAP_SVM_POINTERS, 0);
-    if (snapshot->launch->gap)
         return;
+    }
     if (snapshot->stored == 0) {
         XXH3_128bits_reset(&snapshot->digest);
         snprintf(snapshot->path, PATH_SIZE, "%s/%" PRIu64, ledger->settings.spool,
@@ -70,30 +69,25 @@ static void store(Snapshot *snapshot, const Piece *piece)
         record_gap(snapshot->launch, GAP_SYSTEM, cause);
 }
 
-static void consume(Snapshot *snapshot, Piece *piece, cl_int status)
+static void leave(Snapshot *snapshot)
 {
-    if (status == CL_COMPLETE)
-        store(snapshot, piece);
-    else
-        record_gap(snapshot->launch, GAP_DRIVER, status);
-    next.clReleaseEvent(piece->read);
-    free(piece);
-}
-
-static void finish(void *data, cl_int status)
-{
-    Snapshot *snapshot = data;
-    if (status != CL_COMPLETE) /* some of the reads may still run, so their memory stays */
-        record_gap(snapshot->launch, GAP_DRIVER, status);
-    while (status == CL_COMPLETE && snapshot->pending) {
-        Piece *piece = snapshot->pending;
-        snapshot->pending = piece->chain;
-        consume(snapshot, piece, status);
-    }
+    if (--snapshot->users > 0)
+        return;
     if (snapshot->stored) /* half a region, which would only fill the disk */
         remove(snapshot->path);
     snapshot->launch->stored[snapshot->moment] = !snapshot->launch->gap;
     free(snapshot);
+}
+
+static void consume(void *data, cl_int status)
+{
+    Piece *piece = data;
+    Snapshot *snapshot = piece->snapshot;
+    record_gap(snapshot->launch, status == CL_COMPLETE ? GAP_NONE : GAP_DRIVER, status);
+    if (!snapshot->launch->gap)
+        store(snapshot, piece);
+    free(piece);
+    leave(snapshot);
 }
 
 /* Memory that the host may not read goes through a buffer that it may. */
@@ -116,7 +110,7 @@ static cl_int read_copy(cl_command_queue queue, const Memory *memory, const Wind
     if (status == CL_SUCCESS) {
         status = next.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, window->size, piece->bytes, 1,
                                           &copied, &piece->read);
-        next.clReleaseEvent(copied);
+        events_release(copied);
     }
     next.clReleaseMemObject(copy);
     return status;
@@ -160,55 +154,33 @@ static Window window_at(const Memory *memory, size_t at)
     return (Window){{0, y, z}, {image->size[0], rows, 1}, rows * row_size};
 }
 
-static void read_part(Snapshot *snapshot, const Part *part, cl_command_queue queue, WaitList after)
+/* Returns a gate, if the piece is still to come. */
+static cl_event read_piece(Snapshot *snapshot, const Part *part, const Window *window,
+                           cl_command_queue queue, WaitList after)
 {
-    for (size_t at = part->skip; !snapshot->launch->gap;) {
-        const Window window = window_at(&part->memory, at);
-        if (!window.size)
-            return;
-        at += window.size;
-        Piece *piece = calloc(1, sizeof *piece + window.size);
-        if (!piece) {
-            record_gap(snapshot->launch, GAP_SYSTEM, ENOMEM);
-            return;
-        }
-        piece->region = part->region;
-        piece->size = window.size;
-        const cl_int status = enqueue_read(queue, &part->memory, &window, after, piece);
-        if (status != CL_SUCCESS) {
-            record_gap(snapshot->launch, GAP_DRIVER, status);
-            free(piece);
-            return;
-        }
-        next.clFlush(queue);
-        const cl_int stage = snapshot->pending ? CL_QUEUED : events_wait(piece->read);
-        if (stage <= CL_COMPLETE) {
-            consume(snapshot, piece, stage);
-        } else {
-            *snapshot->last = piece;
-            snapshot->last = &piece->chain;
-            snapshot->pending_count++;
-        }
+    Piece *piece = malloc(sizeof *piece + window->size);
+    if (!piece) {
+        record_gap(snapshot->launch, GAP_SYSTEM, ENOMEM);
+        return NULL;
     }
-}
-
-static cl_event finish_later(Snapshot *snapshot, cl_command_queue queue)
-{
-    cl_event *reads = calloc(snapshot->pending_count, sizeof(cl_event)), all = NULL, gate = NULL;
-    cl_uint count = 0;
-    for (const Piece *piece = snapshot->pending; reads && piece; piece = piece->chain)
-        reads[count++] = piece->read;
-    if (reads && next.clEnqueueMarkerWithWaitList(queue, count, reads, &all) == CL_SUCCESS) {
-        gate = events_gate(all, finish, snapshot);
+    *piece = (Piece){snapshot, NULL, part->region, window->size};
+    snapshot->users++;
+    cl_int stage = enqueue_read(queue, &part->memory, window, after, piece);
+    cl_event read = piece->read, gate = NULL;
+    if (stage == CL_SUCCESS) {
         next.clFlush(queue);
-        next.clReleaseEvent(all);
+        stage = events_wait(read);
     }
-    free(reads);
-    if (!gate)
-        finish(snapshot, CL_OUT_OF_RESOURCES);
+    if (stage <= CL_COMPLETE)
+        consume(piece, stage);
+    else
+        gate = events_gate(read, snapshot->launch, consume, piece);
+    if (read)
+        events_release(read);
     return gate;
 }
 
+/* Each read waits until the one before it is stored, so only one piece's pages are in use. */
 cl_event snapshot_take(LaunchRecord *launch, Moment moment, const Part *parts, size_t count,
                        cl_command_queue queue, WaitList after)
 {
@@ -217,11 +189,21 @@ cl_event snapshot_take(LaunchRecord *launch, Moment moment, const Part *parts, s
         record_gap(launch, GAP_SYSTEM, ENOMEM);
         return NULL;
     }
-    *snapshot = (Snapshot){.launch = launch, .moment = moment, .last = &snapshot->pending};
-    for (size_t i = 0; i < count; i++)
-        read_part(snapshot, &parts[i], queue, after);
-    if (snapshot->pending)
-        return finish_later(snapshot, queue);
-    finish(snapshot, CL_COMPLETE);
-    return NULL;
+    *snapshot = (Snapshot){.launch = launch, .moment = moment, .users = 1};
+    cl_event gate = NULL;
+    for (const Part *part = parts; part < parts + count; part++) {
+        for (size_t at = part->skip; !launch->gap;) {
+            const Window window = window_at(&part->memory, at);
+            if (!window.size)
+                break;
+            at += window.size;
+            cl_event earlier = gate;
+            gate = read_piece(snapshot, part, &window, queue,
+                              earlier ? (WaitList){1, &earlier} : after);
+            if (earlier)
+                next.clReleaseEvent(earlier);
+        }
+    }
+    leave(snapshot);
+    return gate;
 }

@@ -15,8 +15,7 @@ typedef struct {
     const cl_event *events;
 } WaitList;
 
-/* Where it is safe to wait, the memory is stored when this returns NULL, having passed through a
- * small buffer. Otherwise it returns an event that completes once it is. Failures go to `launch`.
- */
+/* Where it is safe to wait, the memory is stored when this returns NULL. Otherwise it returns an
+ * event that completes once it is. Failures go to `launch`. */
 cl_event snapshot_take(LaunchRecord *launch, Moment moment, const Part *parts, size_t count,
                        cl_command_queue queue, WaitList after);

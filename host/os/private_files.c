@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 #include "base/error.h"
 
@@ -51,4 +52,9 @@ bool private_file_write(const char *path, const char *bytes, size_t size, GError
 {
     FILE *file = private_file_new(path, error);
     return file && private_file_close(file, path, fwrite(bytes, 1, size, file) == size, error);
+}
+
+bool private_link(const char *path, const char *target)
+{
+    return symlink(target, path) == 0;
 }

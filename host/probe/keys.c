@@ -287,6 +287,7 @@ static bool set_captured(const Setting *setting, GError **error)
 static bool set_skip(const Setting *setting, GError **error)
 {
     setting->launch->skip = g_strdup(setting->value);
+    setting->launch->range = (Range){1, {1}, {0}, {0}}; /* one cell, and not one for each shape */
     return *setting->value || fail(error, ERROR_INPUT, "say why the probe is skipped");
 }
 

@@ -12,6 +12,7 @@ struct SourceCache {
     GHashTable *expansions; /* the path and the folders -> GRefString */
     GHashTable *hashes;     /* one of those GRefString -> its hash */
     GHashTable *digests;    /* a data file's path -> its digest */
+    bool skips_data;
 };
 
 SourceCache *source_cache_new(SourceReader read, void *data)
@@ -23,7 +24,8 @@ SourceCache *source_cache_new(SourceReader read, void *data)
                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                  (GDestroyNotify)g_ref_string_release),
                            g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                           false};
     return cache;
 }
 
@@ -106,8 +108,15 @@ const char *source_cache_hash(SourceCache *cache, GRefString *source)
     return g_hash_table_lookup(cache->hashes, source);
 }
 
+void source_cache_skip_data(SourceCache *cache)
+{
+    cache->skips_data = true;
+}
+
 const char *source_cache_digest(SourceCache *cache, const char *path, GError **error)
 {
+    if (cache->skips_data)
+        return "";
     char *digest = g_hash_table_lookup(cache->digests, path);
     if (!digest && (digest = data_digest(path, error)))
         g_hash_table_insert(cache->digests, g_strdup(path), digest);

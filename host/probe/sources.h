@@ -29,5 +29,7 @@ const char *source_cache_hash(SourceCache *cache, GRefString *source);
 
 /* The digest of a data file. */
 const char *source_cache_digest(SourceCache *cache, const char *path, GError **error);
+/* Makes each such digest "", for probes that are loaded only to see whether they parse. */
+void source_cache_skip_data(SourceCache *cache);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceCache, source_cache_unref)

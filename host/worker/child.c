@@ -10,6 +10,7 @@
 #include "measure/expect.h"
 #include "measure/measure.h"
 #include "measure/outputs.h"
+#include "measure/replay.h"
 #include "measure/shape.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
@@ -145,6 +146,8 @@ static Build *build_on_device(Child *child, const Launch *launch, const json_t *
     g_autoptr(Build) build =
         build_launch(child->runtime, launch, g_hash_table_lookup(child->shares, job_of(request)),
                      child->programs, error);
+    if (!build)
+        replay_explain_build(child->runtime, launch, *error);
     if (build && build_needs_empty_kernel(build)) {
         if (!child->empty && !(child->empty = empty_kernel_new(child->runtime, error)))
             return NULL;
@@ -289,7 +292,9 @@ static json_t *do_keep(Child *child, const json_t *request, GError **error)
     /* A path need not be UTF-8, so it comes escaped. */
     g_autofree char *folder =
         g_uri_unescape_string(json_string_value(json_object_get(request, "folder")), NULL);
-    const Keeping keeping = {folder, json_is_true(json_object_get(request, "thorough"))};
+    /* A capture has its own results, which are private and stay in its folder. */
+    const Keeping keeping = {binding->launch->captured ? NULL : folder,
+                             json_is_true(json_object_get(request, "thorough"))};
     for (guint i = 0; i < MIN(binding->launch->count, message_number(request, "variants")); i++)
         if (!outputs_keep(binding, i, (size_t)cell->output_trips, &keeping,
                           cell->variants[i].outputs, error))

@@ -1,4 +1,5 @@
 /* Scenes with each way to make a program. */
+#include <CL/cl_ext.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,6 +29,7 @@ static void headers(void)
         {"my headers/found.h", "#define FOUND 2\n"},
         {"up.h", "#define UP 3\n"},
         {"absolute.h", "#define ABSOLUTE 4\n"},
+        {"my headers/computed.h", "#define COMPUTED 6\n"},
     };
     enum { FILES = sizeof files / sizeof *files };
     mkdir("my headers", 0700);
@@ -36,12 +38,15 @@ static void headers(void)
         save(files[i][0], files[i][1], strlen(files[i][1]));
     char folder[2048], source[4096], options[4096];
     must(!getcwd(folder, sizeof folder) || symlink("my headers", "link"));
-    snprintf(source, sizeof source,
-             "#include \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
-             "kernel void add(global const float *in, global float *out, float amount)\n"
-             "{ out[get_global_id(0)] = amount * GIVEN + INNER + FOUND + UP + ABSOLUTE; }\n",
-             folder);
-    snprintf(options, sizeof options, "-I %s/link  -D GIVEN=5", folder);
+    snprintf(
+        source, sizeof source,
+        "#include \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
+        "#define QUOTE(x) #x\n#define PATH(x) QUOTE(x)\n#define LAST "
+        "PATH(FOLDER/computed.h)\n#include LAST\n"
+        "kernel void add(global const float *in, global float *out, float amount)\n"
+        "{ out[get_global_id(0)] = amount * GIVEN + INNER + FOUND + UP + ABSOLUTE + COMPUTED; }\n",
+        folder);
+    snprintf(options, sizeof options, "-I %s/link  -D GIVEN=5 -DFOLDER=link", folder);
     cl_program program = build(source, options);
     for (size_t i = 0; i < FILES; i++)
         unlink(files[i][0]);
@@ -77,10 +82,21 @@ static void linked(void)
     run_add(program);
 }
 
+static const char *cache_path(void)
+{
+    static char path[4096];
+    if (!*scene_argument)
+        return "cache.bin";
+    snprintf(path, sizeof path, "%s/%s", getenv("XDG_CACHE_HOME"), scene_argument);
+    mkdir(path, 0700);
+    snprintf(path, sizeof path, "%s/%s/cache.bin", getenv("XDG_CACHE_HOME"), scene_argument);
+    return path;
+}
+
 static cl_program load_cached(void)
 {
     static unsigned char binary[1 << 22];
-    FILE *file = fopen("cache.bin", "rb");
+    FILE *file = fopen(cache_path(), "rb");
     if (!file)
         return NULL;
     const size_t size = fread(binary, 1, sizeof binary, file);
@@ -92,7 +108,8 @@ static cl_program load_cached(void)
     return program;
 }
 
-/* Runs what cache.bin holds. Where that fails it compiles, and fills the cache first. */
+/* Runs what cache.bin holds. Where that fails it compiles, and fills the cache first. An argument
+ * names the file's folder, below the user's caches. */
 static void cached(void)
 {
     cl_program program = load_cached();
@@ -102,7 +119,7 @@ static void cached(void)
         must(clGetProgramInfo(fresh, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
         unsigned char *binary = malloc(size);
         must(clGetProgramInfo(fresh, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
-        save("cache.bin", binary, size);
+        save(cache_path(), binary, size);
         free(binary);
         program = load_cached();
     }
@@ -114,7 +131,28 @@ static void odd_options(void)
     run_add(build(ADD_SOURCE, "-DCOMMENT=/*!*/"));
 }
 
+static void command_buffer(void)
+{
+    cl_platform_id platform = NULL;
+    must(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
+    const clCreateCommandBufferKHR_fn create =
+        (clCreateCommandBufferKHR_fn)clGetExtensionFunctionAddressForPlatform(
+            platform, "clCreateCommandBufferKHR");
+    const clCommandNDRangeKernelKHR_fn record =
+        (clCommandNDRangeKernelKHR_fn)clGetExtensionFunctionAddressForPlatform(
+            platform, "clCommandNDRangeKernelKHR");
+    cl_mem buffer = ramp(COUNT, 0, 0);
+    must(record(create(1, &queue, NULL, NULL), NULL, NULL,
+                make_add(build(ADD_SOURCE, ""), buffer, buffer, 1), 1, NULL, &(size_t){COUNT}, NULL,
+                0, NULL, NULL, NULL));
+}
+
 const Scene program_scenes[] = {
-    {"headers", headers}, {"odd-text", odd_text},       {"linked", linked},
-    {"cached", cached},   {"odd-options", odd_options}, {NULL, NULL},
+    {"command-buffer", command_buffer},
+    {"headers", headers},
+    {"odd-text", odd_text},
+    {"linked", linked},
+    {"cached", cached},
+    {"odd-options", odd_options},
+    {NULL, NULL},
 };

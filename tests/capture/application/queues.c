@@ -74,6 +74,17 @@ static void never_started(void)
     _exit(EXIT_SUCCESS);
 }
 
+static void cancelled(void)
+{
+    cl_mem buffer = ramp(COUNT, 0, 0);
+    cl_event start = clCreateUserEvent(context, NULL);
+    cl_command_queue own = new_queue(0);
+    enqueue(own, make_add(build(ADD_SOURCE, ""), buffer, buffer, 1), COUNT, start);
+    must(clSetUserEventStatus(start, -1));
+    clFinish(own);
+    show(buffer);
+}
+
 static cl_program shared_program;
 static cl_mem shared_buffer;
 
@@ -194,6 +205,7 @@ const Scene queue_scenes[] = {
     {"user-event", user_event},
     {"out-of-order", out_of_order},
     {"never-started", never_started},
+    {"cancelled", cancelled},
     {"threads", threads},
     {"callback", callback},
     {"mapped", mapped},

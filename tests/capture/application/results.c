@@ -3,35 +3,50 @@
 
 enum { ITEMS = 4096 };
 
-static const char SOURCE[] =
-    "#define I get_global_id(0)\n"
-    "#define KERNEL(name) kernel void name(global const float *in, global int *count, global float "
-    "*out)\n"
-    "KERNEL(compact) { if (I % 3 == 0) out[atomic_inc(count)] = in[I] * 2; }\n"
-    "KERNEL(last_wins) { out[0] = in[I]; out[1 + I] = in[I] * 3; }\n"
-    "KERNEL(histogram) { atomic_inc(count + I % 16); }\n"
-    "KERNEL(lost_updates) { ((volatile global int *)count)[I % 16] += 1; }\n"
-    "KERNEL(unchanged) { if (in[I] < 0) out[I] = 1; }\n"
-    "typedef struct { char tag; float value; } Pair;\n"
-    "kernel void pairs(global const float *in, global int *count, global Pair *out)\n"
-    "{ Pair pair; pair.tag = I; pair.value = sin(in[I]); out[I] = pair; }\n";
+#define COMMON                                                                                     \
+    "#define I get_global_id(0)\n"                                                                 \
+    "#define KERNEL(name) kernel void name(global const float *in, global int *count, global "     \
+    "float *out)\n"
 
-static void unordered(void)
+static void launch_each(const char *source)
 {
-    static const char *const names[] = {"compact",      "last_wins", "histogram",
-                                        "lost_updates", "unchanged", "pairs"};
-    cl_program program = build(SOURCE, "");
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        cl_kernel kernel = kernel_of(program, names[i]);
-        set_memory(kernel, 0, ramp(ITEMS, 1, 0));
+    cl_kernel kernels[8];
+    cl_uint count = 0;
+    must(clCreateKernelsInProgram(build(source, ""), 8, kernels, &count));
+    for (cl_uint i = 0; i < count; i++) {
+        set_memory(kernels[i], 0, ramp(ITEMS, 1, 0));
         set_memory(
-            kernel, 1,
+            kernels[i], 1,
             clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16 * sizeof(int), (int[16]){0}, NULL));
-        set_memory(kernel, 2,
+        set_memory(kernels[i], 2,
                    clCreateBuffer(context, 0, (size_t)2 * ITEMS * sizeof(float), NULL, NULL));
-        launch(kernel, ITEMS, 64);
+        launch(kernels[i], ITEMS, 64);
     }
     must(clFinish(queue));
 }
 
-const Scene result_scenes[] = {{"unordered", unordered}, {NULL, NULL}};
+static void atomics(void)
+{
+    launch_each(COMMON "KERNEL(compact) { if (I % 4 == 0) out[atomic_inc(count)] = in[I] * 2; }\n"
+                       "KERNEL(histogram) { atomic_add(count + I % 16, 3); }\n");
+}
+
+static void races(void)
+{
+    launch_each(COMMON "KERNEL(last_wins) { out[0] = I; out[1 + I] = in[I] * 5; }\n"
+                       "KERNEL(lost_updates) { ((volatile global int *)count)[I % 16] += 1; }\n");
+}
+
+static void odd_buffers(void)
+{
+    launch_each(COMMON
+                "KERNEL(unchanged) { if (in[I] < 0) out[I] = 1; }\n"
+                "typedef struct { char tag; float value; } Pair;\n"
+                "kernel void pairs(global const float *in, global int *count, global Pair *out)\n"
+                "{ Pair pair; pair.tag = I; pair.value = sqrt(in[I]) * 1.0f; out[I] = pair; }\n"
+                "kernel void cast(global const float *in, global int *count, global uchar *out)\n"
+                "{ ((global float *)out)[I] = sqrt(in[I]) * 1.0f; }\n");
+}
+
+const Scene result_scenes[] = {
+    {"atomics", atomics}, {"races", races}, {"odd-buffers", odd_buffers}, {NULL, NULL}};

@@ -1,0 +1,130 @@
+/* Which differences from the application's result are a mismatch. An edit of the captured source
+ * plays another device, or a faulty driver. */
+#include "support/cli.h"
+#include "support/scripted.h"
+#include "support/suite.h"
+
+/* Turns the work-items round, as another schedule would. */
+#define BACKWARDS "#define I get_global_id(0)", "#define I (4095 - get_global_id(0))"
+
+static void edit(const char *path, const char *old, const char *new)
+{
+    g_autofree char *text = read_file(path);
+    g_autoptr(GString) edited = g_string_new(text);
+    ck_assert_msg(g_string_replace(edited, old, new, 0) > 0, "no '%s' in %s", old, path);
+    write_file(path, edited->str);
+}
+
+/* Returns the probe's path. With one thread, PoCL runs the groups in order. */
+static char *capture(const char *scene, const char *kernel)
+{
+    use_pocl();
+    g_setenv("POCL_CACHE_DIR", BINARY_DIR "/tests/application-cache", TRUE);
+    g_setenv("POCL_MAX_PTHREAD_COUNT", "1", TRUE);
+    expect(0, "captured 1 of", "capture", "-o", "mine", "--kernel", kernel, APPLICATION, scene);
+    return g_strdup_printf("mine/%s-4096.cl", kernel);
+}
+
+static const struct {
+    const char *scene, *kernel, *old, *new, *status, *note;
+} edits[] = {
+    {"atomics", "compact", BACKWARDS, "ok", "out holds the application's values in another order"},
+    {"atomics", "compact", "* 2", "* 3", "mismatch",
+     "compact gives 3, the application got 2; 1024 of 8192"},
+    {"atomics", "histogram", "16, 3", "16, 2", "mismatch", "16 of 16 values differ"},
+    {"races", "last_wins", BACKWARDS, "ok",
+     "1 of 8192 values of out differ from the application's, but depend on the order"},
+    {"races", "last_wins", "* 5", "* (I == 9 ? 6 : 5)", "mismatch", "out[10] differs"},
+    {"races", "last_wins", "out[0] = I; out[1 + I] = in[I] * 5;", "", "mismatch",
+     "it wrote nothing there"},
+    /* As when one update in 256 is lost. */
+    {"races", "lost_updates", "+= 1", "+= I >= 16", "ok", "depend on the order"},
+    {"odd-buffers", "pairs", "out[I] = pair;", "out[I] = pair; (&out[I].tag)[1] = 77;", "ok",
+     "the outputs agree"},
+    {"odd-buffers", "pairs", "1.0f", "1.000001f", "ok",
+     "values of out@4 differ from the application's, by at most"},
+    {"odd-buffers", "pairs", "tag = I", "tag = I + (I == 5)", "mismatch", "out@0[5] differs"},
+    {"odd-buffers", "cast", "1.0f", "1.000001f", "ok",
+     "((float *)out) differ from the application's, by at most"},
+    {"odd-buffers", "cast", "1.0f", "1.01f", "mismatch", "((float *)out)[0] differs"},
+    {"odd-buffers", "unchanged", "out[I] = 1;", "; else count[1] = 1;", "mismatch",
+     "count[1] differs"},
+    {"odd-buffers", "unchanged", "typedef", "#error needs cl_nv_pragma_unroll\ntypedef", "skipped",
+     "the device lacks cl_nv_pragma_unroll"},
+    {"odd-buffers", "unchanged", "typedef", "typo", "build-failed", "typo"},
+};
+
+START_TEST(only_a_difference_that_the_kernel_allows_is_excused)
+{
+    g_autofree char *probe = capture(edits[_i].scene, edits[_i].kernel);
+    g_autofree char *source = g_strdup_printf("mine/sources/%s-4096/source.cl", edits[_i].kernel);
+    edit(source, edits[_i].old, edits[_i].new);
+    g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600", "--format=csv");
+    assert_columns(outcome, "status", edits[_i].status);
+    assert_holds(outcome->out, edits[_i].note);
+}
+END_TEST
+
+START_TEST(an_expect_line_that_was_not_captured_is_strict)
+{
+    g_autofree char *probe = capture("atomics", "compact");
+    edit("mine/sources/compact-4096/source.cl", BACKWARDS);
+    edit(probe, "captured:", "# captured:");
+    expect(1, "the expected value is", probe, "--check-only", "--timeout=600");
+}
+END_TEST
+
+START_TEST(another_vendors_option_is_a_reason_to_skip)
+{
+    g_autofree char *probe = capture("atomics", "histogram");
+    edit(probe, "global:", "options: -cl-nv-maxrregcount=32\nglobal:");
+    g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600", "--format=csv");
+    assert_columns(outcome, "status", "skipped");
+    assert_holds(outcome->out, "the driver refuses the option");
+}
+END_TEST
+
+static const char *const damages[] = {
+    "rm $file",
+    "truncate -s -5 $file",
+    "printf oops | dd of=$file bs=1 seek=100 conv=notrunc status=none",
+};
+
+START_TEST(damaged_data_is_an_error_and_no_mismatch)
+{
+    g_autofree char *probe = capture("atomics", "compact");
+    g_autofree char *line =
+        g_strconcat("file=mine/$(sed -n 's/^expect: out //p' mine/*.cl); ", damages[_i], NULL);
+    g_free(shell(line));
+    g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600");
+    assert_status(outcome, 2);
+    assert_holds(outcome->err, ".zst");
+}
+END_TEST
+
+static const char *const bad_layouts[] = {
+    "out",          "out 8",        "out 8 float@6", "out 8 float[3]@0", "out 8 float",
+    "out 0 char@0", "out 8 real@0", "none 8 char@0", "out 8 char[0]@0"};
+
+START_TEST(a_layout_that_does_not_fit_is_refused)
+{
+    enter_sandbox();
+    g_autofree char *text = g_strdup_printf(
+        "/*!\narg: out uchar[64] output\nlayout: %s\n!*/\nkernel void k(global char *out) {}\n",
+        bad_layouts[_i]);
+    write_file("k.cl", text);
+    expect(2, "k.cl:3: ", "probes", "k.cl");
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, only_a_difference_that_the_kernel_allows_is_excused, 0,
+                        (int)G_N_ELEMENTS(edits));
+    tcase_add_test(tests, an_expect_line_that_was_not_captured_is_strict);
+    tcase_add_test(tests, another_vendors_option_is_a_reason_to_skip);
+    tcase_add_loop_test(tests, damaged_data_is_an_error_and_no_mismatch, 0,
+                        (int)G_N_ELEMENTS(damages));
+    tcase_add_loop_test(tests, a_layout_that_does_not_fit_is_refused, 0,
+                        (int)G_N_ELEMENTS(bad_layouts));
+}
