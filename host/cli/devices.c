@@ -6,6 +6,7 @@
 #include "format/page.h"
 #include "os/interrupt.h"
 #include "os/temporary.h"
+#include "run/identity.h"
 
 enum { INDENT = 7 };
 
@@ -45,7 +46,8 @@ static void append_device(GString *out, const DeviceHandle *handle, bool colour)
 {
     const Device *device = handle->device;
     g_autofree char *lead = g_strdup_printf("  %-4s ", handle->label);
-    append_name(out, lead, device->name, colour);
+    g_autofree char *name = *device->board ? device_title(device) : g_strdup(device->name);
+    append_name(out, lead, name, colour);
     g_autoptr(GString) facts = g_string_new(NULL);
     g_string_printf(facts, "%s, %s driver %s", device_type_names[device->type], device->vendor,
                     device->driver);

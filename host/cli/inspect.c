@@ -1,6 +1,4 @@
 /* `clprobe inspect`: what the vendors' compilers make of probes and of any other kernels. */
-#include <string.h>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/invocation.h"
@@ -48,18 +46,6 @@ bool invocation_add_targets(Invocation *invocation, const char *const *targets, 
     return true;
 }
 
-/* NVIDIA has no offline compiler. Loading every driver takes time, so its entry is looked for. */
-static bool nvidia_is_registered(void)
-{
-    g_autoptr(GPtrArray) registry = registry_read();
-    for (guint i = 0; i < registry->len; i++) {
-        const char *library = ((const Registration *)registry->pdata[i])->library;
-        if (library && strstr(library, "nvidia"))
-            return true;
-    }
-    return false;
-}
-
 static bool add_devices(const Inventory *inventory, const Options *options, bool asked,
                         GPtrArray *handles, GError **error)
 {
@@ -100,7 +86,9 @@ ExitStatus command_inspect(const Options *options, GError **error)
         return EXIT_USAGE;
     g_autoptr(GPtrArray) handles = g_ptr_array_new();
     g_ptr_array_extend(handles, targets, NULL, NULL);
-    const bool needs_drivers = names_devices || (!asked && has_files && nvidia_is_registered());
+    /* NVIDIA has no offline compiler. Loading every driver takes time, so its entry is looked for.
+     */
+    const bool needs_drivers = names_devices || (!asked && has_files && registry_has("nvidia"));
     g_autoptr(Inventory) inventory = needs_drivers ? discover(&invocation->pool.worker) : NULL;
     if (inventory && !add_devices(inventory, options, asked, handles, error))
         return EXIT_USAGE;

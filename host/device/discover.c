@@ -81,6 +81,8 @@ static void add_devices(Platform *platform, View *view, guint index, const json_
     for (size_t i = 0; i < json_array_size(devices); i++) {
         DeviceHandle *handle = g_new(DeviceHandle, 1);
         *handle = (DeviceHandle){.device = device_new(),
+                                 .address = g_strdup(json_string_value(
+                                     json_object_get(json_array_get(devices, i), "address"))),
                                  .library = g_strdup(library_of(view)),
                                  .platform_index = index,
                                  .device_index = (guint)i,

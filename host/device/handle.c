@@ -39,6 +39,7 @@ void handle_free(DeviceHandle *handle)
     device_free(handle->device);
     g_free(handle->label);
     g_free(handle->target);
+    g_free(handle->address);
     g_free(handle->library);
     g_free(handle);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Device *device;
     char *label;   /* "P:D", or the target */
     char *target;  /* NULL for a device */
+    char *address; /* see device_address(); or NULL */
     char *library; /* the driver, loaded alone; NULL for whatever the loader finds */
     guint platform_index, device_index, device_count; /* as that worker sees them */
     /* The worker that found it, kept because some drivers take over a second to start; or NULL.

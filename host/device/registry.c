@@ -84,3 +84,14 @@ GPtrArray *registry_read(void)
         add(found, "OCL_ICD_VENDORS", location, NULL);
     return found;
 }
+
+bool registry_has(const char *word)
+{
+    g_autoptr(GPtrArray) registry = registry_read();
+    for (guint i = 0; i < registry->len; i++) {
+        const char *library = ((const Registration *)registry->pdata[i])->library;
+        if (library && strstr(library, word))
+            return true;
+    }
+    return false;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     char *origin;  /* the .icd file, or the variable */
@@ -11,6 +12,9 @@ typedef struct {
 
 /* Registration *, each library once: all that ocl-icd or the Khronos loader would try. */
 GPtrArray *registry_read(void);
+
+/* Whether the name of a registered library holds `word`. */
+bool registry_has(const char *word);
 
 /* Where the entries were looked for, for messages. */
 const char *registry_location(void);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "device/advice.h"
 #include "device/registry.h"
 #include "run/identity.h"
 
@@ -21,13 +22,15 @@ bool require_a_device(const Inventory *inventory, GError **error)
 {
     g_autoptr(GPtrArray) handles = distinct_devices(inventory);
     const bool registered = inventory->platforms->len + inventory->silent->len > 0;
-    return handles->len > 0 ||
-           fail(error, ERROR_MISSING,
+    if (handles->len > 0)
+        return true;
+    g_autofree char *advice = advice_on_missing_devices("/dev");
+    return fail(error, ERROR_MISSING,
                 "no OpenCL device: %s %s.\nInstall your GPU maker's OpenCL driver, or PoCL to use "
-                "the CPU (apt install pocl-opencl-icd).\n`clinfo -l` should then list a device. "
+                "the CPU (apt install pocl-opencl-icd).\n%s`clinfo -l` should then list a device. "
                 "`clprobe inspect` needs none.",
                 registered ? "none is offered by the drivers in" : "no driver is registered in",
-                registry_location());
+                registry_location(), advice);
 }
 
 GPtrArray *driver_failures(const Inventory *inventory)
@@ -83,8 +86,8 @@ static bool add_matching(const Inventory *inventory, const GPtrArray *all, const
         const Device *device = handle->device;
         if (!numbered && device_answers_to(device, spec))
             g_ptr_array_add(found, all->pdata[i]);
-        g_string_append_printf(known, "\n  %s  %s (%s)", handle->label, device->name,
-                               device->platform);
+        g_autofree char *title = device_title(device);
+        g_string_append_printf(known, "\n  %s  %s (%s)", handle->label, title, device->platform);
     }
     for (guint i = 0; i < found->len; i++)
         if (!g_ptr_array_find(chosen, found->pdata[i], NULL))

@@ -21,7 +21,8 @@ const Run *track_newest(const Track *track)
 
 static bool same_lineage(const Run *a, const Run *b)
 {
-    if (!g_str_equal(a->device.vendor, b->device.vendor))
+    if (!g_str_equal(a->device.vendor, b->device.vendor) ||
+        devices_are_other_products(&a->device, &b->device))
         return false;
     g_autofree char *one = run_lineage(a), *other = run_lineage(b);
     return g_str_equal(one, other);
@@ -39,7 +40,7 @@ static bool looks_renamed(const Device *a, const Device *b)
 
 static Kinship kinship(const Run *a, const Run *b)
 {
-    if (!run_same_machine(a, b))
+    if (!run_same_machine(a, b) || devices_are_other_products(&a->device, &b->device))
         return KIN_NONE;
     if (!same_lineage(a, b))
         return looks_renamed(&a->device, &b->device) ? KIN_RENAMED : KIN_NONE;

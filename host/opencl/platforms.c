@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "opencl/status.h"
+#include "os/library.h"
 #include "os/system.h"
 
 enum { ID_LIMIT = 256, NAME_LIMIT = 64 << 10 };
@@ -125,6 +126,53 @@ char *device_compiler_vendor(cl_device_id device)
                : g_strdup("");
 }
 
+/* ROCm's version stays the same across patch releases, and that of Intel's GPU driver leaves out
+ * its compiler's. Each compiler is a library that is installed beside or above the driver. */
+static char *driver_version(cl_platform_id platform, cl_device_id id, const Device *device)
+{
+    static const struct {
+        const char *vendor, *library, *compiler;
+    } compilers[] = {{"amd", "libamd_comgr.so.", "comgr"}, {"intel", "libigc.so.", "IGC"}};
+    g_autofree char *own = device_text(id, CL_DRIVER_VERSION);
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers) && device->type == DEVICE_GPU; i++) {
+        if (!g_str_equal(compilers[i].vendor, device->vendor))
+            continue;
+        g_autofree char *driver = platform_library(platform);
+        g_autofree char *beside = g_path_get_dirname(driver), *above = g_path_get_dirname(beside);
+        g_autofree char *version = library_version(
+            compilers[i].library, (const char *const[]){beside, above, "/usr/local/lib", NULL});
+        if (version)
+            return g_strdup_printf("%s (%s %s)", own, compilers[i].compiler, version);
+    }
+    return g_steal_pointer(&own);
+}
+
+/* AMD's query has no PCI domain, so none is used: two drivers of one card must give one address. */
+char *device_address(cl_device_id device)
+{
+    enum {
+        PCI_BUS_INFO_KHR = 0x410f,
+        UUID_KHR = 0x106a,
+        TOPOLOGY_AMD = 0x4037,
+        PCI_BUS_NV = 0x4008,
+        PCI_SLOT_NV = 0x4009
+    };
+    enum { TOPOLOGY_BYTES = 24, TOPOLOGY_BUS = 21, UUID_BYTES = 16 };
+    cl_uint pci[4]; /* the domain, the bus, the device and the function */
+    guint8 bytes[TOPOLOGY_BYTES] = {0};
+    if (clGetDeviceInfo(device, PCI_BUS_INFO_KHR, sizeof pci, pci, NULL) == CL_SUCCESS)
+        return g_strdup_printf("pci/%02x:%02x", pci[1], pci[2]);
+    if (clGetDeviceInfo(device, TOPOLOGY_AMD, sizeof bytes, bytes, NULL) == CL_SUCCESS)
+        return g_strdup_printf("pci/%02x:%02x", bytes[TOPOLOGY_BUS], bytes[TOPOLOGY_BUS + 1]);
+    /* NVIDIA's slot has the function in its lowest three bits. */
+    if (clGetDeviceInfo(device, PCI_BUS_NV, sizeof *pci, &pci[1], NULL) == CL_SUCCESS &&
+        clGetDeviceInfo(device, PCI_SLOT_NV, sizeof *pci, &pci[2], NULL) == CL_SUCCESS)
+        return g_strdup_printf("pci/%02x:%02x", pci[1], pci[2] >> 3);
+    return clGetDeviceInfo(device, UUID_KHR, UUID_BYTES, bytes, NULL) == CL_SUCCESS
+               ? g_base64_encode(bytes, UUID_BYTES)
+               : NULL;
+}
+
 Device *device_describe(cl_platform_id platform, cl_device_id id)
 {
     Device *device = device_new();
@@ -132,9 +180,10 @@ Device *device_describe(cl_platform_id platform, cl_device_id id)
     text_take(&device->platform, platform_text(platform, CL_PLATFORM_NAME));
     text_take(&device->platform_version, platform_text(platform, CL_PLATFORM_VERSION));
     text_take(&device->name, device_text(id, CL_DEVICE_NAME));
-    text_take(&device->driver, device_text(id, CL_DRIVER_VERSION));
+    text_take(&device->board, device_text(id, CL_DEVICE_BOARD_NAME_AMD));
     text_take(&device->version, device_text(id, CL_DEVICE_VERSION));
     device->type = device_type(id);
+    text_take(&device->driver, driver_version(platform, id, device));
     device->compute_units =
         device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(cl_uint), UNKNOWN);
     device->clock_mhz = device_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof(cl_uint), UNKNOWN);

@@ -20,6 +20,8 @@ gint64 device_number(cl_device_id device, cl_device_info query, size_t size, gin
 /* A simulator, such as Oclgrind, claims every type. */
 bool device_is_simulated(cl_device_id device);
 DeviceType device_type(cl_device_id device);
+/* Where it sits in the machine, whichever devices a process is shown; NULL when it does not say. */
+char *device_address(cl_device_id device);
 /* Who made its compiler, as Device.vendor has it. */
 char *device_compiler_vendor(cl_device_id device);
 Device *device_describe(cl_platform_id platform, cl_device_id id);

@@ -20,6 +20,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "os/quota.h"
+
 char *os_architecture(void)
 {
     struct utsname system;
@@ -45,8 +47,13 @@ char *os_machine_secret(void)
 int os_usable_cores(void)
 {
     cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                               : (int)g_get_num_processors();
+    const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                          ? CPU_COUNT(&allowed)
+                          : (int)g_get_num_processors();
+    g_autofree char *membership = NULL;
+    g_file_get_contents("/proc/self/cgroup", &membership, NULL, NULL);
+    const int quota = quota_in_cores("/sys/fs/cgroup", membership ? membership : "");
+    return MIN(cores, quota);
 }
 
 const char *os_own_executable(void)

@@ -10,7 +10,7 @@ char *os_architecture(void);
 char *os_cpu_model(void);
 char *os_machine_secret(void);
 
-/* The cores that this process may run on. */
+/* The cores that this process may run on, or fewer where its control group has a quota. */
 int os_usable_cores(void);
 
 /* A path that executes this very binary, even after a new one was installed over it. */

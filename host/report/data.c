@@ -24,6 +24,9 @@ static Grid *cells_begin(void)
         "slot machines",
         COLUMN_NUMBER);
     grid_add_columns(grid, "environment host run kernel", COLUMN_TEXT);
+    grid_add_columns(grid, "simd_width local_bytes scalar_registers scratch_bytes occupancy",
+                     COLUMN_NUMBER);
+    grid_add_columns(grid, "occupancy_limit board", COLUMN_TEXT);
     return grid;
 }
 
@@ -63,6 +66,13 @@ static void add_cell(Grid *grid, const DeviceResults *device, const Row *row, co
     const char *const origin[] = {device->environment, result->run->host.id, result->run->id,
                                   result->cell->variants[ROLE_PLAIN].kernel};
     grid_add_texts(grid, origin, G_N_ELEMENTS(origin));
+    const Resources *taken = &result->cell->variants[ROLE_PLAIN].resources;
+    const gint64 figures[] = {taken->simd_width, taken->local_bytes, taken->scalar_registers,
+                              taken->scratch_bytes, taken->occupancy};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        grid_add_count(grid, figures[i]);
+    grid_add(grid, occupancy_limit_names[taken->occupancy_limit], TONE_PLAIN);
+    grid_add(grid, info->board, TONE_PLAIN);
 }
 
 static void add_cells(Grid *grid, const DeviceResults *device)

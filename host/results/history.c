@@ -186,8 +186,8 @@ static char *series_of(const Run *run)
 {
     g_autofree char *lineage = run_lineage(run), *environment = run_environment(run);
     return g_strjoin("\n", run->host.id, run->host.cpu, lineage, run->device.name,
-                     run->device.driver, run->device.platform_version, environment, run->scope,
-                     NULL);
+                     run->device.board, run->device.driver, run->device.platform_version,
+                     environment, run->scope, NULL);
 }
 
 GStrv history_current_files(const char *root)

@@ -120,8 +120,9 @@ static DeviceResults *device_for(Builder *builder, const Run *run)
 {
     g_autofree char *lineage = run_lineage(run), *environment = run_environment(run);
     /* One driver version can be built on different compilers, which the platform's names. */
-    g_autofree char *key = g_strjoin("\n", lineage, run->device.name, run->device.driver,
-                                     run->device.platform_version, environment, NULL);
+    g_autofree char *key =
+        g_strjoin("\n", lineage, run->device.name, run->device.board, run->device.driver,
+                  run->device.platform_version, environment, NULL);
     DeviceResults *device = builder->merging ? g_hash_table_lookup(builder->devices, key) : NULL;
     if (!device) {
         device = g_new(DeviceResults, 1);

@@ -111,6 +111,7 @@ const Schema cell_schema = {sizeof(Cell), cell_fields, free_cell};
 static const Field device_fields[] = {
     {FIELD(Device, vendor, TEXT), .required = true},
     {FIELD(Device, name, TEXT), .required = true},
+    {FIELD(Device, board, TEXT)},
     {FIELD(Device, driver, TEXT), .required = true},
     {FIELD(Device, platform, TEXT)},
     {FIELD(Device, platform_version, TEXT)},

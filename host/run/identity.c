@@ -8,12 +8,31 @@
 
 /* Prefixes of the variables that change what a driver's compiler generates. */
 static const char *const code_variables[] = {
-    "POCL_EXTRA_BUILD_FLAGS=", "POCL_WORK_GROUP_",     "POCL_VECTORIZER_",
-    "POCL_LLVM_CPU_NAME=",     "POCL_KERNELLIB_NAME=", "AMD_COMGR_DRIVER_OPTIONS_APPEND=",
-    "AMD_OCL_BUILD_OPTIONS",   "AMD_OCL_LINK_OPTIONS", "GPU_ENABLE_WAVE32_MODE=",
-    "CL_CONFIG_USE_",          "CL_CONFIG_CPU_",       "IGC_",
-    "RUSTICL_FEATURES=",       "RUSTICL_DEBUG=",       "LP_NATIVE_VECTOR_WIDTH=",
+    "POCL_EXTRA_BUILD_FLAGS=",
+    "POCL_WORK_GROUP_",
+    "POCL_VECTORIZER_",
+    "POCL_LLVM_CPU_NAME=",
+    "POCL_KERNELLIB_NAME=",
+    "AMD_COMGR_DRIVER_OPTIONS_APPEND=",
+    "AMD_OCL_BUILD_OPTIONS",
+    "AMD_OCL_LINK_OPTIONS",
+    "GPU_ENABLE_WAVE32_MODE=",
+    "CL_CONFIG_USE_",
+    "CL_CONFIG_CPU_",
+    "IGC_",
+    "RUSTICL_FEATURES=",
+    "RUSTICL_DEBUG=",
+    "LP_NATIVE_VECTOR_WIDTH=",
     "GALLIVM_PERF=",
+    "RUSTICL_ENABLE=",
+    "GPU_ENABLE_WGP_MODE=",
+    "AMD_GPU_FORCE_SINGLE_FP_DENORM=",
+    "HSA_OVERRIDE_GFX_VERSION=",
+    "InjectInternalBuildOptions=",
+    "InjectApiBuildOptions=",
+    "NEO_Inject",
+    "NEO_FP64_EMULATION=",
+    "OverrideDefaultFP64Settings=",
 };
 
 static void record_environment(Run *run)
@@ -91,15 +110,38 @@ static char *without_brackets(const char *name)
     return g_string_free(kept, FALSE);
 }
 
+/* Intel's driver puts the chip's number in a name, as "[0x9a49]". NULL without one. */
+static const char *chip_number(const Device *device)
+{
+    return strstr(device->name, "[0x");
+}
+
+/* AMD's name ends in the modes that the chip is in, such as ":sramecc+:xnack-". Intel's is the same
+ * for all chips that its driver does not list, but for their numbers. */
+static char *model_of(const Device *device)
+{
+    g_autofree char *bare = without_brackets(device->name);
+    if (device->type == DEVICE_GPU && g_str_has_prefix(bare, "gfx"))
+        bare[strcspn(bare, ":")] = '\0';
+    const bool unlisted = g_str_equal(g_strstrip(bare), "Intel Graphics");
+    return g_strconcat(bare, unlisted ? chip_number(device) : NULL, NULL);
+}
+
 char *run_lineage(const Run *run)
 {
     const Device *device = &run->device;
     /* A CPU device is the host's processor, whatever this version of the driver calls it. */
     const bool is_host = device->type == DEVICE_CPU && *run->host.cpu;
-    g_autofree char *model = without_brackets(is_host ? run->host.cpu : device->name);
+    g_autofree char *model = is_host ? without_brackets(run->host.cpu) : model_of(device);
     g_autofree char *slug = text_slug(model);
     return g_strdup_printf("%s/%s/%s/%" G_GINT64_FORMAT, device->vendor,
                            device_type_names[device->type], slug, device->slot);
+}
+
+bool devices_are_other_products(const Device *a, const Device *b)
+{
+    return (*a->board && *b->board && !g_str_equal(a->board, b->board)) ||
+           (chip_number(a) && chip_number(b) && !g_str_equal(chip_number(a), chip_number(b)));
 }
 
 bool run_same_machine(const Run *a, const Run *b)
@@ -126,8 +168,8 @@ static bool holds(const char *text, const char *part)
 
 bool device_answers_to(const Device *device, const char *name)
 {
-    return holds(device->name, name) || holds(device->platform, name) ||
-           g_ascii_strcasecmp(device->vendor, name) == 0;
+    return holds(device->name, name) || holds(device->board, name) ||
+           holds(device->platform, name) || g_ascii_strcasecmp(device->vendor, name) == 0;
 }
 
 gint64 run_order(const Run *run)
@@ -148,9 +190,12 @@ int run_compare_age(gconstpointer a, gconstpointer b)
 
 char *device_title(const Device *device)
 {
-    return device->slot == 0
-               ? g_strdup(device->name)
-               : g_strdup_printf("%s #%" G_GUINT64_FORMAT, device->name, (guint64)device->slot + 1);
+    GString *title = g_string_new(device->name);
+    if (*device->board && !g_str_equal(device->board, device->name))
+        g_string_printf(title, "%s (%s)", device->board, device->name);
+    if (device->slot > 0)
+        g_string_append_printf(title, " #%" G_GUINT64_FORMAT, (guint64)device->slot + 1);
+    return g_string_free(title, FALSE);
 }
 
 char *run_environment(const Run *run)

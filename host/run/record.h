@@ -109,6 +109,7 @@ typedef struct {
 typedef struct {
     char *vendor; /* who made the compiler: "nvidia", "pocl", ... */
     char *name;
+    char *board; /* the product, where `name` is only its chip's, as with AMD; or "" */
     char *driver;
     char *platform;
     char *platform_version;

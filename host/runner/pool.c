@@ -49,14 +49,15 @@ static void await_outcome(Pool *pool)
         handle_outcome(pool, pool->members->pdata[index]);
 }
 
-/* Waits until no other clprobe uses the device. All CPU devices are the same cores. */
+/* Waits until no other clprobe uses the device. All CPU devices are the same cores. A card's slot
+ * changes with CUDA_VISIBLE_DEVICES and its like, so it serves only without an address. */
 static int lock_device(const DeviceHandle *handle)
 {
     const Device *device = handle->device;
-    g_autofree char *name =
-        device->type == DEVICE_CPU
-            ? g_strdup("clprobe/cpu")
-            : g_strdup_printf("clprobe/%" G_GINT64_FORMAT "/%s", device->slot, device->name);
+    g_autofree char *name = device->type == DEVICE_CPU ? g_strdup("clprobe/cpu")
+                            : handle->address ? g_strconcat("clprobe/", handle->address, NULL)
+                                              : g_strdup_printf("clprobe/%" G_GINT64_FORMAT "/%s",
+                                                                device->slot, device->name);
     int lock = -1;
     for (bool told = false; !handle->target && !interrupted() && !os_try_lock_name(name, &lock);
          told = true) {

@@ -25,7 +25,31 @@ static void apply_rule(double plain, double hand, double control, Judgement *jud
     rule_apply(&ratios, judgement);
 }
 
-/* Without a control the verdict is about time, of which a count shows only a part. */
+static const char MEMORY_DECIDES[] =
+    "it depends on what the memory accesses cost, which the code does not show";
+
+static bool is_below(gint64 figure, gint64 other)
+{
+    return figure != UNKNOWN && other != UNKNOWN && figure < other;
+}
+
+/* What could make `own` slower than `other`, though it has no more instructions; or NULL. */
+static const char *handicap(const Measurement *own, const Measurement *other)
+{
+    const Resources *mine = &own->resources, *theirs = &other->resources;
+    if (own->loop_accesses > other->loop_accesses)
+        return MEMORY_DECIDES;
+    if (is_below(theirs->spill_bytes, mine->spill_bytes))
+        return "it depends on what the spills cost, which the code does not show";
+    if (is_below(mine->simd_width, theirs->simd_width))
+        return "it depends on what the narrower SIMD width costs, which the code does not show";
+    return is_below(mine->occupancy, theirs->occupancy)
+               ? "it depends on what the lower occupancy costs, which the code does not show"
+               : NULL;
+}
+
+/* Without a control the verdict is about time, of which a count shows only a part. One access can
+ * cost as much as many, by its pattern, so the variant that wins may have none. */
 static const char *doubt_about_pair(const Measurement *plain, const Measurement *hand,
                                     Verdict verdict)
 {
@@ -37,19 +61,30 @@ static const char *doubt_about_pair(const Measurement *plain, const Measurement 
         return "it depends on which branches are taken, which the code does not show";
     const Measurement *winner = verdict == VERDICT_SLOWER ? plain : hand;
     const Measurement *loser = winner == plain ? hand : plain;
-    const bool accesses_matter = verdict == VERDICT_SAME
-                                     ? plain->loop_accesses + hand->loop_accesses > 0
-                                     : 2 * winner->loop_accesses > loser->loop_accesses;
-    if (accesses_matter)
-        return "it depends on what the memory accesses cost, which the code does not show";
-    if (verdict != VERDICT_SAME && loser->loop_work < CLEAR_FACTOR * winner->loop_work)
-        return "the counts differ too little to tell which is faster";
-    return NULL;
+    if (winner->loop_accesses > 0)
+        return MEMORY_DECIDES;
+    if (handicap(winner, loser))
+        return handicap(winner, loser);
+    if (verdict == VERDICT_SAME)
+        return handicap(loser, winner);
+    return loser->loop_work < CLEAR_FACTOR * winner->loop_work
+               ? "the counts differ too little to tell which is faster"
+               : NULL;
 }
 
-static const char *doubt_about_share(const Judgement *judgement)
+/* A control shows whether work is still there, whatever it costs. But equal counts do not show that
+ * there is nothing to gain. */
+static const char *doubt_with_control(const Measurement *variants, const Judgement *judgement)
 {
+    const Measurement *plain = &variants[ROLE_PLAIN], *hand = &variants[ROLE_HAND];
     const double *cost = judgement->cost;
+    if (judgement->verdict == VERDICT_UNCLEAR && plain->loop_accesses > 0)
+        return plain->loop_accesses > hand->loop_accesses
+                   ? "plain has more memory accesses in a trip than hand, and the code does not "
+                     "show what they cost"
+                   : MEMORY_DECIDES;
+    if (judgement->verdict == VERDICT_YES || judgement->verdict == VERDICT_UNCLEAR)
+        return handicap(plain, hand);
     return judgement->verdict == VERDICT_PARTIAL &&
                    rule_share_left(cost[ROLE_PLAIN], cost[ROLE_HAND], cost[ROLE_CONTROL]) <
                        INCIDENTAL_SHARE
@@ -74,7 +109,7 @@ void judge_code(const Cell *cell, Judgement *judgement)
                variants[ROLE_CONTROL].loop_work, judgement);
     const char *doubt =
         roles == ROLE_COUNT
-            ? doubt_about_share(judgement)
+            ? doubt_with_control(variants, judgement)
             : doubt_about_pair(&variants[ROLE_PLAIN], &variants[ROLE_HAND], judgement->verdict);
     if (doubt) {
         judgement->verdict = VERDICT_UNCLEAR;

@@ -68,7 +68,10 @@ static json_t *describe_platform(cl_platform_id platform)
     json_t *devices = json_array();
     for (guint i = 0; ids && i < ids->len; i++) {
         g_autoptr(Device) device = device_describe(platform, g_array_index(ids, cl_device_id, i));
-        json_array_append_new(devices, schema_write(&device_schema, device));
+        g_autofree char *address = device_address(g_array_index(ids, cl_device_id, i));
+        json_t *json = schema_write(&device_schema, device);
+        json_object_set_new(json, "address", json_string(address));
+        json_array_append_new(devices, json);
     }
     g_autofree char *name = platform_text(platform, CL_PLATFORM_NAME);
     g_autofree char *version = platform_text(platform, CL_PLATFORM_VERSION);

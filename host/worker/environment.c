@@ -32,6 +32,9 @@ GStrv environment_for_worker(const char *folder, const char *library, GError **e
         environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
     }
     environment = g_environ_setenv(environment, "POCL_CACHE_DIR", folder, TRUE);
+    /* Older versions of Intel's GPU driver cache in this folder whenever it exists. */
+    g_autofree char *absent = g_strconcat(folder, "/no-cache", NULL);
+    environment = g_environ_setenv(environment, "cl_cache_dir", absent, TRUE);
     environment = g_environ_setenv(environment, "TMPDIR", folder, TRUE);
     if (library) {
         environment = g_environ_setenv(environment, "OCL_ICD_VENDORS", vendors, TRUE);

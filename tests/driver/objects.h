@@ -18,6 +18,7 @@ typedef struct {
     const cl_icd_dispatch *dispatch;
     const Line *line;
     const char *name;
+    Platform *platform;
 } Device;
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* The entry points that a loader looks for; platforms, devices and contexts. */
+#include <CL/cl_ext.h>
 #include <string.h>
 
 #include "objects.h"
@@ -86,6 +87,16 @@ static cl_int device_info(cl_device_id id, cl_device_info name, size_t room, voi
     switch (name) {
     case CL_DEVICE_NAME:
         return answer_text(query, device->name);
+    case CL_DEVICE_PLATFORM:
+        return ANSWER(query, cl_platform_id, (cl_platform_id)device->platform);
+    case CL_DEVICE_BOARD_NAME_AMD:
+        return answer_text(query, line_text(device->line, "board", ""));
+    case CL_DEVICE_PCI_BUS_INFO_KHR:
+        return line_text(device->line, "bus", NULL)
+                   ? answer(query,
+                            (cl_uint[]){0, (cl_uint)line_number(device->line, "bus", 0), 0, 0},
+                            4 * sizeof(cl_uint))
+                   : CL_INVALID_VALUE;
     case CL_DRIVER_VERSION:
         return answer_text(query, line_text(device->line, "driver", "1.0"));
     case CL_DEVICE_VERSION:
@@ -151,7 +162,7 @@ static GPtrArray *make_platforms(void)
         }
         if (is_device && !script_marked_at(line_text(line, "until", ""))) {
             Device *device = g_new(Device, 1);
-            *device = (Device){&dispatch, line, line_text(line, "name", "Scripted GPU")};
+            *device = (Device){&dispatch, line, line_text(line, "name", "Scripted GPU"), platform};
             g_ptr_array_add(platform->devices, device);
         }
     }

@@ -82,6 +82,21 @@ static cl_int release_program(cl_program id)
 
 static char *kernel_names(const char *source);
 
+/* The file that a `binary` line names, or else the source. */
+static GBytes *binary_of(const Program *program)
+{
+    g_autoptr(Line) settings = script_settings("binary", &(Moment){.device = program->device->name,
+                                                                   .source = program->source,
+                                                                   .options = program->options});
+    const char *path = line_text(settings, "file", NULL);
+    char *bytes = NULL;
+    size_t size = 0;
+    if (path && !g_file_get_contents(path, &bytes, &size, NULL))
+        g_error("the script's binary %s cannot be read", path);
+    return path ? g_bytes_new_take(bytes, size)
+                : g_bytes_new(program->source, strlen(program->source) + 1);
+}
+
 static cl_int program_info(cl_program id, cl_program_info name, size_t room, void *value,
                            size_t *size)
 {
@@ -89,11 +104,13 @@ static cl_int program_info(cl_program id, cl_program_info name, size_t room, voi
     g_autofree char *kernels = name == CL_PROGRAM_KERNEL_NAMES ? kernel_names(source) : NULL;
     if (kernels)
         return answer_text((Query){room, value, size}, kernels);
+    if (name != CL_PROGRAM_BINARY_SIZES && name != CL_PROGRAM_BINARIES)
+        return CL_INVALID_VALUE;
+    g_autoptr(GBytes) binary = binary_of((Program *)id);
     if (name == CL_PROGRAM_BINARY_SIZES)
-        return ANSWER(((Query){room, value, size}), size_t, strlen(source) + 1);
-    return name == CL_PROGRAM_BINARIES
-               ? answer_text((Query){SIZE_MAX, *(void **)value, NULL}, source)
-               : CL_INVALID_VALUE;
+        return ANSWER(((Query){room, value, size}), size_t, g_bytes_get_size(binary));
+    return answer((Query){SIZE_MAX, *(void **)value, NULL}, g_bytes_get_data(binary, NULL),
+                  g_bytes_get_size(binary));
 }
 
 static cl_int build_info(cl_program id, cl_device_id device, cl_program_build_info name,

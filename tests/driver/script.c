@@ -40,15 +40,17 @@ static const char *known(const char *word, const char *vocabulary)
 
 static Line *parse_line(char *const *words)
 {
-    Line *line = line_new(known(words[0], "platform device cost clock output journal crash hang "
-                                          "quit error print delay mark"));
+    Line *line =
+        line_new(known(words[0], "platform device binary cost clock output journal crash hang "
+                                 "quit error print delay mark"));
     for (words++; *words; words++) {
         g_auto(GStrv) pair = g_strsplit(*words, "=", 2);
-        const char *key = known(pair[0], "at device source options kernel shape trips_above ran "
-                                         "after times once marked since until "
-                                         "name vendor version driver type extensions units "
-                                         "launch first trip limit factor noise drift burst hump "
-                                         "fault scale tick duration value code text seconds");
+        const char *key =
+            known(pair[0], "at device source options kernel shape trips_above ran "
+                           "after times once marked since until "
+                           "name vendor version driver type extensions units board bus file "
+                           "launch first trip limit factor noise drift burst hump "
+                           "fault scale tick duration value code text seconds");
         g_hash_table_insert(line->values, (void *)key, g_strdup(pair[1] ? pair[1] : ""));
     }
     if (g_hash_table_contains(line->values, "at"))

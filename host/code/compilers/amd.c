@@ -155,6 +155,13 @@ static char *headers_beside(const char *library)
     return headers;
 }
 
+/* AMD's own builds have ROCm's release at the end of the file's name, as ".60302". */
+static const char *release_of(const Comgr *comgr)
+{
+    const char *last = strrchr(comgr_path(comgr), '.');
+    return last && strspn(last + 1, G_CSET_DIGITS) >= strlen("60302") ? last : "";
+}
+
 static void *open_amd(const char *chip, Device *device, GError **error)
 {
     Comgr *comgr = comgr_open(chip, error);
@@ -176,9 +183,10 @@ static void *open_amd(const char *chip, Device *device, GError **error)
         return NULL;
     }
     g_autofree char *clang = g_strdup(((const ListedKernel *)trial->kernels->pdata[0])->name);
-    text_take(&device->driver, g_strdup_printf("comgr %u.%u (clang %s)", comgr_version(comgr) / 100,
-                                               comgr_version(comgr) % 100,
-                                               g_strdelimit(clang, "_", '.') + strlen("clang_")));
+    text_take(&device->driver,
+              g_strdup_printf("comgr %u.%u%s (clang %s)", comgr_version(comgr) / 100,
+                              comgr_version(comgr) % 100, release_of(comgr),
+                              g_strdelimit(clang, "_", '.') + strlen("clang_")));
     return amd;
 }
 

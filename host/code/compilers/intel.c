@@ -8,6 +8,7 @@
 #include "code/readers/intel_resources.h"
 #include "code/readers/line_table.h"
 #include "code/readers/reader.h"
+#include "os/library.h"
 
 #define NO_DISASSEMBLER "ocloc cannot disassemble without libiga64.so (apt install libigc-dev)"
 
@@ -167,7 +168,12 @@ static void *open_ocloc(const char *chip, Device *device, GError **error)
         close_ocloc(ocloc);
         return NULL;
     }
-    text_take(&device->driver, g_strconcat("ocloc ", version, NULL));
+    /* Its own version leaves out that of the compiler, a library that it loads as this does. */
+    if (!library_open("libigc.so.2", NULL))
+        library_open("libigc.so.1", NULL);
+    g_autofree char *igc = library_version("libigc.so.", (const char *const[]){NULL});
+    text_take(&device->driver,
+              g_strconcat("ocloc ", version, igc ? " (IGC " : NULL, igc, ")", NULL));
     return ocloc;
 }
 
