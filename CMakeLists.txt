@@ -60,7 +60,7 @@ target_compile_definitions(clprobe_core PUBLIC _POSIX_C_SOURCE=200809L
   CL_TARGET_OPENCL_VERSION=120 CLPROBE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(clprobe_core PRIVATE strict_warnings)
 if(CLPROBE_STATIC)
-  foreach(library glib-2.0 jansson pcre2-8 zstd xxhash dw elf z)
+  foreach(library glib-2.0 jansson pcre2-8 zstd xxhash dw elf z bz2 lzma)
     find_library(${library}_ARCHIVE lib${library}.a HINTS ${DEPS_LIBRARY_DIRS} REQUIRED)
     target_link_libraries(clprobe_core PUBLIC ${${library}_ARCHIVE})
   endforeach()

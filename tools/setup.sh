@@ -49,7 +49,7 @@ install_build_packages() {
     local libclang=(libclang-dev)
     if compgen -G '/usr/lib/llvm-*/include/clang-c/Index.h' >/dev/null; then libclang=(); fi
     install_missing gcc libc6-dev make cmake pkg-config "${loader[@]}" opencl-headers clinfo \
-        check libglib2.0-dev libjansson-dev libzstd-dev libxxhash-dev libdw-dev "${libclang[@]}"
+        check libglib2.0-dev libjansson-dev libzstd-dev libxxhash-dev libdw-dev libbz2-dev "${libclang[@]}"
 }
 
 # Usage: build FOLDER [CMAKE_OPTION...]
