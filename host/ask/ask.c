@@ -179,13 +179,15 @@ void ask_choose_cells(Run *run)
         Cell *alone = run->cells->pdata[i];
         g_autofree char *key = cell_key(alone);
         Cell *other = g_hash_table_lookup(amplified, key);
-        if (judge_cell(alone).verdict != VERDICT_UNCLEAR || !other || !has_verdict(other))
+        const Judgement own = judge_cell(alone);
+        if (own.verdict != VERDICT_UNCLEAR || !other || !has_verdict(other))
             continue;
         const Cell chosen = *other;
         *other = *alone;
         *alone = chosen;
-        text_take(&alone->note, g_strconcat("too cheap to judge alone, so costly work was made to "
-                                            "depend on it, and the costs include that work",
+        text_take(&alone->note, g_strconcat(own.settled ? "too cheap" : "too noisy",
+                                            " to judge alone, so costly work was made to depend on "
+                                            "it, and the costs include that work",
                                             alone->note ? "; " : NULL, alone->note, NULL));
     }
 }

@@ -20,15 +20,10 @@ static void add_heading(Page *page, const DeviceResults *device)
 
 static void add_costs(Page *page, Row *row)
 {
-    bool any_ok = false;
-    for (int i = 0; i < ROW_LENGTH; i++)
-        any_ok |= row->results[i] && row->results[i]->cell->status == STATUS_OK;
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, row);
-    if (any_ok) {
-        table_of_costs(page, row);
-        table_of_resources(page, alone);
-    }
+    table_of_costs(page, row);
+    table_of_resources(page, alone);
 }
 
 static void add_answer(Page *page, Row *row)

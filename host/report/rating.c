@@ -209,7 +209,7 @@ GPtrArray *select_rows(const GPtrArray *rows, RowTest *test, bool wanted)
 
 bool row_is_builtin(const Row *row)
 {
-    return g_str_has_prefix(row->probe->file, "builtin/");
+    return probe_is_of_a_builtin(row->probe);
 }
 
 bool row_is_hoisting(const Row *row)

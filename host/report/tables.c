@@ -117,6 +117,11 @@ void table_of_drivers(Page *page, const GPtrArray *devices, const Row *model)
 
 void table_of_costs(Page *page, const Row *row)
 {
+    bool any_ok = false;
+    for (int i = 0; i < ROW_LENGTH; i++)
+        any_ok |= row->results[i] && row->results[i]->cell->status == STATUS_OK;
+    if (!any_ok)
+        return;
     g_autoptr(Grid) grid = grid_new();
     grid->hides_empty = grid->unsplit = true;
     grid_add_columns(grid, "from answer", COLUMN_TEXT);

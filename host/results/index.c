@@ -273,13 +273,23 @@ static int compare_naturally(const char *a, const char *b)
 bool probe_asks_about_hoisting(const ProbeInfo *probe)
 {
     return g_str_has_prefix(probe->file, "licm/") || g_str_has_prefix(probe->file, "ask/") ||
-           g_str_has_prefix(probe->file, "builtin/");
+           probe_is_of_a_builtin(probe);
+}
+
+bool probe_is_of_a_builtin(const ProbeInfo *probe)
+{
+    return g_str_has_prefix(probe->file, "builtin/");
+}
+
+static int rank_of(const ProbeInfo *probe)
+{
+    return probe_is_of_a_builtin(probe) ? 2 : !probe_asks_about_hoisting(probe);
 }
 
 static int compare_rows(gconstpointer a, gconstpointer b)
 {
     const Row *first = *(Row *const *)a, *second = *(Row *const *)b;
-    int order = probe_asks_about_hoisting(second->probe) - probe_asks_about_hoisting(first->probe);
+    int order = rank_of(first->probe) - rank_of(second->probe);
     if (!order)
         order = (first->probe->share < second->probe->share) -
                 (first->probe->share > second->probe->share);

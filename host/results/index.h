@@ -58,8 +58,9 @@ void index_free(Index *index);
 /* NULL when the device has no such row. */
 Row *device_row(const DeviceResults *device, const char *probe, const char *options);
 
-/* Whether loop-invariant code is its subject. Such probes come first. */
+/* Whether loop-invariant code is its subject. Such probes come first, but the built-ins last. */
 bool probe_asks_about_hoisting(const ProbeInfo *probe);
+bool probe_is_of_a_builtin(const ProbeInfo *probe);
 
 /* Judges a cell outside any index. */
 Result *result_new(const Run *run, const ProbeInfo *probe, const Cell *cell);

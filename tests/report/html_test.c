@@ -53,7 +53,7 @@ START_TEST(every_view_has_an_address_and_back_works)
         "back: , 6 rows, 2 drivers, 0 open\nback: family:registers, 4 rows, 2 drivers, 0 open\n",
         "sorted first: licm/guarded\ntab stops: 1\narrow: ✗ no 10xone: yes\n",
         "differ: licm/guarded\nhistory: licm/guarded✓ yes ✗ no 10x",
-        "axes: nanoseconds a trip by floats alive at once (log scale)\n",
+        "axes: nanoseconds a trip (log scale) by floats alive at once (log scale)\n",
         "curves of: acme &lt;i&gt;Card&lt;/i&gt; 1; How cost grows on acme &lt;i&gt;Card&lt;/i&gt; "
         "1\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)

@@ -1,12 +1,11 @@
 // The first view: kinds of work, what to do, counts, and every probe. All four show the same rows.
 function shownRows(places, basis) {
   const show = state().get("show"), onlyDiffering = state().has("differ");
-  const searched = state().has("q");
   return rows.filter((row) => {
     const results = places.map((place) => resultOf(row, place, basis)).filter(Boolean);
     const compared = new Set(results.filter((result) => ratingOf(result).compares).map((result) => result.rating));
     return results.length && (!show || show === `family:${row.family}` || show === `kind:${row.kind}`) &&
-      (!searched || matchesSearch(row.name, row.question)) && (!onlyDiffering || compared.size > 1);
+      matchesSearch(row.name) && (!onlyDiffering || compared.size > 1);
   });
 }
 
@@ -32,7 +31,7 @@ function kindCell(kindRows, place, basis) {
     html("b", {}, `${SYMBOLS[rating.name]} ${rating.headline}${gaps ? "?" : ""}`),
     best && isTimed(best.result) && html("span", {}, ` ${best.result.figure}`),
     results.some((result) => result.disputed) && html("b", { class: "disputed" }, " (!)"),
-    rating.name === "partial" && results.length > 1 && html("small", {}, `yes in ${count("yes")} of ${results.length}`),
+    rating.name === "partial" && count("yes") > 0 && html("small", {}, `yes in ${count("yes")} of ${results.length}`),
     alone?.compares && alone !== rating && html("small", {}, `one work-item: ${alone.headline}`)));
 }
 
@@ -50,9 +49,11 @@ function kindsSection(kinds, places, basis) {
     html("h2", {}, hoisting ? "Does the compiler hoist it out of a loop, or must you?" : "Does the compiler optimise it for you?"),
     table("kinds", ["kind of work", ...places.map(deviceTitle)], kinds.map((one) => [
       html("a", { href: address({ show: `kind:${one.kind}` }) }, one.title),
-      ...places.map((place) => kindCell(one.rows, place, basis))]), "wide"),
+      ...places.map((place) => kindCell(one.rows, place, basis))]), "wide tall-on-phone"),
     paragraph("9x: by hand it is up to 9 times as fast. In part: only some cases, or some of the work. Illegal: only you may. " +
-      "A dashed box, or (code), is from generated code and was not timed. ?: some cases gave no answer. (!): machines disagree.", "faint")];
+      "A dashed box, or (code), is from generated code and was not timed. ?: some cases gave no answer. (!): machines disagree.", "faint"),
+    !state().has("show") && rows.some((row) => row.builtin) &&
+      html("p", {}, html("a", { href: address({ show: "family:builtin" }) }, "See each built-in by itself"))];
 }
 
 function adviceSection(kinds, places, basis) {
@@ -71,10 +72,10 @@ function countsSection(shown, places, basis) {
   const groups = [["probes", shown.filter((row) => !row.builtin)], ["built-ins", shown.filter((row) => row.builtin)]];
   const lines = groups.flatMap(([name, group]) => rules.ratings.map((rating) => ({
     name: `${name}: ${rating.name}`,
-    counts: places.map((place) => tally(group, place, basis).results.filter((result) => ratingOf(result) === rating).length),
+    counts: places.map((place) => tally(group, place, basis).results.filter((result) => ratingOf(result) === rating).length || ""),
   }))).filter(({ counts }) => counts.some(Boolean));
-  return [html("h2", {}, "How many got each answer"),
-    table("counts", ["answer", ...places.map(deviceTitle)], lines.map(({ name, counts }) => [name, ...counts]), "wide")];
+  return html("details", {}, html("summary", {}, html("h2", {}, "How many got each answer")),
+    table("counts", ["answer", ...places.map(deviceTitle)], lines.map(({ name, counts }) => [name, ...counts]), "wide"));
 }
 
 function chip(row, place, basis, href) {
@@ -119,6 +120,9 @@ const warningsOf = (places) => places.flatMap((place) =>
 function answersView() {
   const places = chosenDevices(), basis = chosenBasis(), shown = shownRows(places, basis), kinds = kindsIn(shown);
   if (!shown.length) return paragraph("No probe passes these filters.");
-  return [warningsOf(places), kindsSection(kinds, places, basis), adviceSection(kinds, places, basis),
-          countsSection(shown, places, basis), matrixSection(shown, places, basis)];
+  const summary = [adviceSection(kinds, places, basis), countsSection(shown, places, basis)];
+  const matrix = matrixSection(shown, places, basis);
+  // Whoever searched or chose wants the probes themselves.
+  return [warningsOf(places), kindsSection(kinds, places, basis),
+          state().has("q") || state().has("show") ? [matrix, summary] : [summary, matrix]];
 }

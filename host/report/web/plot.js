@@ -4,15 +4,15 @@ function tickText(value) {
   return `${Number((value / size).toPrecision(3))}${letter}`;
 }
 
-// An axis over the values with round ticks: from 0, or logarithmic where they span a wide range.
-function axisFor(values, title, ownTicks) {
+const logAxis = (ticks, title) => ({ ticks, warp: Math.log, title: `${title} (log scale)` });
+
+// An axis with round ticks: from 0, or logarithmic where that is wanted or the values span a wide range.
+function axisFor(values, title, wantsLog) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
-  if (ownTicks)
-    return { ticks: [...new Set(values)].sort((a, b) => a - b), warp: Math.log, title: `${title} (log scale)` };
-  if (most > 20 * least) {
-    const [from, to] = [Math.floor(Math.log10(least)), Math.ceil(Math.log10(most))];
-    return { ticks: Array.from({ length: to - from + 1 }, (_, step) => 10 ** (from + step)), warp: Math.log,
-             title: `${title} (log scale)` };
+  if (wantsLog || most > 20 * least) {
+    const from = Math.floor(Math.log10(least)), steps = most > 100 * least ? [1] : [1, 2, 5];
+    const round = Array.from({ length: Math.ceil(Math.log10(most)) - from + 2 }, (_, n) => steps.map((step) => step * 10 ** (from + n))).flat();
+    return logAxis(round.slice(Math.max(0, round.findLastIndex((tick) => tick <= least)), round.findIndex((tick) => tick > most) + 1), title);
   }
   const power = 10 ** Math.floor(Math.log10(most / 4));
   const step = power * [1, 2, 5, 10].find((factor) => most <= 5 * factor * power);
@@ -26,8 +26,9 @@ function plot(series, xTitle, yTitle, isCurve) {
     .filter((one) => one.points.length > isCurve);
   const all = drawn.flatMap((one) => one.points);
   if (!all.length) return null;
-  const across = isCurve ? axisFor(all.map(([x]) => x), xTitle, true) : axisFor([Math.max(5, ...all.map(([x]) => x))], xTitle);
-  const up = axisFor(all.map(([, y]) => y), yTitle);
+  const across = isCurve ? logAxis([...new Set(all.map(([x]) => x))].sort((a, b) => a - b), xTitle)
+    : axisFor([Math.max(5, ...all.map(([x]) => x))], xTitle);
+  const up = axisFor(all.map(([, y]) => y), yTitle, isCurve);
   const scale = ({ ticks, warp }, from, to) => (value) =>
     from + (to - from) * (warp(value) - warp(ticks[0])) / (warp(ticks.at(-1)) - warp(ticks[0]) || 1);
   const x = scale(across, left + 8, width - right), y = scale(up, height - bottom, top);
