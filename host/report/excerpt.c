@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/embedded.h"
 #include "base/text.h"
 #include "report/macros.h"
 #include "report/text.h"
@@ -288,12 +287,6 @@ static Excerpt *excerpt_from(const GPtrArray *codes, const char *const kernels[2
                             : "",
         ours);
     return excerpt;
-}
-
-bool probe_is_in_catalogue(const ProbeInfo *probe)
-{
-    g_autofree char *path = g_strconcat("cl/", probe->file, ".cl", NULL);
-    return embedded_text(path) != NULL;
 }
 
 /* A user's macros are left as they were written, unless they hide the kernels themselves. */

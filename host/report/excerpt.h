@@ -4,8 +4,6 @@
 #include "probe/probe.h"
 #include "results/index.h"
 
-bool probe_is_in_catalogue(const ProbeInfo *probe);
-
 /* Each text may be "". */
 typedef struct {
     char *plain, *hand; /* hand is "" where there is none, or it is the same code */

@@ -270,17 +270,6 @@ static int compare_naturally(const char *a, const char *b)
     return order ? order : strcmp(a, b);
 }
 
-bool probe_asks_about_hoisting(const ProbeInfo *probe)
-{
-    return g_str_has_prefix(probe->file, "licm/") || g_str_has_prefix(probe->file, "ask/") ||
-           probe_is_of_a_builtin(probe);
-}
-
-bool probe_is_of_a_builtin(const ProbeInfo *probe)
-{
-    return g_str_has_prefix(probe->file, "builtin/");
-}
-
 static int rank_of(const ProbeInfo *probe)
 {
     return probe_is_of_a_builtin(probe) ? 2 : !probe_asks_about_hoisting(probe);
@@ -349,22 +338,12 @@ static Index *builder_end(Builder *builder)
     return index;
 }
 
-static Index *index_borrowing(const GPtrArray *runs, bool merging)
+Index *index_of_runs(const GPtrArray *runs)
 {
-    Builder builder = builder_begin(merging);
+    Builder builder = builder_begin(false);
     for (guint i = 0; i < runs->len; i++)
         add_run(&builder, runs->pdata[i]);
     return builder_end(&builder);
-}
-
-Index *index_of_runs(const GPtrArray *runs)
-{
-    return index_borrowing(runs, false);
-}
-
-Index *index_merging(const GPtrArray *runs)
-{
-    return index_borrowing(runs, true);
 }
 
 static void take_run(Run *run, void *data)

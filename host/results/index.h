@@ -2,6 +2,7 @@
  * one at a time, so memory follows what is current and not how many runs there have been. */
 #pragma once
 
+#include "run/family.h"
 #include "run/file.h"
 #include "verdict/verdict.h"
 
@@ -46,21 +47,14 @@ typedef struct {
 /* Each of the runs (Run *, borrowed) as a device of its own, all in the runs' order. */
 Index *index_of_runs(const GPtrArray *runs);
 
-/* The same, but runs of one device and driver are merged and sorted, as by index_read(). */
-Index *index_merging(const GPtrArray *runs);
-
 /* Merges the runs in and below the NULL-ended `paths`. Devices are sorted by vendor and model, the
- * oldest driver first; there may be none. */
+ * oldest driver first; there may be none. Rows on hoisting come first, and the built-ins last. */
 Index *index_read(const char *const *paths, const RunFilter *filter, GError **error);
 
 void index_free(Index *index);
 
 /* NULL when the device has no such row. */
 Row *device_row(const DeviceResults *device, const char *probe, const char *options);
-
-/* Whether loop-invariant code is its subject. Such probes come first, but the built-ins last. */
-bool probe_asks_about_hoisting(const ProbeInfo *probe);
-bool probe_is_of_a_builtin(const ProbeInfo *probe);
 
 /* Judges a cell outside any index. */
 Result *result_new(const Run *run, const ProbeInfo *probe, const Cell *cell);

@@ -121,12 +121,12 @@ START_TEST(a_diff_has_changed_results_first_and_then_slowdowns_by_size)
     write_probe("z.cl");
     expect(0, "yes", "--results=old", "--shape=parallel", THREE_PROBES, "z.cl");
     script_driver("acme", "device driver=2\ncost kernel=plain source=bad.cl trip=300\n"
-                          "cost kernel=plain source=c.cl trip=900\n");
+                          "cost kernel=plain source=c.cl trip=900\noutput source=z.cl value=2\n");
     expect(0, "no", "--results=new", "--shape=parallel", THREE_PROBES, "z.cl");
     expect(1, "", "diff", AS_PAGE, "old", "new");
     g_autofree char *seen = visit("changes", "");
-    assert_holds(seen, "order: c (parallel) | bad (parallel)\n"
-                       "changes: regressed | regressed\n");
+    assert_holds(seen, "order: z (parallel) | c (parallel) | bad (parallel)\n"
+                       "changes: changed result | regressed | regressed\n");
     assert_holds(
         seen,
         "100 ns -&gt; 900 ns (9.0x); yes -&gt; no | Before: ✓ yes | After: ✗ no 9.0x\nplots: 2\n");
