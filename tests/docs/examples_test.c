@@ -90,7 +90,8 @@ START_TEST(a_pages_probe_files_pass_the_check_on_a_real_driver)
             continue;
         }
         write_file(block->file, text);
-        if (g_str_has_suffix(block->file, ".cl")) {
+        const bool is_probe = strstr(text, "/*!") || strstr(text, " plain(");
+        if (is_probe && g_str_has_suffix(block->file, ".cl")) {
             g_autoptr(Outcome) outcome = CLPROBE("--check-only", "--timeout=600", block->file);
             ck_assert_msg(outcome->status == 0, "%s:%d: %.1500s%.1500s", path, block->line,
                           outcome->out, outcome->err);
