@@ -1,7 +1,6 @@
 /*!
 about:    One work-item stores A - B + a term of six powr calls. Is it hoisted?
 advice:   Compute the term once, above the loops, and keep it in a double.
-kind:     double built-ins
 requires: cl_khr_fp64
 global:   1
 arg: a     double[256*100] random 0 1

@@ -99,11 +99,7 @@ static void add_families(Page *page, const Index *index, const GPtrArray *rows)
         if (row_is_builtin(first))
             g_ptr_array_sort(family, compare_builtins);
         page_heading(page, row_family(first));
-        page_paragraph(page, TONE_PLAIN, "%s",
-                       family->len == 1 ? row_question(first)
-                       : row_is_hoisting(first)
-                           ? "Does the compiler hoist it out of a loop?"
-                           : "Does the compiler make the optimisation by itself?");
+        page_paragraph(page, TONE_PLAIN, "%s", rows_question(family));
         table_by_device(page, index->devices, family);
     }
 }

@@ -122,6 +122,7 @@ static void add_overview(Page *page, const DeviceResults *device, const GPtrArra
         page_paragraph(page, TONE_STRONG, "%s", (const char *)summaries->pdata[i]);
     g_autoptr(GPtrArray) sets = group_rows(rows, row_options);
     if (sets->len > 1) {
+        page_paragraph(page, TONE_PLAIN, "%s", rows_question(rows));
         add_option_sets(page, device, rows, all_rows);
         return;
     }
@@ -131,8 +132,7 @@ static void add_overview(Page *page, const DeviceResults *device, const GPtrArra
     }
     g_autoptr(GPtrArray) disputed = select_rows(rows, code_disagrees, true);
     if (all_rows)
-        page_paragraph(page, TONE_PLAIN,
-                       "Does the compiler make each probe's optimisation by itself?");
+        page_paragraph(page, TONE_PLAIN, "%s", rows_question(rows));
     else if (disputed->len > 0)
         page_paragraph(page, TONE_PLAIN, "Where timing and generated code disagree:");
     table_by_shape(page, all_rows ? rows : disputed);
@@ -184,7 +184,8 @@ void device_page(Page *page, DeviceResults *device, DeviceView view)
     const unsigned noted = all_rows ? ~0U : 1U << RATING_UNCLEAR | 1U << RATING_FAILED;
     const bool named = all_rows && view.failures_told;
     table_of_notes(page, all_rows ? device->rows : exceptions,
-                   named ? noted & ~(1U << RATING_FAILED) : noted);
+                   named ? noted & ~(1U << RATING_FAILED) : noted,
+                   view.all_rows || device->rows->len <= ROWS_WITH_COSTS);
     add_method(page, device);
     if (!all_rows)
         page_paragraph(page, TONE_FAINT,
@@ -200,6 +201,6 @@ void device_evidence(Page *page, const DeviceResults *device)
             page_paragraph(page, TONE_PLAIN, "%s:", title);
         add_costs(page, device->rows->pdata[i]);
     }
-    table_of_notes(page, device->rows, ~0U);
+    table_of_notes(page, device->rows, ~0U, true);
     add_method(page, device);
 }

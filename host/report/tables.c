@@ -185,7 +185,7 @@ void table_of_resources(Page *page, const GPtrArray *rows)
     page_grid(page, grid);
 }
 
-void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings)
+void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings, bool of_code)
 {
     g_autoptr(Grid) grid = grid_new();
     grid_add_columns(grid, "probe note", COLUMN_TEXT);
@@ -196,6 +196,9 @@ void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings)
             const Result *result = row->results[reading_order[i]];
             if (!result || !*result->note || g_str_equal(result->note, previous) ||
                 !(result->disputed || ratings >> result_rating(result) & 1))
+                continue;
+            if (!of_code && result == row->results[ROW_CODE] &&
+                result != row_result(row, BASIS_MANY) && !cell_failed(result->cell))
                 continue;
             previous = result->note;
             add_title(grid, row);

@@ -23,8 +23,9 @@ void table_of_costs(Page *page, const Row *row);
 /* A line for each variant whose registers or memory are known. */
 void table_of_resources(Page *page, const GPtrArray *rows);
 
-/* A line for each note whose result has one of the `ratings`, a set of bits 1 << Rating. */
-void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings);
+/* A line for each note whose result has one of the `ratings`, a set of bits 1 << Rating. Without
+ * `of_code`, remarks on the code of a row that was timed are left out. */
+void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings, bool of_code);
 
 /* What the words and signs of the tables above mean; only those that the page has used. */
 void table_key(Page *page);

@@ -222,6 +222,23 @@ const char *row_question(const Row *row)
                : "Is hand faster than plain?";
 }
 
+const char *rows_question(const GPtrArray *rows)
+{
+    bool hoisting = true, pairs = false;
+    for (guint i = 0; i < rows->len; i++) {
+        const Cell *cell = row_result(rows->pdata[i], BASIS_MANY)->cell;
+        hoisting &= row_is_hoisting(rows->pdata[i]);
+        pairs |= cell->status == STATUS_OK && !cell_has_control(cell);
+    }
+    if (rows->len == 1)
+        return row_question(first_row(rows));
+    if (pairs)
+        return "Does the compiler make the optimisation by itself? A probe without a control "
+               "kernel says only whether doing it by hand is faster.";
+    return hoisting ? "Does the compiler hoist it out of a loop?"
+                    : "Does the compiler make the optimisation by itself?";
+}
+
 char *row_title(const Row *row)
 {
     return g_strconcat(row->probe->name, *row->options ? " " : "", row->options, NULL);

@@ -40,7 +40,9 @@ const char *result_advice(const Result *result);
 
 /* The probe's own question, or the one that its kernels ask. */
 const char *row_question(const Row *row);
-/* Sentences that answer it, and say where one work-item or the generated code differs. */
+/* The same for a table of several rows (Row *). */
+const char *rows_question(const GPtrArray *rows);
+/* Sentences that answer one, and say where one work-item or the generated code differs. */
 char *row_answer(const Row *row);
 /* The probe's name and options. */
 char *row_title(const Row *row);
