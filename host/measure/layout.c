@@ -97,20 +97,30 @@ static char *memory_problem(const Arg *arg, const Range *range, const SourceType
                            each, arg->name, given);
 }
 
+/* Compilers are slow, so a process asks each question once. Returns the place of the answer, and
+ * says whether it is there yet. */
+static void **remembered(const char *options, const char *text, bool *known)
+{
+    static GHashTable *answers;
+    if (!answers)
+        answers = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *both = g_strjoin("\n", options, text, NULL);
+    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
+    void **place = g_hash_table_lookup(answers, key);
+    *known = place != NULL;
+    if (!place)
+        g_hash_table_insert(answers, g_steal_pointer(&key), (void *)(place = g_new0(void *, 1)));
+    return place;
+}
+
 /* The variant's kernels as libclang sees them; NULL without it, or when it cannot read them. */
 static const GPtrArray *kernels_of(const Launch *launch, const Variant *variant, const char *source)
 {
-    static GHashTable *known; /* a digest of the source and the options -> its kernels, or NULL */
+    bool known = false;
+    void **kernels = remembered(variant->options, source, &known);
     if (!known)
-        known = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char *both = g_strjoin("\n", variant->options, source, NULL);
-    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
-    void *kernels = NULL;
-    if (!g_hash_table_lookup_extended(known, key, NULL, &kernels)) {
-        kernels = kernels_read(&(SourceFile){launch->name, source, variant->options}, NULL);
-        g_hash_table_insert(known, g_steal_pointer(&key), kernels);
-    }
-    return kernels;
+        *kernels = kernels_read(&(SourceFile){launch->name, source, variant->options}, NULL);
+    return *kernels;
 }
 
 static const SourceType *type_of(const Launch *launch, const Variant *variant, const char *source,
@@ -136,6 +146,10 @@ static size_t driver_evaluates(const Runtime *runtime, const Variant *variant, c
         "%s\ntypedef %s%s%s clprobe_type;\n"
         "__kernel __attribute__((reqd_work_group_size(%s, 1, 1))) void clprobe_asks(void) {}\n",
         source, by_value ? "" : "__typeof__(*(", name, by_value ? "" : ")0)", expression);
+    bool known = false;
+    void **answer = remembered(variant->options, text, &known);
+    if (known)
+        return GPOINTER_TO_SIZE(*answer);
     cl_program program = program_build(runtime, text, variant->options, NULL);
     cl_kernel kernel = NULL;
     size_t group[3] = {0};
@@ -144,6 +158,7 @@ static size_t driver_evaluates(const Runtime *runtime, const Variant *variant, c
     kernel_release(kernel);
     if (program)
         program_release(program);
+    *answer = GSIZE_TO_POINTER(group[0]); /* NOLINT(performance-no-int-to-ptr) */
     return group[0];
 }
 

@@ -9,9 +9,16 @@ static const char DEFAULT_ARGS[] =
     "without arg lines a kernel takes (global const float *in, global float *out, uint trips, "
     "uint zero); arg lines go between /*! and !*/, and `clprobe init` writes them";
 
+static bool names_an_image(const KernelArg *real)
+{
+    return g_regex_match_simple("^image[123]d\\w*_t$", real->type, G_REGEX_RAW, 0);
+}
+
 static ArgKind kind_of(const KernelArg *real)
 {
-    if (g_str_has_prefix(real->type, "image") && !strchr(real->type, '*'))
+    const bool hides_an_image =
+        real->has_access && real->space == SPACE_GLOBAL && !strchr(real->type, '*');
+    if (names_an_image(real) || hides_an_image)
         return ARG_IMAGE;
     if (g_str_equal(real->type, "sampler_t"))
         return ARG_SAMPLER;
@@ -20,21 +27,25 @@ static ArgKind kind_of(const KernelArg *real)
                                          : ARG_SCALAR;
 }
 
-static bool is_of_its_kind(const Arg *arg, const KernelArg *real)
-{
-    const ArgKind kind = arg->kind == ARG_SUB_BUFFER || arg->kind == ARG_NULL ? ARG_BUFFER
-                         : arg->kind == ARG_STRUCT                            ? ARG_SCALAR
-                                                                              : arg->kind;
-    g_autofree char *image = kind == ARG_IMAGE ? image_type_name(&arg->image) : NULL;
-    return kind_of(real) == kind && (!image || g_str_equal(real->type, image));
-}
-
 /* NULL for a typedef, an enum, a struct or void. */
 static const ScalarType *built_in_type(const KernelArg *real, unsigned *lanes)
 {
     g_autofree char *name = g_strndup(real->type, strcspn(real->type, "* "));
     const ScalarType *type = type_parse(name, lanes);
     return type && g_str_has_prefix(name, type->name) ? type : NULL;
+}
+
+static bool is_of_its_kind(const Arg *arg, const KernelArg *real)
+{
+    const ArgKind kind = arg->kind == ARG_SUB_BUFFER || arg->kind == ARG_NULL ? ARG_BUFFER
+                         : arg->kind == ARG_STRUCT                            ? ARG_SCALAR
+                                                                              : arg->kind;
+    /* A typedef of sampler_t looks like that of any value. */
+    if (kind == ARG_SAMPLER && kind_of(real) == ARG_SCALAR)
+        return !built_in_type(real, &(unsigned){0});
+    g_autofree char *image = kind == ARG_IMAGE ? image_type_name(&arg->image) : NULL;
+    return kind_of(real) == kind &&
+           (!image || !names_an_image(real) || g_str_equal(real->type, image));
 }
 
 static bool is_of_type(const Arg *arg, const ScalarType *type, unsigned lanes)

@@ -34,6 +34,9 @@ bool kernel_arg_describe(cl_kernel kernel, unsigned index, KernelArg *arg)
                            NULL) != CL_SUCCESS)
         return false;
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof arg->name - 1, arg->name, NULL);
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    arg->has_access = access != CL_KERNEL_ARG_ACCESS_NONE;
     arg->space = space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? SPACE_PRIVATE
                  : space == CL_KERNEL_ARG_ADDRESS_LOCAL ? SPACE_LOCAL
                                                         : SPACE_GLOBAL;

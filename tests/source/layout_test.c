@@ -10,6 +10,9 @@ static const char TYPES[] = "typedef float real;\n"
                             "typedef struct {char a; long b;} Pair;\n"
                             "typedef struct {float dt; int w[2]; Pair in; Switch s;} Settings;\n"
                             "typedef union {int i; float f;} Either;\n"
+                            "typedef image2d_t picture;\n"
+                            "typedef sampler_t filter;\n"
+                            "typedef struct {int width;} image_size;\n"
                             "struct Point {float x, y, z;};\n"
                             /* As a vendor's macro would, this tells the driver from libclang. */
                             "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
@@ -31,6 +34,10 @@ static const Case with_libclang[] = {
     {"real p", "float 1", NULL},
     {"real p", "int 1", "is real, unlike 'p'; expected float \\?"},
     {"real p", "double 1", "is real, which has 4 bytes, but 'p' has 8; expected float \\?"},
+    {"picture p", "float4[2,2] image values 1", NULL},
+    {"picture p", "float4[4] values 1", "is global picture, unlike 'p'"},
+    {"filter p", "sampler_t nearest", NULL},
+    {"image_size p", "struct {width int 1}", NULL},
     {"Switch p", "int 1", NULL},
     {"Either p", "struct {f float 1}", NULL},
     {"Settings p", SETTINGS, NULL},
