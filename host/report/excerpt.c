@@ -319,7 +319,10 @@ Excerpt *excerpt_of_probe(const Probe *probe)
     const Variant *variants = probe->launch->variants;
     const char *const kernels[] = {variants[ROLE_PLAIN].kernel,
                                    probe->launch->count > 1 ? variants[ROLE_HAND].kernel : NULL};
-    return excerpt_new(probe->info, sources, kernels);
+    Excerpt *excerpt = excerpt_new(probe->info, sources, kernels);
+    if (!excerpt && kernels[1] && variants[ROLE_HAND].optional)
+        return excerpt_new(probe->info, sources, (const char *const[]){kernels[0], NULL});
+    return excerpt;
 }
 
 GPtrArray *result_sources(const Result *result)

@@ -117,8 +117,11 @@ static void filter_run(const RunFilter *filter, Run *run)
         if (!globs_name(filter->probes, probe->name))
             continue;
         g_hash_table_add(names, probe->name);
-        if (!filter->without_sources)
-            g_hash_table_add(files, probe->file);
+        if (filter->without_sources)
+            continue;
+        g_hash_table_add(files, probe->file);
+        for (guint s = 0; s < probe->sources->len; s++)
+            g_hash_table_add(files, probe->sources->pdata[s]);
     }
     keep_records(run->cells, offsetof(Cell, probe), names);
     keep_records(run->sources, offsetof(Source, file), files);

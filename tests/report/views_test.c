@@ -110,7 +110,7 @@ START_TEST(a_failure_is_explained_once)
 {
     set_scene("device\ncrash at=build source=bad.cl\n");
     g_autoptr(Outcome) outcome = CLPROBE("--results=results", THREE_PROBES);
-    ck_assert_uint_eq(occurrences(outcome->err, "crashed"), 1);
+    ck_assert_msg(occurrences(outcome->err, "crashed") == 1, "%s", outcome->err);
     ck_assert_uint_eq(occurrences(outcome->out, "crashed"), 1);
     assert_lacks(outcome->out, "the worker");
     expect(0, "the worker", "report");
@@ -140,6 +140,23 @@ START_TEST(explain_has_the_answer_then_the_loops_then_advice_that_fits)
     ck_assert(advised[_i].advice ? strstr(screen, advised[_i].advice) != NULL
                                  : !strstr(outcome->out, "Advice"));
     expect(0, "kernel void control(", "explain", "--all-rows", "licm/float/sin");
+}
+END_TEST
+
+START_TEST(explain_finds_kernels_in_the_files_that_a_probe_names)
+{
+    set_scene("device\n");
+    write_file("old.cl", "#define N 4\nkernel void k(ARGS) { out[0] = slow(N); }\n");
+    write_file("new.cl", "kernel void k(ARGS) { out[0] = quick(); }\n");
+#define LAUNCH "plain: k\n!*/\n"
+    write_file("one.cl", "/*!\nsource: old.cl\n" LAUNCH);
+    write_file("two.cl", "/*!\nplain-source: old.cl\nhand-source: new.cl\nhand: k\n" LAUNCH);
+    expect(0, "The kernel:\nout[0] = slow(N);\n", "explain", "one.cl");
+    expect(0, "", "--results=results", "one.cl", "two.cl");
+    expect(0, "The kernel:\nout[0] = slow(N);\n", "explain", "one");
+    g_autoptr(Outcome) outcome = CLPROBE("explain", "two");
+    g_autofree char *text = top_of(outcome->out, 12);
+    assert_holds(text, "out[0] = slow(N); | out[0] = quick();");
 }
 END_TEST
 
@@ -244,6 +261,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_failure_is_explained_once);
     tcase_add_loop_test(tests, explain_has_the_answer_then_the_loops_then_advice_that_fits, 0,
                         (int)G_N_ELEMENTS(advised));
+    tcase_add_test(tests, explain_finds_kernels_in_the_files_that_a_probe_names);
     tcase_add_test(tests, every_probe_of_the_catalogue_reads_without_our_macros);
     tcase_add_test(tests, damaged_and_explosive_sources_give_an_excerpt_or_none);
     tcase_add_test(tests, every_builtin_of_opencl_c_has_a_probe);
