@@ -14,12 +14,18 @@ static bool is_timed(const Task *task)
            task->job.timed[SHAPE_FIXED];
 }
 
+/* Whether any of its steps still launches a kernel. */
+static bool launches(const Task *task)
+{
+    bool extras = false;
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+        extras |= task->keeps[shape] || task->passes[shape].left > 0;
+    return extras || is_timed(task);
+}
+
 bool task_is_open(const Task *task)
 {
-    bool open = task->job.code || is_timed(task);
-    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
-        open |= task->keeps[shape] || task->passes[shape].left > 0;
-    return open;
+    return task->job.code || launches(task);
 }
 
 Step task_next_step(const Task *task, bool check_apart)
@@ -59,7 +65,7 @@ static json_t *build_request(const Task *task)
 {
     return json_pack("{s:s,s:i,s:o,s:s,s:b}", "do", "build", "job", task->number, "launch",
                      launch_to_json(task->job.launch), "options", task->job.options, "code_only",
-                     !is_timed(task));
+                     !launches(task));
 }
 
 bool tasks_can_merge(const Task *first, const Task *second)
