@@ -1,7 +1,7 @@
 /*!
 about:   Is a flag that each trip sets anew between barriers as cheap as one worked out after the loop?
 advice:  After a loop with barriers, work a condition out again; do not carry it out in a flag.
-global:  256
+global:  64
 local:   64
 arg: in    float[4096]  random 0.5 1.5
 arg: out   float[items] values 0

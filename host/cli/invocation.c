@@ -218,6 +218,8 @@ ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
         DeviceHandle *handle = handles->pdata[i];
         g_autoptr(Run) run = run_on(invocation, handle, handle->target ? code_jobs : jobs);
         failed |= tell_failures(run);
+        if (invocation->results && !invocation->gate)
+            gate_warn_of_load(run);
         if (run->cells->len == 0)
             continue;
         written &= save(invocation, run);

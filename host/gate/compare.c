@@ -10,6 +10,8 @@ const char *const change_names[] = {"regressed",    "lost", "unclear",   "improv
                                     "incomparable", "new",  "unchanged", NULL};
 const char *const result_names[] = {"", "same", "varies", "unclear", "changed", NULL};
 
+const char CHANGED_RESULT[] = "changed result: ";
+
 static const double GPU_THRESHOLD = 1.10, CPU_THRESHOLD = 1.35;
 
 double device_threshold(const Device *device)
@@ -76,10 +78,10 @@ typedef struct {
 static Factor factor_of(const Cost *before, const Cost *after)
 {
     const double step = MAX(before->step, after->step);
-    const double seen = MAX(after->value - step, MIN(after->value, before->value));
+    const double seen = MAX(after->most - step, MIN(after->most, before->value));
     return (Factor){.value = after->value / before->value,
-                    .proven_slowdown = (after->proven - step) / before->value,
-                    .proven_speedup = (before->proven - step) / after->value,
+                    .proven_slowdown = (after->proven - step) / before->most,
+                    .proven_speedup = (before->proven - step) / after->most,
                     .most = seen / before->least};
 }
 
@@ -152,6 +154,8 @@ static Kernel read_kernel(const RunCell *before, const RunCell *after, Role role
     const bool went_flat = unit == UNIT_TRIP && after->cell->variants[role].flat;
     if (went_flat)
         kernel.factor.most = NAN;
+    comparison->looks_slower |=
+        kernel.after.most - kernel.after.step > comparison->threshold * kernel.before.value;
     comparison->untimeable |=
         went_flat || (isnan(kernel.after.value) && !isnan(kernel.before.value));
     comparison->kernels[role] =
@@ -161,11 +165,14 @@ static Kernel read_kernel(const RunCell *before, const RunCell *after, Role role
 
 static void add_doubts(const Kernel *kernel, double threshold, Comparison *comparison)
 {
-    const bool looks_slower = !(kernel->factor.value <= threshold);
-    if (kernel->after.doubt && (looks_slower || !(kernel->after.least > 0)))
+    const bool looks_slower = !(kernel->after.most / kernel->before.value <= threshold);
+    if (kernel->after.doubt &&
+        (looks_slower || !kernel->before.doubt || !(kernel->after.least > 0)))
         add_reason(comparison, "", kernel->after.doubt);
-    else
+    else if (kernel->before.doubt)
         add_reason(comparison, "in the baseline ", kernel->before.doubt);
+    else
+        add_reason(comparison, "", "the best passes fall on both sides of the threshold");
 }
 
 static Change compare_ratio(const Kernel *kernels, Role roles, const char *why, double threshold,
@@ -185,9 +192,7 @@ static Change compare_ratio(const Kernel *kernels, Role roles, const char *why, 
                         plain->after.value / hand->after.value, why);
     add_reason(comparison, "", change == CHANGE_UNCHANGED || isnan(factor.value) ? NULL : words);
     for (Role role = 0; change == CHANGE_UNCLEAR && role < roles; role++)
-        add_reason(comparison, "",
-                   kernels[role].after.doubt ? kernels[role].after.doubt
-                                             : kernels[role].before.doubt);
+        add_doubts(&kernels[role], threshold, comparison);
     return change;
 }
 
@@ -305,7 +310,7 @@ Comparison compare_cells(const RunCell *before, const RunCell *after, ResultChan
     } else if (result == RESULT_UNCLEAR) {
         comparison.change = MIN(comparison.change, CHANGE_UNCLEAR);
     }
-    add_reason(&comparison, result == RESULT_CHANGED ? "changed result: " : "", result_words);
+    add_reason(&comparison, result == RESULT_CHANGED ? CHANGED_RESULT : "", result_words);
     return comparison;
 }
 

@@ -29,6 +29,9 @@ typedef enum {
 extern const char *const change_names[];
 extern const char *const result_names[];
 
+/* How the reason for a changed result begins. */
+extern const char CHANGED_RESULT[];
+
 /* A cell with the run that holds it. All NULL where a run has no such cell. */
 typedef struct {
     const Run *run;
@@ -49,10 +52,11 @@ typedef struct {
     ResultChange result; /* a changed one is always a regression */
     char *reason;        /* may be "" */
     KernelChange kernels[SHIPPED_ROLES];
-    double threshold; /* the factor that they were held to; 0 where they were not compared */
-    Role worst;       /* the kernel that fared worst */
-    bool by_ratio;    /* the times themselves do not compare */
-    bool untimeable;  /* it had a time, and now has none that means anything */
+    double threshold;  /* the factor that they were held to; 0 where they were not compared */
+    Role worst;        /* the kernel that fared worst */
+    bool by_ratio;     /* the times themselves do not compare */
+    bool looks_slower; /* by its second best pass, whatever the baseline's noise */
+    bool untimeable;   /* it had a time, and now has none that means anything */
     Judgement old_judgement, judgement;
     bool verdict_worse;
 } Comparison;

@@ -14,6 +14,8 @@ static const double TIME_SLICE = 5e5;
 static const double BURST = 1.5;
 /* Nanoseconds by which starting a launch varies between processes, with and without threads. */
 static const double HOST_JITTER = 5000, DEVICE_JITTER = 1000;
+/* A launch of fewer such steps is called short. */
+static const double SHORT_JITTERS = 20;
 /* Register allocation and the way a loop is closed move a count by this much. */
 static const double INCIDENTAL_INSTRUCTIONS = 1;
 
@@ -43,31 +45,58 @@ CostUnit cost_unit_of(const Cell *a, const Cell *b, Role role)
 
 static Cost no_cost(const char *why)
 {
-    return (Cost){NAN, NAN, NAN, 0, why};
+    return (Cost){NAN, NAN, NAN, NAN, 0, why};
 }
 
 static Cost code_cost(const Measurement *variant, CostUnit unit)
 {
     const double size = (double)variant->resources.code_bytes, work = variant->loop_work;
     if (unit == UNIT_BYTES)
-        return size > 0 ? (Cost){size, size, 0, 0, "there is no loop, and size is not speed"}
+        return size > 0 ? (Cost){size, size, size, 0, 0, "there is no loop, and size is not speed"}
                         : no_cost("no loop was found");
     if (!(work > 0))
         return no_cost("no loop was found");
     if (variant->loop_guessed)
-        return (Cost){work, work, 0, INCIDENTAL_INSTRUCTIONS,
+        return (Cost){work,
+                      work,
+                      work,
+                      0,
+                      INCIDENTAL_INSTRUCTIONS,
                       "it depends on how often a loop runs, which the code does not show"};
-    return (Cost){work, work, work, INCIDENTAL_INSTRUCTIONS, NULL};
+    return (Cost){work, work, work, work, INCIDENTAL_INSTRUCTIONS, NULL};
 }
 
-/* A run that took no passes counts as one. NAN without any launches. */
-static double fastest(const GArray *passes, const GArray *samples)
+/* The two least times. A single one is both; none are NAN. */
+static void two_least(const GArray *times, double least[2])
 {
-    const GArray *times = passes->len > 0 ? passes : samples;
-    double least = NAN;
-    for (guint i = 0; i < times->len; i++)
-        least = fmin(least, (double)g_array_index(times, gint64, i));
-    return least;
+    least[0] = least[1] = NAN;
+    for (guint i = 0; i < times->len; i++) {
+        const double time = MAX((double)g_array_index(times, gint64, i), 1);
+        least[1] = i > 0 ? fmin(least[1], fmax(least[0], time)) : NAN;
+        least[0] = fmin(least[0], time);
+    }
+    least[1] = fmax(least[1], least[0]);
+}
+
+/* What a kernel's launches took, in nanoseconds. */
+typedef struct {
+    double best[2]; /* its two best passes */
+    double overhead;
+} Launches;
+
+/* A run of format 1 took no passes, so its fastest launch stands for one. */
+static Launches launches_of(const Measurement *variant)
+{
+    Launches launches = {.overhead = (double)variant->least_overhead};
+    if (variant->passes->len > 0) {
+        two_least(variant->passes, launches.best);
+        return launches;
+    }
+    two_least(variant->overhead, launches.best);
+    launches.overhead = fmax(launches.best[0], 0);
+    two_least(variant->samples, launches.best);
+    launches.best[1] = launches.best[0];
+    return launches;
 }
 
 static bool is_one_group(const Cell *cell)
@@ -93,23 +122,27 @@ static void allow_for_noise(const Run *run, const Cell *cell, const Measurement 
     }
 }
 
-static Cost launch_cost(const Run *run, const Cell *cell, double launch, double overhead)
+static Cost launch_cost(const Run *run, const Cell *cell, Launches launches)
 {
-    const double least = launch - (cell->clock == CLOCK_HOST ? overhead : 0);
+    const double least = launches.best[0] - (cell->clock == CLOCK_HOST ? launches.overhead : 0);
     const double jitter = cell_shares_cores(run, cell) ? HOST_JITTER : DEVICE_JITTER;
-    return (Cost){launch, MAX(least, 0), MAX(least - jitter, 0), (double)cell->tick,
-                  "the launch is too short to tell from its overhead"};
+    const bool is_short = least < SHORT_JITTERS * jitter || cell->clock == CLOCK_HOST;
+    return (Cost){
+        launches.best[0],   launches.best[1],
+        MAX(least, 0),      MAX(least - jitter, 0),
+        (double)cell->tick, is_short ? "the launch is too short to tell from its overhead" : NULL};
 }
 
 /* The launch at one trip is taken off, as it is for a verdict. */
-static Cost trip_cost(const Cell *cell, const Measurement *variant, double launch, double overhead)
+static Cost trip_cost(const Cell *cell, const Measurement *variant, Launches launches)
 {
-    const double trips = (double)MAX(variant->trips, 1);
+    const double trips = (double)MAX(variant->trips, 1), *best = launches.best;
     if (variant->flat)
-        return (Cost){launch / trips, 0, 0, 0, "the time does not grow with trips"};
-    const bool nets = trips > 1 && overhead > 0 && overhead < launch;
-    const double value = nets ? (launch - overhead) / (trips - 1) : launch / trips;
-    return (Cost){value, value, value, (double)cell->tick / trips, NULL};
+        return (Cost){
+            best[0] / trips, best[1] / trips, 0, 0, 0, "the time does not grow with trips"};
+    const double off = trips > 1 && launches.overhead < best[0] ? launches.overhead : 0;
+    const double counted = off > 0 ? trips - 1 : trips, value = (best[0] - off) / counted;
+    return (Cost){value, (best[1] - off) / counted, value, value, (double)cell->tick / trips, NULL};
 }
 
 Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit)
@@ -119,10 +152,9 @@ Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit)
         return code_cost(variant, unit);
     if (variant->samples->len == 0)
         return no_cost(cell->doubt ? cell->doubt : "it was not timed");
-    const double launch = fmax(fastest(variant->passes, variant->samples), 1);
-    const double overhead = fmax(fastest(variant->pass_overheads, variant->overhead), 0);
-    Cost cost = unit == UNIT_LAUNCH ? launch_cost(run, cell, launch, overhead)
-                                    : trip_cost(cell, variant, launch, overhead);
-    allow_for_noise(run, cell, variant, launch, &cost);
+    const Launches launches = launches_of(variant);
+    Cost cost =
+        unit == UNIT_LAUNCH ? launch_cost(run, cell, launches) : trip_cost(cell, variant, launches);
+    allow_for_noise(run, cell, variant, launches.best[0], &cost);
     return cost;
 }

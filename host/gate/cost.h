@@ -7,9 +7,11 @@ typedef enum { UNIT_TRIP, UNIT_LAUNCH, UNIT_INSTRUCTIONS, UNIT_BYTES } CostUnit;
 
 extern const char *const cost_unit_names[];
 
-/* Whatever disturbs a launch makes it longer, so the fastest bounds the true cost from above. */
+/* Most noise makes a launch longer, but now and then one pass is lucky, as with its branches. So on
+ * a quiet machine the true cost lies between the two best passes. */
 typedef struct {
     double value;  /* the best of the passes; NAN where there is none */
+    double most;   /* the second best */
     double least;  /* the true cost, had a busy machine or the host's clock added all they can */
     double proven; /* no more than `least`: what the kernel may be blamed for */
     double step;   /* a smaller difference cannot be seen */

@@ -284,3 +284,15 @@ void gate_advise(const Gatekeeper *gate, const char *results)
         say("if this is the new normal, run again with one results folder for both --results and "
             "--baseline, and `clprobe accept` that folder");
 }
+
+void gate_warn_of_load(const Run *run)
+{
+    guint loaded = 0;
+    for (guint i = 0; i < run->cells->len; i++)
+        loaded += cell_was_loaded(run, run->cells->pdata[i]);
+    if (loaded > 0)
+        say("%s: other programs were busy while %u of %u cells were timed; for a baseline, run "
+            "again "
+            "on a quiet machine and `clprobe accept` that run",
+            run->device.name, loaded, run->cells->len);
+}

@@ -45,3 +45,7 @@ const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed);
 
 /* Tells the user how to accept a failure; `results` is where the runs went, or NULL. */
 void gate_advise(const Gatekeeper *gate, const char *results);
+
+/* Says so when a stored run is too noisy to show later that nothing changed, while there is still
+ * time to make another. */
+void gate_warn_of_load(const Run *run);

@@ -59,14 +59,12 @@ static bool is_suspect(const RunCell *before, const RunCell *after, double thres
         return rechecks == 0;
     if (cell->evidence == EVIDENCE_CODE)
         return false;
-    if (rechecks == 0 && (found.untimeable || (found.result == RESULT_UNCLEAR &&
-                                               before->run->seed == after->run->seed)))
-        return true;
-    /* What is unclear without looking slower is the baseline's fault. */
-    const double thresholds = comparison_slowdown(&found) / found.threshold;
-    if (rechecks == 0)
-        return thresholds > 1;
-    return thresholds > 1 && thresholds < BEYOND_NOISE && !cell_was_loaded(after->run, cell);
+    if (rechecks > 0)
+        return found.change == CHANGE_REGRESSED &&
+               comparison_slowdown(&found) < BEYOND_NOISE * found.threshold;
+    /* Any other doubt lies with the baseline. */
+    return found.change == CHANGE_REGRESSED || found.looks_slower || found.untimeable ||
+           (found.result == RESULT_UNCLEAR && before->run->seed == after->run->seed);
 }
 
 static void narrow(Suspects *suspects, guint rechecks)

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "format/page.h"
 #include "gate/view.h"
@@ -69,14 +70,17 @@ static GStrv fields_of(const DeviceDiff *device, const DiffRow *row)
     const KernelChange *kernel = &row->comparison.kernels[role];
     const bool has_cost = !isnan(kernel->before) || !isnan(kernel->after);
     const bool other_run = row->before.cell && row->before.run != device->before;
-    char *fields[COLUMNS + 1] = {diff_row_name(row),
-                                 g_strdup(has_cost ? diff_row_kernel(row, role) : ""),
-                                 diff_cost_text(kernel->before, kernel->unit),
-                                 diff_cost_text(kernel->after, kernel->unit),
-                                 diff_factor_text(kernel->slowdown),
-                                 diff_row_verdicts(row),
-                                 g_strdup(other_run ? row->before.run->id : ""),
-                                 g_strdup(diff_row_grounds(row))};
+    const char *grounds = diff_row_grounds(row);
+    char *fields[COLUMNS + 1] = {
+        diff_row_name(row),
+        g_strdup(has_cost ? diff_row_kernel(row, role) : ""),
+        diff_cost_text(kernel->before, kernel->unit),
+        diff_cost_text(kernel->after, kernel->unit),
+        diff_factor_text(kernel->slowdown),
+        diff_row_verdicts(row),
+        g_strdup(other_run ? row->before.run->id : ""),
+        g_strdup(grounds +
+                 (g_str_has_prefix(grounds, CHANGED_RESULT) ? strlen(CHANGED_RESULT) : 0))};
     return g_memdup2(fields, sizeof fields);
 }
 

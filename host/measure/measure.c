@@ -20,7 +20,8 @@ static const double EARLIER_TRIPS_FACTOR = 2;
 
 /* A pass's first round finds the caches cold, which a launch of this many nanoseconds hardly feels.
  */
-enum { PASS_ROUNDS = 3, LONG_LAUNCH = 10000000 };
+enum { PASS_ROUNDS = 2, LONG_LAUNCH = 10000000 };
+static const double WARMING_SECONDS = 0.02;
 
 void measure_describe(const Binding *binding, Cell *cell)
 {
@@ -102,14 +103,19 @@ static void keep_earlier_trips(const Sampling *sampling, guint count, Measuremen
         variants[i].trips = earlier[i];
 }
 
+static void forget_samples(Measurement *variants, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        g_array_set_size(variants[i].samples, 0);
+        g_array_set_size(variants[i].overhead, 0);
+    }
+}
+
 static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
 {
     const Build *build = timer->binding->build;
     cell->clock = timer->clock = timer->watch.clock;
-    for (guint variant = 0; variant < build->launch->count; variant++) {
-        g_array_set_size(cell->variants[variant].samples, 0);
-        g_array_set_size(cell->variants[variant].overhead, 0);
-    }
+    forget_samples(cell->variants, build->launch->count);
     calibrate(timer, cell->variants);
     keep_earlier_trips(sampling, build->launch->count, cell->variants);
 
@@ -163,19 +169,24 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
     return true;
 }
 
-bool measure_pass(Binding *binding, guint variants, gint64 longest, guint32 seed, Cell *pass,
-                  GError **error)
+bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GError **error)
 {
-    Timer timer = timer_for(binding, variants);
+    Timer timer = timer_for(binding, sampling->variants);
     timer.clock = timer.watch.clock = pass->clock;
-    timer.longest = longest;
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    rounds_take(&timer, random, pass->variants, longest < LONG_LAUNCH ? PASS_ROUNDS : 1);
+    timer.longest = sampling->longest;
+    g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
+    g_autoptr(GTimer) elapsed = g_timer_new();
+    do {
+        forget_samples(pass->variants, timer.variants);
+        rounds_take(&timer, random, pass->variants,
+                    sampling->longest < LONG_LAUNCH ? PASS_ROUNDS : 1);
+    } while (sampling->rested && !timer_stopped(&timer) &&
+             g_timer_elapsed(elapsed, NULL) < WARMING_SECONDS);
     if (timer.error) {
         g_propagate_error(error, timer.error);
         return false;
     }
-    for (guint i = 0; timer_stopped(&timer) && i < variants; i++)
-        g_array_set_size(pass->variants[i].samples, 0);
+    if (timer_stopped(&timer))
+        forget_samples(pass->variants, timer.variants);
     return true;
 }

@@ -20,7 +20,13 @@ void measure_describe(const Binding *binding, Cell *cell);
 /* The binding has passed check_first(). */
 bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError **error);
 
-/* Takes a few more samples of the first `variants` of a measured cell, into `pass`. That has the
- * cell's clock and trips. It gets no samples when the clock proves wrong. */
-bool measure_pass(Binding *binding, guint variants, gint64 longest, guint32 seed, Cell *pass,
-                  GError **error);
+typedef struct {
+    guint variants; /* how many of the launch's, from the first on */
+    gint64 longest; /* of their launches, in nanoseconds */
+    guint32 seed;
+    bool rested; /* the device has been idle, and may have slowed its clock */
+} PassSampling;
+
+/* Takes a few more samples of a measured cell, into `pass`, which has the cell's clock and trips.
+ * It gets no samples when the clock proves wrong. */
+bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GError **error);

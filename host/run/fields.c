@@ -58,7 +58,7 @@ static const Field measurement_fields[] = {
     {.key = "baseline", .kind = FIELD_INTEGERS, .offset = offsetof(Measurement, overhead)},
     {FIELD(Measurement, flat, FLAG)},
     {FIELD(Measurement, passes, INTEGERS)},
-    {FIELD(Measurement, pass_overheads, INTEGERS)},
+    {FIELD(Measurement, least_overhead, INTEGER)},
     {FIELD(Measurement, outputs, RECORDS), .schema = &output_schema},
     {RESOURCE(registers)},
     {RESOURCE(spill_bytes)},

@@ -67,14 +67,14 @@ typedef struct {
 
 /* One of a cell's kernels. Arrays hold gint64 and are never NULL. */
 typedef struct {
-    char *kernel;     /* NULL when the probe has no such variant, or it was never built */
-    gint64 trips;     /* the loop count that was timed; 0 for a kernel without one */
-    GArray *samples;  /* nanoseconds a launch; index i is round i in every variant */
-    GArray *overhead; /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
-    bool flat;        /* its time did not grow with the trip count */
-    /* The fastest launch, and the fastest overhead, of each pass. Passes lie apart in time. */
-    GArray *passes, *pass_overheads;
-    GPtrArray *outputs; /* Output *; only the first variant has them, unless it is a mismatch */
+    char *kernel;          /* NULL when the probe has no such variant, or it was never built */
+    gint64 trips;          /* the loop count that was timed; 0 for a kernel without one */
+    GArray *samples;       /* nanoseconds a launch; index i is round i in every variant */
+    GArray *overhead;      /* nanoseconds at one trip, or of an empty kernel when trips is 0 */
+    bool flat;             /* its time did not grow with the trip count */
+    GArray *passes;        /* the median launch of each pass; passes lie apart in time */
+    gint64 least_overhead; /* of all passes */
+    GPtrArray *outputs;    /* Output *; only the first variant has them, unless it is a mismatch */
 
     Resources resources;
 

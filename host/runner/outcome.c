@@ -120,6 +120,8 @@ static void handle_reply(Pool *pool, PoolWorker *member, const json_t *reply)
             member->task->job.probe->info->name);
     if (member->step.kind != STEP_MERGE && !step_is_extra(member->step))
         member->task->spent += seconds;
+    if (step_is_exclusive(member->step))
+        pool->device_used = g_get_monotonic_time();
     const bool counts = load_counts(pool, member, reply);
     if (counts && g_get_monotonic_time() - pool->load_seen > LOAD_STAYS_MICROSECONDS)
         pool_watch_load(pool);

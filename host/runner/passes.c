@@ -5,29 +5,41 @@
 PassPlan passes_usual(const Device *device)
 {
     /* A GPU has no neighbours on its cores. */
-    return (PassPlan){.count = device->type == DEVICE_CPU ? 6 : 3, .gap = 0.15};
+    return (PassPlan){.count = device->type == DEVICE_CPU ? 8 : 4, .gap = 0.15};
 }
 
-/* Appends the least of one of `parts` equal parts of the times. */
-static void add_fastest(GArray *to, const GArray *times, guint part, guint parts)
+static double lower_median(double *values, guint count)
 {
-    gint64 fastest = G_MAXINT64;
-    for (guint i = times->len * part / parts; i < times->len * (part + 1) / parts; i++)
-        fastest = MIN(fastest, g_array_index(times, gint64, i));
-    if (fastest < G_MAXINT64)
-        g_array_append_val(to, fastest);
+    stats_median(values, count); /* sorts them */
+    return values[(count - 1) / 2];
+}
+
+/* Takes in one of `parts` equal parts of the samples. The lower median passes over a cold launch
+ * and a lucky one alike. */
+static void add_part(const Measurement *pass, guint part, guint parts, Measurement *variant)
+{
+    const guint first = pass->samples->len * part / parts;
+    const guint count = pass->samples->len * (part + 1) / parts - first;
+    g_autofree double *times = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        times[i] = (double)g_array_index(pass->samples, gint64, first + i);
+    const gint64 median = count > 0 ? (gint64)lower_median(times, count) : G_MAXINT64;
+    g_array_append_val(variant->passes, median);
+    for (guint i = 0; i < pass->overhead->len; i++) {
+        const gint64 overhead = g_array_index(pass->overhead, gint64, i);
+        if (!variant->least_overhead || overhead < variant->least_overhead)
+            variant->least_overhead = overhead;
+    }
 }
 
 static void add_pass(Passes *passes, const Cell *pass, guint part, guint parts, gint64 load,
                      Cell *cell)
 {
-    for (guint i = 0; i < MIN(cell_variant_count(cell), SHIPPED_ROLES); i++) {
-        add_fastest(cell->variants[i].passes, pass->variants[i].samples, part, parts);
-        add_fastest(cell->variants[i].pass_overheads, pass->variants[i].overhead, part, parts);
-    }
+    for (guint i = 0; i < MIN(cell_variant_count(cell), SHIPPED_ROLES); i++)
+        add_part(&pass->variants[i], part, parts, &cell->variants[i]);
     /* The best pass is no slower than those that met this load or less, which are half of all. */
     passes->loads[passes->taken++] = (double)load;
-    cell->load = (gint64)stats_median(passes->loads, passes->taken);
+    cell->load = (gint64)lower_median(passes->loads, passes->taken);
 }
 
 static double seconds_sampled(const Cell *cell)

@@ -14,6 +14,7 @@ enum {
     AHEAD_GROWTH = 16,
     MOST_AHEAD = 64,
     GPU_AHEAD = 16,
+    REST_MICROSECONDS = 50000, /* an idle device may have slowed its clock by then */
     MOST_MERGED = 32,
     MERGE_SEARCH = 128,         /* how far down the queue to look for jobs to merge */
     JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
@@ -73,7 +74,10 @@ static void begin_step(const Pool *pool, PoolWorker *member, Task *task)
     const Step step = next_step(pool, task);
     const double left = settings->worker.timeout - (step_is_extra(step) ? 0 : task->spent);
     const double seconds = step.kind == STEP_RELEASE ? worker_start_limit(&settings->worker) : left;
-    set_to_work(member, task, step, task_request(task, step, settings, seconds), seconds);
+    json_t *request = task_request(task, step, settings, seconds);
+    if (step.kind == STEP_PASS && g_get_monotonic_time() - pool->device_used > REST_MICROSECONDS)
+        json_object_set_new(request, "rested", json_true());
+    set_to_work(member, task, step, request, seconds);
 }
 
 /* The oldest of its tasks whose next step can go on beside others. */

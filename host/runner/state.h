@@ -33,6 +33,7 @@ typedef struct {
     guint quota;      /* jobs still to be taken in this turn of compiling */
     bool lost_member; /* in this turn */
 
+    gint64 device_used;     /* when its last exclusive step ended, on the monotonic clock */
     gint64 load, load_seen; /* the machine's, and when that was on the monotonic clock */
 } Pool;
 

@@ -271,11 +271,10 @@ static json_t *do_pass(Child *child, const json_t *request, GError **error)
     pass->clock = (Clock)message_number(request, "clock");
     for (guint i = 0; i < VARIANT_LIMIT; i++)
         pass->variants[i].trips = trips_of(request, i);
-    return binding && measure_pass(binding, (guint)message_number(request, "variants"),
-                                   message_number(request, "longest"),
-                                   (guint32)message_number(request, "seed"), pass, error)
-               ? reply_with(pass)
-               : NULL;
+    const PassSampling sampling = {
+        (guint)message_number(request, "variants"), message_number(request, "longest"),
+        (guint32)message_number(request, "seed"), json_is_true(json_object_get(request, "rested"))};
+    return binding && measure_pass(binding, &sampling, pass, error) ? reply_with(pass) : NULL;
 }
 
 /* Outputs that fail their check are the very ones to keep. */

@@ -12,7 +12,7 @@
  *   keep      job, shape, seed, variants,    cell, with only its outputs
  *             trips, folder, thorough
  *   pass      job, shape, seed, variants,    cell, with only a few samples
- *             trips, clock, longest
+ *             trips, clock, longest, rested
  *   read      job, shape                     cell, of code evidence
  *   release   job
  *

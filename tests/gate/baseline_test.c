@@ -136,7 +136,7 @@ static void make_format_1(const char *driver, Gate gate)
         cell->output_trips = UNKNOWN;
         for (Role role = 0; role < ROLE_COUNT; role++) {
             g_array_set_size(cell->variants[role].passes, 0);
-            g_array_set_size(cell->variants[role].pass_overheads, 0);
+            cell->variants[role].least_overhead = 0;
             g_ptr_array_set_size(cell->variants[role].outputs, 0);
         }
     }

@@ -14,7 +14,8 @@ typedef struct {
     Status status;
     bool cpu, code, no_trips, flat, one_pass, host_clock, other_machine, edited, guessed, absent;
     int load, spills;
-    double burst; /* slows all its passes but one */
+    double burst; /* slows all its passes but two */
+    double luck;  /* speeds up one pass */
 } Side;
 
 static const struct {
@@ -50,6 +51,8 @@ static const struct {
     {"the host's clock", {100}, {130, .host_clock = true}, CHANGE_UNCHANGED, 1.3},
     {"a burst now", {100, .cpu = true}, {100, .cpu = true, .burst = 2}, CHANGE_UNCHANGED, 1},
     {"a burst then", {100, .cpu = true, .burst = 2}, {150, .cpu = true}, CHANGE_REGRESSED, 1.5},
+    {"a lucky pass then", {140, .cpu = true, .luck = 1.4}, {140, .cpu = true}, CHANGE_UNCLEAR, 1.4},
+    {"a lucky pass now", {100, .cpu = true}, {150, .cpu = true, .luck = 1.25}, CHANGE_UNCLEAR, 1.2},
     {"one pass", {100, .cpu = true}, {180, .cpu = true, .one_pass = true}, CHANGE_UNCLEAR, 1.8},
     {"one pass, far slower",
      {382, .cpu = true, .one_pass = true},
@@ -153,7 +156,9 @@ static void fill_variant(const Side *side, double cost, Measurement *variant)
     add_times(variant->samples, launch * MAX(side->burst, 1), ROUNDS);
     add_times(variant->overhead, OVERHEAD, ROUNDS);
     add_times(variant->passes, launch * MAX(side->burst, 1), side->one_pass ? 0 : 3);
-    add_times(variant->passes, launch, !side->one_pass);
+    add_times(variant->passes, launch, side->one_pass ? 0 : 2);
+    add_times(variant->passes, OVERHEAD + (launch - OVERHEAD) / MAX(side->luck, 1), side->luck > 0);
+    variant->least_overhead = OVERHEAD;
 }
 
 /* The run owns the cell. */

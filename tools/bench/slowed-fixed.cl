@@ -7,7 +7,8 @@ global: 1024
 local: 64
 arg: in    float[4096] random 0.5 1.5
 arg: out   float[1024] output
-arg: count uint        50
+arg: count uint        1
 arg: zero  uint        0
 !*/
+#define LENGTH ROUNDS
 #include "slowed.h"

@@ -5,4 +5,5 @@ sweep: BODY chain polynomial division root sine exponential power remainder hash
 sweep: COPY 1 2
 max-trips: 100000000
 !*/
+#define LENGTH 1
 #include "slowed.h"

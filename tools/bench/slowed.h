@@ -1,7 +1,9 @@
 /* The bodies of slowed.cl and slowed-fixed.cl. tools/bench/gate writes the file that SLOWED_BY
- * names, which defines STEPS. clprobe does not follow a computed include, so to the gate another
+ * names, which defines STEPS and ROUNDS. clprobe does not follow a computed include, so to the gate another
  * STEPS is the same probe on a slower driver. The sum settles, so its result stays the same. */
-#include SLOWED_BY
+#define QUOTED(path) #path
+#define FILE_NAME(path) QUOTED(path)
+#include FILE_NAME(SLOWED_BY)
 
 #define WORK_chain(x) (x)
 #define WORK_polynomial(x) ((((x * 0.3f + 0.2f) * x + 0.7f) * x + 0.1f) * x + 0.9f)
@@ -23,7 +25,7 @@ kernel void slowed(global const float *in, global float *out, uint trips, uint z
 {
     const float first = in[(get_global_id(0) + COPY) & 4095];
     float sum = 0;
-    for (uint i = trips * (STEPS + zero); i > 0; i--) {
+    for (uint i = trips * LENGTH * (STEPS + zero); i > 0; i--) {
         const float x = as_float(as_uint(first) ^ (i & zero));
         sum = sum * 0.5f + WORK(BODY, x);
     }
