@@ -26,9 +26,9 @@ static GPtrArray *read_kernels(const char *path, const char *options, const char
 static const SourceKernel *choose_kernel(const GPtrArray *kernels, const char *path,
                                          const char *name, GError **error)
 {
-    const SourceKernel *chosen = name                ? kernels_find(kernels, name)
-                                 : kernels->len == 1 ? kernels->pdata[0]
-                                                     : NULL;
+    if (!name && kernels->len == 1)
+        return kernels->pdata[0];
+    const SourceKernel *chosen = name ? kernels_find(kernels, name) : NULL;
     if (chosen)
         return chosen;
     g_autoptr(GString) list = g_string_new(NULL);
