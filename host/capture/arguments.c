@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/lexer.h"
 #include "base/text.h"
+#include "capture/entries.h"
 #include "capture/values.h"
 #include "launch/image.h"
 
@@ -64,6 +65,15 @@ static bool driver_tells_all(const Ledger *ledger, const ArgRecord *records, siz
             return false;
     }
     return true;
+}
+
+const SourceKernel *arguments_declaration(const Ledger *ledger, const LaunchRecord *launch, CapturedProgram *program)
+{
+    size_t count = 0;
+    const ArgRecord *records = ledger_bytes(ledger, launch->args, sizeof *records, &count);
+    const SourceKernel *declared = driver_tells_all(ledger, records, count) ? NULL
+        : program_kernel(program, ledger_text(ledger, entries_kernel_of(ledger, launch)->name));
+    return declared && declared->parameters->len == count ? declared : NULL;
 }
 
 static Argument describe(Writer *writer, const ArgRecord *record, const Parameter *parameter,
@@ -242,7 +252,7 @@ static void write_overlaps(const Writer *writer, const KernelRecord *kernel)
 }
 
 bool arguments_write(GString *header, const Ledger *ledger, const LaunchRecord *launch,
-                     const KernelRecord *kernel, CapturedProgram *program, Contents *contents,
+                     CapturedProgram *program, Contents *contents,
                      GError **error)
 {
     g_autoptr(GString) layouts = g_string_new(NULL);
@@ -267,13 +277,10 @@ bool arguments_write(GString *header, const Ledger *ledger, const LaunchRecord *
     if (writer.region_count == 0)
         return fail(error, ERROR_UNSUPPORTED, "it takes no buffer or image, so it has no result");
 
-    const SourceKernel *declared = driver_tells_all(ledger, records, count)
-                                       ? NULL
-                                       : program_kernel(program, ledger_text(ledger, kernel->name));
-    const bool fits = declared && declared->parameters->len == count;
+    const SourceKernel *declared = arguments_declaration(ledger, launch, program);
     for (size_t i = 0; i < count; i++) {
         const Argument argument =
-            describe(&writer, &records[i], fits ? declared->parameters->pdata[i] : NULL, i);
+            describe(&writer, &records[i], declared ? declared->parameters->pdata[i] : NULL, i);
         g_array_append_val(arguments, argument);
     }
     for (size_t i = 0; i < count; i++)
@@ -283,7 +290,7 @@ bool arguments_write(GString *header, const Ledger *ledger, const LaunchRecord *
         g_string_append_printf(header, "%s %s%s",
                                i ? "" : "plain-args:", g_array_index(arguments, Argument, i).name,
                                i + 1 < count ? "" : "\n");
-    write_overlaps(&writer, kernel);
+    write_overlaps(&writer, entries_kernel_of(ledger, launch));
     g_string_append(g_string_append(header, layouts->str), expectations->str);
     return true;
 }

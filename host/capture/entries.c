@@ -48,23 +48,27 @@ char *entries_sizes(const RangeRecord *range, const uint64_t sizes[3], const cha
     return g_string_free(text, FALSE);
 }
 
+char *entries_file_name(const char *kernel, const char *ending, GHashTable *taken)
+{
+    g_autofree char *word = g_strcanon(g_strndup(kernel, NAME_LIMIT), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    char *name = g_strconcat(word, ending, NULL);
+    for (int copy = 2; !g_hash_table_add(taken, g_ascii_strdown(name, -1)); copy++)
+        text_take(&name, g_strdup_printf("%s%s-%d", word, ending, copy));
+    return name;
+}
+
 /* Names do not depend on times, so a second capture of the application gives the same ones. */
 static char *name_of(const Ledger *ledger, const CaptureEntry *entry, GHashTable *taken)
 {
-    g_autofree char *kernel = g_strndup(ledger_text(ledger, entry->kernel->name), NAME_LIMIT);
-    g_autoptr(GString) stem =
-        g_string_new(g_strcanon(kernel, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_'));
+    g_autoptr(GString) ending = g_string_new(NULL);
     if (entry->shape) {
         const RangeRecord *range = entry->launch ? &entry->launch->range : &entry->shape->range;
         g_autofree char *sizes = entries_sizes(range, range->global, "x");
-        g_string_append_printf(stem, "-%s", sizes);
+        g_string_append_printf(ending, "-%s", sizes);
     }
-    if (entry->launch && ledger->settings.number_count > 0)
-        g_string_append_printf(stem, "-launch-%" G_GUINT64_FORMAT, entry->launch->number);
-    char *name = g_strdup(stem->str);
-    for (int copy = 2; !g_hash_table_add(taken, g_ascii_strdown(name, -1)); copy++)
-        text_take(&name, g_strdup_printf("%s-%d", stem->str, copy));
-    return name;
+    if (entry->launch && entry->launch->number)
+        g_string_append_printf(ending, "-launch-%" G_GUINT64_FORMAT, entry->launch->number);
+    return entries_file_name(ledger_text(ledger, entry->kernel->name), ending->str, taken);
 }
 
 static void entry_free(void *data)
@@ -87,6 +91,11 @@ static double time_of(const ShapeRecord *shape)
                : 0;
 }
 
+const KernelRecord *entries_kernel_of(const Ledger *ledger, const LaunchRecord *launch)
+{
+    return &ledger->kernels[ledger->shapes[launch->shape % LEDGER_SHAPES].kernel % LEDGER_KERNELS];
+}
+
 GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
 {
     GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
@@ -97,13 +106,13 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
             continue;
         const ShapeRecord *shape = &ledger->shapes[launch->shape % LEDGER_SHAPES];
         kept[shape - ledger->shapes]++;
-        add(entries, (CaptureEntry){&ledger->kernels[shape->kernel % LEDGER_KERNELS], shape, launch,
+        add(entries, (CaptureEntry){entries_kernel_of(ledger, launch), shape, launch,
                                     .missing = why_missing(launch)});
     }
     double total = 0;
     *launches = ledger->unrecorded;
-    for (const ShapeRecord *shape = ledger->shapes; shape < ledger->shapes + LEDGER_SHAPES;
-         shape++) {
+    for (guint i = 0; i < MIN(ledger->shape_count, LEDGER_SHAPES); i++) {
+        const ShapeRecord *shape = &ledger->shapes[ledger->shapes_in_use[i] % LEDGER_SHAPES];
         total += time_of(shape);
         *launches += shape->launches;
         if (shape->kept && shape->launches && !kept[shape - ledger->shapes])
@@ -112,10 +121,9 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
                                                        ? describe_gap(GAP_LEDGER_FULL, 0)
                                                        : why_missing(&(LaunchRecord){0})});
     }
-    for (const KernelRecord *kernel = ledger->kernels; kernel < ledger->kernels + LEDGER_KERNELS;
-         kernel++)
-        if (kernel->in_command_buffer)
-            add(entries, (CaptureEntry){kernel, .missing = describe_gap(GAP_COMMAND_BUFFER, 0)});
+    for (guint i = 0; ledger->has_command_buffers && i < LEDGER_KERNELS; i++)
+        if (ledger->kernels[i].in_command_buffer)
+            add(entries, (CaptureEntry){&ledger->kernels[i], .missing = describe_gap(GAP_COMMAND_BUFFER, 0)});
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < entries->len; i++) {

@@ -19,3 +19,8 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches);
 
 /* A range's sizes, as in "1280 720" or "1280x720". */
 char *entries_sizes(const RangeRecord *range, const uint64_t sizes[3], const char *between);
+
+const KernelRecord *entries_kernel_of(const Ledger *ledger, const LaunchRecord *launch);
+
+/* A safe name that is not yet, in any letter case, in the set `taken`, which gets it. */
+char *entries_file_name(const char *kernel, const char *ending, GHashTable *taken);

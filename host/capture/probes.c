@@ -8,14 +8,40 @@
 #include "os/system.h"
 #include "probe/catalogue.h"
 
-typedef struct {
+struct ProbeWriter {
     const Session *session;
     Contents *contents;
     GHashTable *programs; /* by the place of their files in the ledger */
     GHashTable *sources;  /* see program_write() */
+    GHashTable *names;    /* of the folders below sources/ */
     GHashTable *used;     /* the paths of the sources that a probe names */
     SourceCache *cache;
-} Folder;
+    guint prepared; /* launches */
+};
+
+ProbeWriter *probe_writer_new(const Session *session)
+{
+    ProbeWriter *writer = g_new(ProbeWriter, 1);
+    *writer = (ProbeWriter){session, contents_new(session),
+                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)captured_program_free),
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                            source_cache_new(source_read_from_disk, NULL), 0};
+    source_cache_skip_data(writer->cache);
+    return writer;
+}
+
+void probe_writer_free(ProbeWriter *writer)
+{
+    contents_free(writer->contents);
+    g_hash_table_unref(writer->programs);
+    g_hash_table_unref(writer->sources);
+    g_hash_table_unref(writer->names);
+    g_hash_table_unref(writer->used);
+    source_cache_unref(writer->cache);
+    g_free(writer);
+}
 
 /* Text from the application or its driver can neither end the line nor the header. */
 static void append_text(GString *header, const char *key, const char *text)
@@ -39,15 +65,13 @@ static GString *begin_header(const Ledger *ledger, const CaptureEntry *entry)
     GString *header = g_string_new("/*!\n");
     const char *kernel = ledger_text(ledger, entry->kernel->name);
     const LaunchRecord *launch = entry->missing ? NULL : entry->launch;
-    g_autofree char *about =
-        !launch
-            ? g_strdup_printf("The application's kernel %s.", kernel)
-            : g_strdup_printf(
-                  "Launch %" G_GUINT64_FORMAT " of the application's kernel %s.%s%s",
-                  launch->number, kernel,
-                  entry->shape->pooled ? " It stands for launches of several sizes." : "",
-                  launch->stored[AFTER] ? "" : " It did not finish, so its result is not known.");
-    append_text(header, "about", about);
+    g_autoptr(GString) about = g_string_new(NULL);
+    g_string_printf(about, "The application's kernel %s.", kernel);
+    if (launch && entry->shape->pooled)
+        g_string_append(about, " This launch stands for those of several sizes.");
+    if (launch && !launch->stored[AFTER])
+        g_string_append(about, " It did not finish, so its result is not known.");
+    append_text(header, "about", about->str);
     if (is_identifier(kernel))
         append_text(header, "plain", kernel);
     if (entry->shape)
@@ -56,21 +80,41 @@ static GString *begin_header(const Ledger *ledger, const CaptureEntry *entry)
     return header;
 }
 
-static CapturedProgram *program_of(Folder *folder, const CaptureEntry *entry, GError **error)
+static CapturedProgram *program_of(ProbeWriter *writer, const KernelRecord *kernel, GError **error)
 {
-    const Span files = entry->kernel->program.files;
-    CapturedProgram *program = g_hash_table_lookup(folder->programs, GUINT_TO_POINTER(files.at));
-    if (!program &&
-        (program = program_write(folder->session, files, entry->name, folder->sources, error)))
-        g_hash_table_insert(folder->programs, GUINT_TO_POINTER(files.at), program);
+    const Span files = kernel->program.files;
+    CapturedProgram *program = g_hash_table_lookup(writer->programs, GUINT_TO_POINTER(files.at));
+    if (program)
+        return program;
+    g_autofree char *name = entries_file_name(ledger_text(writer->session->ledger, kernel->name), "", writer->names);
+    program = program_write(writer->session, files, name, writer->sources, error);
+    if (program)
+        g_hash_table_insert(writer->programs, GUINT_TO_POINTER(files.at), program);
     return program;
 }
 
-static char *replay_text(Folder *folder, CaptureEntry *entry, GError **error)
+void probes_prepare(ProbeWriter *writer)
 {
-    const Ledger *ledger = folder->session->ledger;
+    const Ledger *ledger = writer->session->ledger;
+    const guint known = g_hash_table_size(writer->programs);
+    while (writer->prepared < MIN(ledger->launch_count, LEDGER_LAUNCHES) &&
+           g_hash_table_size(writer->programs) == known) {
+        const LaunchRecord *launch = &ledger->launches[writer->prepared];
+        if (!launch->valid && writer->prepared + 1 == ledger->launch_count)
+            return; /* it is still being filled in */
+        writer->prepared++;
+        const KernelRecord *kernel = entries_kernel_of(ledger, launch);
+        CapturedProgram *program = launch->valid && !launch->gap ? program_of(writer, kernel, NULL) : NULL;
+        if (program)
+            arguments_declaration(ledger, launch, program);
+    }
+}
+
+static char *replay_text(ProbeWriter *writer, CaptureEntry *entry, GError **error)
+{
+    const Ledger *ledger = writer->session->ledger;
     const LaunchRecord *launch = entry->launch;
-    CapturedProgram *program = program_of(folder, entry, error);
+    CapturedProgram *program = program_of(writer, entry->kernel, error);
     if (!program)
         return NULL;
     entry->lost_header = program->lost_header;
@@ -91,33 +135,33 @@ static char *replay_text(Folder *folder, CaptureEntry *entry, GError **error)
     append_sizes(header, "global", &launch->range, launch->range.global);
     append_sizes(header, "local", &launch->range, launch->range.local);
     append_sizes(header, "offset", &launch->range, launch->range.offset);
-    return arguments_write(header, ledger, launch, entry->kernel, program, folder->contents, error)
+    return arguments_write(header, ledger, launch, program, writer->contents, error)
                ? g_strconcat(header->str, "!*/\n", NULL)
                : NULL;
 }
 
 /* One probe past a limit of the format would keep the whole folder from running. */
-static bool check_loads(Folder *folder, const char *name, const char *path, const char *text,
+static bool check_loads(ProbeWriter *writer, const char *name, const char *path, const char *text,
                         GError **error)
 {
     g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)probe_free);
-    g_autoptr(ProbeFile) file = probe_file_new(name, path, text, folder->cache, error);
+    g_autoptr(ProbeFile) file = probe_file_new(name, path, text, writer->cache, error);
     return file && probe_file_expand(file, (const char *const[]){"", NULL}, probes, error);
 }
 
-static void write_probe(Folder *folder, CaptureEntry *entry)
+static void write_probe(ProbeWriter *writer, CaptureEntry *entry)
 {
-    g_autofree char *path = g_strconcat(folder->session->folder, "/", entry->name, ".cl", NULL);
+    g_autofree char *path = g_strconcat(writer->session->folder, "/", entry->name, ".cl", NULL);
     g_autoptr(GError) problem = NULL;
-    g_autofree char *text = entry->missing ? NULL : replay_text(folder, entry, &problem);
-    if (text && check_loads(folder, entry->name, path, text, &problem) &&
+    g_autofree char *text = entry->missing ? NULL : replay_text(writer, entry, &problem);
+    if (text && check_loads(writer, entry->name, path, text, &problem) &&
         private_file_write(path, text, strlen(text), &problem)) {
-        g_hash_table_add(folder->used, g_strdup(program_of(folder, entry, NULL)->path));
+        g_hash_table_add(writer->used, g_strdup(program_of(writer, entry->kernel, NULL)->path));
         return;
     }
     if (problem)
         entry->missing = g_strdup(problem->message);
-    g_autoptr(GString) header = begin_header(folder->session->ledger, entry);
+    g_autoptr(GString) header = begin_header(writer->session->ledger, entry);
     g_autofree char *reason = g_strconcat("not captured: ", entry->missing, NULL);
     append_text(header, "skip", reason);
     g_string_append(header, "!*/\n");
@@ -125,37 +169,28 @@ static void write_probe(Folder *folder, CaptureEntry *entry)
 }
 
 /* A source that no probe names would itself be taken for a probe. */
-static void remove_unused_sources(const Folder *folder)
+static void remove_unused_sources(const ProbeWriter *writer)
 {
     GHashTableIter each;
     void *path = NULL;
-    for (g_hash_table_iter_init(&each, folder->sources);
+    for (g_hash_table_iter_init(&each, writer->sources);
          g_hash_table_iter_next(&each, NULL, &path);) {
         g_auto(GStrv) parts = g_strsplit(path, "/", 3);
-        g_autofree char *own = g_build_filename(folder->session->folder, parts[0], parts[1], NULL);
-        if (!g_hash_table_contains(folder->used, path))
+        g_autofree char *own = g_build_filename(writer->session->folder, parts[0], parts[1], NULL);
+        if (!g_hash_table_contains(writer->used, path))
             os_remove_tree(own);
     }
 }
 
-guint64 probes_write(const Session *session, GPtrArray *entries)
+guint64 probes_write(ProbeWriter *writer, GPtrArray *entries)
 {
-    g_autoptr(Contents) contents = contents_new(session);
-    g_autoptr(GHashTable) programs =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)captured_program_free);
-    g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Folder folder = {session, contents, programs,
-                     sources, used,     source_cache_new(source_read_from_disk, NULL)};
-    source_cache_skip_data(folder.cache);
     for (guint i = 0; i < entries->len; i++) {
         CaptureEntry *entry = entries->pdata[i];
         if (i < PROBES_LIMIT)
-            write_probe(&folder, entry);
+            write_probe(writer, entry);
         else if (!entry->missing)
             entry->missing = g_strdup_printf("a run has at most %d probes", PROBES_LIMIT);
     }
-    remove_unused_sources(&folder);
-    source_cache_unref(folder.cache);
-    return contents_size(contents);
+    remove_unused_sources(writer);
+    return contents_size(writer->contents);
 }

@@ -60,6 +60,11 @@ static void summarise(const Session *session, const GPtrArray *entries, guint64 
         "it");
 }
 
+static void prepare(void *writer)
+{
+    probes_prepare(writer);
+}
+
 static bool capture(const Options *options, Ending *ending, GError **error)
 {
     g_autofree LedgerSettings *settings = g_new0(LedgerSettings, 1);
@@ -72,15 +77,16 @@ static bool capture(const Options *options, Ending *ending, GError **error)
     if (!session)
         return false;
     g_auto(GStrv) environment = session_environment(session);
+    g_autoptr(ProbeWriter) writer = probe_writer_new(session);
     g_autoptr(GError) problem = NULL;
-    if (!application_run(options->operands, environment, ending, &problem)) {
+    if (!application_run(options->operands, environment, prepare, writer, ending, &problem)) {
         say("%s", problem->message);
         return true;
     }
     session->ledger->closed = true;
     guint64 launches = 0;
     g_autoptr(GPtrArray) entries = entries_read(session->ledger, &launches);
-    summarise(session, entries, launches, probes_write(session, entries));
+    summarise(session, entries, launches, probes_write(writer, entries));
     return true;
 }
 

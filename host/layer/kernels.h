@@ -21,6 +21,7 @@ typedef struct {
     bool reaches_svm;             /* through pointers that are no arguments */
     atomic_bool memory_changed;   /* since its overlaps were last noted */
     KernelRecord *_Atomic record; /* from its first launch on */
+    ShapeRecord *_Atomic last_shape;
     cl_uint arg_count;
     KernelArg args[];
 } Kernel;

@@ -13,8 +13,8 @@ enum {
     EXACT_SHAPES = 32,
     /* Timing a launch costs about a microsecond, so short ones are sampled. */
     ALWAYS_TIMED_LAUNCHES = 16,
-    ALWAYS_TIMED_NANOSECONDS = 200000,
-    SAMPLED_ONE_IN = 64,
+    ALWAYS_TIMED_NANOSECONDS = 100000,
+    SAMPLED_ONE_IN = 256,
 };
 
 /* While one thread keeps a launch, the others launch nothing that could change its memory. */
@@ -70,6 +70,12 @@ static uint64_t items_of(const RangeRecord *range)
     return items;
 }
 
+static bool has_sizes(const ShapeRecord *shape, const RangeRecord *range)
+{
+    return memcmp(shape->range.global, range->global, sizeof range->global) == 0 &&
+           memcmp(shape->range.local, range->local, sizeof range->local) == 0;
+}
+
 static ShapeRecord *shape_of(KernelRecord *kernel, const RangeRecord *range)
 {
     const uint64_t index = (uint64_t)(kernel - ledger->kernels);
@@ -89,6 +95,7 @@ static ShapeRecord *shape_of(KernelRecord *kernel, const RangeRecord *range)
         shape->range = *range;
         shape->pooled = pooled;
         kernel->shapes++;
+        ledger->shapes_in_use[ledger->shape_count++] = (uint32_t)(shape - ledger->shapes);
     }
     return shape;
 }
@@ -191,14 +198,17 @@ static cl_int observe(const Call *call, cl_event *event)
         return call_forward(call, event);
     Kernel *kernel = object_find(call->kernel, OBJECT_KERNEL);
     KernelRecord *record = kernel ? kernel_note_launch(kernel) : NULL;
-    ShapeRecord *shape = record ? shape_of(record, &range) : NULL;
+    ShapeRecord *shape = record ? kernel->last_shape : NULL;
+    if (record && !(shape && has_sizes(shape, &range)))
+        kernel->last_shape = shape = shape_of(record, &range);
     if (!shape) {
         const cl_int status = call_forward(call, event);
         ledger->unrecorded += status == CL_SUCCESS;
         return status;
     }
 
-    const uint64_t number = ++record->launches, earlier = shape->launches++;
+    const bool numbered = ledger->settings.number_count > 0;
+    const uint64_t earlier = shape->launches++, number = numbered ? ++record->launches : 0;
     const bool wanted = is_wanted(kernel, shape, number);
     LaunchRecord *launch = wanted ? new_launch(shape, number, &range) : NULL;
     const Timer timer = launch ? on_timed : timer_for(shape, earlier);
@@ -208,7 +218,7 @@ static cl_int observe(const Call *call, cl_event *event)
                                  : call_forward(call, timer ? &launched : event);
     end_turn(launch);
     if (status != CL_SUCCESS) {
-        record->launches--;
+        record->launches -= numbered;
         shape->launches--;
         if (wanted)
             shape->kept = false;
@@ -259,7 +269,7 @@ static cl_int record_command(void *buffer, cl_command_queue queue, const void *p
     Kernel *kernel = status == CL_SUCCESS ? object_find(handle, OBJECT_KERNEL) : NULL;
     KernelRecord *record = kernel ? kernel_note_launch(kernel) : NULL;
     if (record && kernel->chosen)
-        record->in_command_buffer = true;
+        record->in_command_buffer = ledger->has_command_buffers = true;
     return status;
 }
 

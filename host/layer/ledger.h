@@ -69,7 +69,7 @@ typedef struct {
     _Atomic uint64_t key;
     ProgramRecord program;
     Span name;
-    _Atomic uint64_t launches;
+    _Atomic uint64_t launches; /* counted only where they are chosen by number */
     _Atomic uint32_t shapes;
     atomic_bool overlapped, in_command_buffer;
 } KernelRecord;
@@ -132,7 +132,7 @@ typedef struct {
 typedef struct {
     atomic_bool valid; /* false until it is filled in, and again if the driver refuses the launch */
     uint32_t shape;
-    uint64_t number; /* among its kernel's launches, from 1 */
+    uint64_t number; /* among its kernel's launches, from 1; or 0 for the first of its shape */
     RangeRecord range;
     Span device, driver;
     Span args, regions;
@@ -158,14 +158,15 @@ typedef struct {
 typedef struct {
     char signature[32];
     LedgerSettings settings;
-    atomic_bool attached, closed;
-    _Atomic uint32_t launch_count;
+    atomic_bool attached, closed, has_command_buffers;
+    _Atomic uint32_t launch_count, shape_count;
     _Atomic uint64_t heap_used, spooled_bytes, spooled_files;
     _Atomic uint64_t unrecorded; /* launches for which a table had no room */
     LaunchRecord launches[LEDGER_LAUNCHES];
     KernelRecord kernels[LEDGER_KERNELS];
     BinaryRecord binaries[LEDGER_KERNELS];
     ShapeRecord shapes[LEDGER_SHAPES];
+    uint32_t shapes_in_use[LEDGER_SHAPES];
     _Atomic uint64_t texts[LEDGER_TEXTS];
     /* For each kernel and argument, a bit for each later argument that it ever overlapped. */
     _Atomic uint8_t overlaps[LEDGER_KERNELS][LEDGER_ARGS][LEDGER_ARGS / 8];

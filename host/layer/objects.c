@@ -14,14 +14,29 @@ typedef struct Object {
     max_align_t data[];
 } Object;
 
-enum { BUCKET_BITS = 16 };
+enum { BUCKET_BITS = 16, RECENT = 32 };
 
 static Object *buckets[1 << BUCKET_BITS];
+static _Atomic uint64_t changes;
+
+/* A loop of launches asks for the same few objects, which it then gets without the lock. */
+typedef struct {
+    const void *handle;
+    Object *object;
+    uint64_t changes;
+} Recent;
+
+static _Thread_local Recent recent[RECENT];
+
+static size_t bucket_of(const void *handle)
+{
+    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+    return (uintptr_t)handle * golden_ratio >> (64 - BUCKET_BITS);
+}
 
 static Object **place_of(const void *handle)
 {
-    const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-    Object **place = &buckets[(uintptr_t)handle * golden_ratio >> (64 - BUCKET_BITS)];
+    Object **place = &buckets[bucket_of(handle)];
     while (*place && (*place)->handle != handle)
         place = &(*place)->chain;
     return place;
@@ -40,6 +55,7 @@ static void replace(const void *handle, Object *object)
     if (object)
         object->chain = rest;
     *place = object ? object : rest;
+    changes++;
     system_unlock(LOCK_OBJECTS);
     free(old);
 }
@@ -58,11 +74,13 @@ void *object_add(const void *handle, ObjectKind kind, size_t size)
 
 void *object_find(const void *handle, ObjectKind kind)
 {
-    system_lock(LOCK_OBJECTS);
-    Object *object = *place_of(handle);
-    void *data = object && object->kind == kind ? object->data : NULL;
-    system_unlock(LOCK_OBJECTS);
-    return data;
+    Recent *known = &recent[bucket_of(handle) % RECENT];
+    if (known->handle != handle || known->changes != changes) {
+        system_lock(LOCK_OBJECTS);
+        *known = (Recent){handle, *place_of(handle), changes};
+        system_unlock(LOCK_OBJECTS);
+    }
+    return known->object && known->object->kind == kind ? known->object->data : NULL;
 }
 
 void object_retain(void *object)

@@ -16,6 +16,7 @@
 #include "os/system.h"
 
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127, ENDED_BY_SIGNAL = 128 };
+enum { IDLE_NANOSECONDS = 25000000 };
 
 static const int write_signals[] = {SIGPIPE, SIGXFSZ};
 static sighandler_t inherited[G_N_ELEMENTS(write_signals)];
@@ -111,7 +112,7 @@ static pid_t start(char *const *command, char *const *environment, const sigset_
     return pid;
 }
 
-bool application_run(char *const *command, char *const *environment, Ending *ending, GError **error)
+bool application_run(char *const *command, char *const *environment, void (*meanwhile)(void *data), void *data, Ending *ending, GError **error)
 {
     sigset_t awaited = passed_signals(), mask;
     sigaddset(&awaited, SIGCHLD);
@@ -121,8 +122,10 @@ bool application_run(char *const *command, char *const *environment, Ending *end
     int cause = 0, status = 0;
     const pid_t pid = start(command, environment, &mask, on_child, &cause);
     while (pid > 0 && waitpid(pid, &status, WNOHANG) == 0) {
-        const int number = sigwaitinfo(&awaited, NULL);
-        if (number > 0 && number != SIGCHLD &&
+        const int number = sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = IDLE_NANOSECONDS});
+        if (number < 0)
+            meanwhile(data);
+        else if (number != SIGCHLD &&
             !(witness_got(witness, number) && getpgid(pid) == getpgrp()))
             kill(pid, number);
     }

@@ -13,8 +13,8 @@ typedef struct {
 } Ending;
 
 /* Waits for its end, and passes on the signals that are sent to clprobe alone. They stay blocked
- * afterwards, so that none cuts short the work that follows. */
-bool application_run(char *const *command, char *const *environment, Ending *ending,
+ * afterwards, so that none cuts short the work that follows. It calls `meanwhile` now and then. */
+bool application_run(char *const *command, char *const *environment, void (*meanwhile)(void *data), void *data, Ending *ending,
                      GError **error);
 
 /* Ends this process in the same way. */

@@ -47,7 +47,7 @@ static const struct {
     {"late-alias", "add-256", "add-256.cl", "overlaps: in out\n"},
     {"images", "blend-16", "blend-16.cl", "arg: s sampler_t nearest normalized repeat\n"},
     {"headers", "add-256", "add-256.cl", "options: -D GIVEN=5 -DFOLDER=link\n"},
-    {"odd-text", "add-256", "sources/add-256/source.cl", "/* caf\xe9 */\r\nkernel"},
+    {"odd-text", "add-256", "sources/add/source.cl", "/* caf\xe9 */\r\nkernel"},
     {"linked", "add-256", "add-256.cl", "plain-build: linked 2\n"},
     {"user-event", "add-256", "add-256.cl", "expect: out"},
     {"out-of-order", "add-256", "add-256.cl", "expect: out"},

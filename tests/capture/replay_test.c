@@ -57,7 +57,7 @@ static const struct {
 START_TEST(only_a_difference_that_the_kernel_allows_is_excused)
 {
     g_autofree char *probe = capture(edits[_i].scene, edits[_i].kernel);
-    g_autofree char *source = g_strdup_printf("mine/sources/%s-4096/source.cl", edits[_i].kernel);
+    g_autofree char *source = g_strdup_printf("mine/sources/%s/source.cl", edits[_i].kernel);
     edit(source, edits[_i].old, edits[_i].new);
     g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600", "--format=csv");
     assert_columns(outcome, "status", edits[_i].status);
@@ -68,7 +68,7 @@ END_TEST
 START_TEST(an_expect_line_that_was_not_captured_is_strict)
 {
     g_autofree char *probe = capture("atomics", "compact");
-    edit("mine/sources/compact-4096/source.cl", BACKWARDS);
+    edit("mine/sources/compact/source.cl", BACKWARDS);
     edit(probe, "captured:", "# captured:");
     expect(1, "the expected value is", probe, "--check-only", "--timeout=600");
 }

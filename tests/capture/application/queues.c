@@ -177,7 +177,7 @@ static void crash(void)
 }
 
 /* As many small launches as the argument says, with their arguments set anew each time. */
-static void many(void)
+static void launch_many(unsigned long between_waits)
 {
     cl_mem buffers[] = {ramp(COUNT, 0, 0), ramp(COUNT, 0, 0)};
     cl_kernel kernel = make_add(build(ADD_SOURCE, NULL), buffers[0], buffers[1], 1);
@@ -186,10 +186,20 @@ static void many(void)
         set_memory(kernel, 1, buffers[1 - i % 2]);
         SET(kernel, 2, float, 1);
         launch(kernel, COUNT, COUNT);
-        if (i % 100 == 99)
+        if ((i + 1) % between_waits == 0)
             must(clFinish(queue));
     }
     show(buffers[0]);
+}
+
+static void many(void)
+{
+    launch_many(100);
+}
+
+static void many_awaited(void)
+{
+    launch_many(1);
 }
 
 static void many_shapes(void)
@@ -211,7 +221,7 @@ const Scene queue_scenes[] = {
     {"mapped", mapped},
     {"children", children},
     {"crash", crash},
-    {"many", many},
+    {"many", many}, {"many-awaited", many_awaited},
     {"many-shapes", many_shapes},
     {NULL, NULL},
 };
