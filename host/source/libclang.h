@@ -15,9 +15,11 @@
     X(Cursor_getArgument)                                                                          \
     X(Cursor_getNumArguments)                                                                      \
     X(Cursor_getOffsetOfField)                                                                     \
+    X(Cursor_getVarDeclInitializer)                                                                \
     X(Cursor_isBitField)                                                                           \
     X(Cursor_isNull)                                                                               \
     X(EvalResult_dispose)                                                                          \
+    X(EvalResult_getAsDouble)                                                                      \
     X(EvalResult_getAsLongLong)                                                                    \
     X(EvalResult_getKind)                                                                          \
     X(Location_isFromMainFile)                                                                     \
@@ -31,10 +33,12 @@
     X(createIndex)                                                                                 \
     X(disposeDiagnostic)                                                                           \
     X(disposeIndex)                                                                                \
+    X(disposeSourceRangeList)                                                                      \
     X(disposeString)                                                                               \
     X(disposeTokens)                                                                               \
     X(disposeTranslationUnit)                                                                      \
     X(equalCursors)                                                                                \
+    X(equalLocations)                                                                              \
     X(equalRanges)                                                                                 \
     X(getAddressSpace)                                                                             \
     X(getCString)                                                                                  \
@@ -48,6 +52,7 @@
     X(getCursorPrettyPrinted)                                                                      \
     X(getCursorPrintingPolicy)                                                                     \
     X(getCursorReferenced)                                                                         \
+    X(getCursorResultType)                                                                         \
     X(getCursorSpelling)                                                                           \
     X(getCursorType)                                                                               \
     X(getCursorUSR)                                                                                \
@@ -59,13 +64,18 @@
     X(getEnumDeclIntegerType)                                                                      \
     X(getExpansionLocation)                                                                        \
     X(getFileContents)                                                                             \
+    X(getFileLocation)                                                                             \
     X(getFileName)                                                                                 \
+    X(getInclusions)                                                                               \
+    X(getLocationForOffset)                                                                        \
     X(getNumDiagnostics)                                                                           \
     X(getNumElements)                                                                              \
     X(getPointeeType)                                                                              \
     X(getPresumedLocation)                                                                         \
+    X(getRange)                                                                                    \
     X(getRangeEnd)                                                                                 \
     X(getRangeStart)                                                                               \
+    X(getSkippedRanges)                                                                            \
     X(getTokenExtent)                                                                              \
     X(getTokenKind)                                                                                \
     X(getTokenSpelling)                                                                            \
@@ -74,6 +84,9 @@
     X(getTypeSpelling)                                                                             \
     X(isConstQualifiedType)                                                                        \
     X(isCursorDefinition)                                                                          \
+    X(isDeclaration)                                                                               \
+    X(isRestrictQualifiedType)                                                                     \
+    X(isVolatileQualifiedType)                                                                     \
     X(parseTranslationUnit2)                                                                       \
     X(tokenize)                                                                                    \
     X(visitChildren)

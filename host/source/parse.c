@@ -95,19 +95,36 @@ static bool has_no_errors(CXTranslationUnit unit, GError **error)
     return errors->len == 0 || fail(error, ERROR_BUILD, "%s", errors->str);
 }
 
+static void add_text(void *path, void *text, void *files)
+{
+    const struct CXUnsavedFile file = {path, text, strlen(text)};
+    g_array_append_val((GArray *)files, file);
+}
+
 Syntax *syntax_parse(const SourceFile *file, unsigned flags, GError **error)
+{
+    return syntax_parse_edited(file, NULL, flags, error);
+}
+
+Syntax *syntax_parse_edited(const SourceFile *file, GHashTable *texts, unsigned flags,
+                            GError **error)
 {
     g_autoptr(GPtrArray) arguments = arguments_for(file->options, error);
     if (!arguments)
         return NULL;
     /* A name that starts with a dash would be an option. */
     g_autofree char *path = g_strconcat(file->path[0] == '-' ? "./" : "", file->path, NULL);
-    struct CXUnsavedFile text = {path, file->text, file->text ? strlen(file->text) : 0};
+    g_autoptr(GArray) unsaved = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    if (file->text)
+        g_array_append_vals(unsaved, &(struct CXUnsavedFile){path, file->text, strlen(file->text)},
+                            1);
+    if (texts)
+        g_hash_table_foreach(texts, add_text, unsaved);
     g_autoptr(Syntax) syntax = g_new0(Syntax, 1);
     syntax->index = clang.createIndex(0, 0);
     const enum CXErrorCode status = clang.parseTranslationUnit2(
-        syntax->index, path, (const char *const *)arguments->pdata, (int)arguments->len, &text,
-        file->text != NULL, flags, &syntax->unit);
+        syntax->index, path, (const char *const *)arguments->pdata, (int)arguments->len,
+        (struct CXUnsavedFile *)unsaved->data, unsaved->len, flags, &syntax->unit);
     if (status == CXError_Crashed) {
         fail(error, ERROR_DRIVER, "%s: libclang crashed or ran out of memory", file->path);
         return NULL;

@@ -26,6 +26,9 @@ typedef struct {
 /* `flags` are CXTranslationUnit_Flags. A file that does not compile is ERROR_BUILD, with the
  * compiler's errors as the message. */
 Syntax *syntax_parse(const SourceFile *file, unsigned flags, GError **error);
+/* The same, as if each file in `texts`, by its path, held that text. */
+Syntax *syntax_parse_edited(const SourceFile *file, GHashTable *texts, unsigned flags,
+                            GError **error);
 void syntax_free(Syntax *syntax);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Syntax, syntax_free)
