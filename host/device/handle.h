@@ -14,6 +14,7 @@ typedef struct {
     /* The worker that found it, kept because some drivers take over a second to start; or NULL.
      * A target's has its compiler open already. */
     Worker *spare;
+    guint spare_jobs; /* that it has run; after any, it has the device open */
 } DeviceHandle;
 
 /* Loads the compiler in a worker. Errors are those of code_compiler_open(), or the worker's. */

@@ -14,7 +14,7 @@ static const double PROGRESS_SECONDS = 0.2;
 static void member_free(void *data)
 {
     PoolWorker *member = data;
-    worker_free(member->worker);
+    g_clear_pointer(&member->worker, worker_free);
     g_queue_clear(&member->held);
     g_free(member);
 }
@@ -47,6 +47,23 @@ static void await_outcome(Pool *pool)
     guint index = 0;
     if (g_ptr_array_find(workers, workers_wait(workers, patience(pool)), &index))
         handle_outcome(pool, pool->members->pdata[index]);
+}
+
+/* The one that has run the most jobs has the most programs. */
+static void keep_worker(Pool *pool)
+{
+    PoolWorker *kept = NULL;
+    for (guint i = 0; i < pool->members->len; i++) {
+        PoolWorker *member = pool->members->pdata[i];
+        if (member->state == WORKER_IDLE && !member->retiring &&
+            member->taken > (kept ? kept->taken : 0))
+            kept = member;
+    }
+    if (!kept || pool->handle->spare)
+        return;
+    pool->handle->spare = g_steal_pointer(&kept->worker);
+    pool->handle->spare_jobs = kept->taken;
+    g_ptr_array_remove(pool->members, kept);
 }
 
 /* Waits until no other clprobe uses the device. All CPU devices are the same cores. A card's slot
@@ -91,6 +108,8 @@ void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *sett
     while (!interrupted() && (pool.done < jobs->len || members->len > 0)) {
         schedule(&pool);
         await_outcome(&pool);
+        if (settings->keeps_worker && pool.done == jobs->len)
+            keep_worker(&pool);
         if (settings->progress)
             settings->progress(run, pool.done, jobs->len, settings->data);
     }

@@ -43,8 +43,9 @@ void schedule_begin(Pool *pool, guint jobs)
 static void add_member(Pool *pool)
 {
     DeviceHandle *handle = pool->handle;
-    const bool open_already = handle->spare && handle->target;
+    const bool open_already = handle->spare && (handle->target || handle->spare_jobs > 0);
     PoolWorker *member = g_new0(PoolWorker, 1);
+    member->taken = handle->spare ? handle->spare_jobs : 0;
     member->worker = handle->spare ? g_steal_pointer(&handle->spare)
                                    : worker_start(&pool->settings->worker, handle->library);
     member->state = open_already ? WORKER_IDLE : WORKER_OPENING;
