@@ -13,7 +13,8 @@ typedef enum {
 typedef ExitStatus Command(const Options *options, GError **error);
 
 Command command_run, command_inspect, command_devices, command_probes, command_init,
-    command_explain, command_report, command_diff, command_accept, command_repro, command_ask;
+    command_explain, command_report, command_diff, command_accept, command_repro, command_ask,
+    command_hoist;
 
 /* It returns only when it cannot begin. Otherwise clprobe ends as the application did. */
 Command command_capture;

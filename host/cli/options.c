@@ -96,6 +96,7 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
          FLAG("all-rows", 'a', &options->all_rows, "Show every row in place of a summary")},
         {TAKES_READMES, FLAG("write-readmes", 0, &options->write_readmes,
                              "Rewrite each folder's README.md files too")},
+        {TAKES_PATCH, WORD("patch", 0, &options->patch, "Write the rewrites as a diff", "FILE")},
         {TAKES_JUNIT, WORD("junit", 0, &options->junit, "Write JUnit XML as well", "FILE")},
         {TAKES_WORKERS,
          WORD("timeout", 0, &words->timeout, "Limit for one probe (default: 60)", "SECONDS")},
@@ -287,6 +288,7 @@ void options_free(Options *options)
     g_free(options->output);
     g_free(options->baseline);
     g_free(options->junit);
+    g_free(options->patch);
     g_strfreev(options->kernels);
     g_strfreev(options->launches);
     g_free(options->max_size);

@@ -26,6 +26,7 @@ typedef enum {
     TAKES_BUILD = 1 << 13,     /* --options, -I, -D */
     TAKES_TYPE = 1 << 14,      /* --type */
     TAKES_READMES = 1 << 15,   /* --write-readmes */
+    TAKES_PATCH = 1 << 16,     /* --patch */
 } OptionSets;
 
 typedef struct {
@@ -43,7 +44,7 @@ typedef struct {
     bool seed_given;
     double threshold;        /* the factor of slowdown that fails; 0 for the device's default */
     GStrv kernels, launches; /* these and the next are NULL when not given */
-    char *max_size;
+    char *max_size, *patch;
     gboolean refuse_binaries;
 } Options;
 

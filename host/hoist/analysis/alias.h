@@ -1,0 +1,33 @@
+/* Whether two accesses of one function can touch the same memory. */
+#pragma once
+
+#include "hoist/analysis/unit.h"
+
+enum { ROOT_COUNT = 63 };
+
+typedef struct {
+    Unit *unit;
+    const Function *function;
+    bool may_assume;                     /* that two of a kernel's pointers do not overlap */
+    const Variable *owners[ROOT_COUNT];  /* by bit */
+    Roots overlapping[ROOT_COUNT];       /* what some launch passed overlapping each */
+    const char *no_restrict[ROOT_COUNT]; /* why a parameter cannot be made restrict, or NULL */
+} Aliasing;
+
+typedef struct {
+    const char *reason; /* why they may meet, or NULL when they cannot */
+    Roots assumed;      /* but only once these parameters are restrict */
+} Alias;
+
+/* `overlaps` holds pairs of positions of parameters, as guint. */
+Aliasing *aliasing_new(Unit *unit, const Function *function, const GArray *overlaps,
+                       bool may_assume);
+
+Alias alias_between(const Aliasing *aliasing, const Access *access, const Access *other);
+
+/* Whether two places are different parts of one array or struct, as long as `i` in both is one
+ * value: p[i] and p[i + 1], or p[i].x and p[i].y. */
+bool alias_are_neighbours(const Unit *unit, const Node *a, const Node *b);
+
+/* The names of these objects, as in "a, b and c". */
+const char *alias_names(const Aliasing *aliasing, Roots roots);

@@ -1,0 +1,387 @@
+#include "hoist/analysis/conditional.h"
+
+#include <string.h>
+
+#include "hoist/analysis/builtins.h"
+#include "hoist/analysis/tokens.h"
+
+/* One #define or #undef, whether or not it was skipped. */
+typedef struct {
+    const File *file;
+    int name, body, end; /* its parameters lie between the first two */
+} Definition;
+
+typedef struct {
+    Unit *unit;
+    GArray *definitions;
+    GHashTable *defined; /* by the files, in this parse */
+    GHashTable *wild;    /* macros and functions that may do something else in another build */
+} Survey;
+
+static bool add_name(GHashTable *set, const char *name)
+{
+    return g_hash_table_add(set, GSIZE_TO_POINTER(name));
+}
+
+static int directive_end(const File *file, int at)
+{
+    const int hash = file->tokens[at].directive;
+    while (at < file->count && file->tokens[at].directive == hash)
+        at++;
+    return at;
+}
+
+/* The token after the directive's own word. */
+static int directive_operand(const File *file, int hash)
+{
+    return token_beside(file, token_beside(file, hash, 1), 1);
+}
+
+static void find_definitions(Survey *survey, const File *file)
+{
+    for (int at = 0; at < file->count; at++) {
+        if (file->tokens[at].directive != at ||
+            !is_one_of(token_directive(file, at), "define undef"))
+            continue;
+        const int name = directive_operand(file, at), end = directive_end(file, at);
+        if (name >= end)
+            continue;
+        int body = name + 1;
+        if (token_is(file, body, "(") && file->tokens[body].start == file->tokens[name].end)
+            while (body < end && !token_is(file, body - 1, ")"))
+                body++;
+        const Definition definition = {file, name, body, end};
+        g_array_append_val(survey->definitions, definition);
+        if (!file->tokens[name].skipped)
+            add_name(survey->defined, file->tokens[name].text);
+    }
+}
+
+/* `#ifndef N` and then `#define N 16` is a default, which an option overrides. */
+static bool gives_default(const File *file, int hash, const char *name)
+{
+    const int next = token_beside(file, directive_end(file, hash) - 1, 1);
+    if (next >= file->count || !is_one_of(token_directive(file, next), "define"))
+        return false;
+    const int defined = directive_operand(file, next);
+    return token_is(file, defined, name) &&
+           token_beside(file, defined, 1) < directive_end(file, next);
+}
+
+static bool tests_open_name(const Survey *survey, const File *file, int hash)
+{
+    for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++) {
+        const char *word = file->tokens[at].text;
+        if (file->tokens[at].kind == TOKEN_WORD && strcmp(word, "defined") != 0 &&
+            (!g_hash_table_contains(survey->defined, word) ||
+             g_hash_table_contains(survey->unit->open_names, word) ||
+             gives_default(file, hash, word)))
+            return true;
+    }
+    return false;
+}
+
+static void mark_open_conditionals(const Survey *survey, const File *file)
+{
+    typedef struct {
+        int start;
+        bool is_open;
+    } Group;
+    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    for (int at = 0; at < file->count; at++) {
+        const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
+        if (is_one_of(word, "if ifdef ifndef"))
+            g_array_append_vals(groups, &(Group){at, false}, 1);
+        if (groups->len == 0 || !*word)
+            continue;
+        Group *group = &g_array_index(groups, Group, groups->len - 1);
+        if (is_one_of(word, "if ifdef ifndef elif elifdef elifndef"))
+            group->is_open = group->is_open || tests_open_name(survey, file, at);
+        if (is_one_of(word, "endif")) {
+            const int end = directive_end(file, at);
+            for (int i = group->start; group->is_open && i < end; i++)
+                file->tokens[i].open = true;
+            g_array_set_size(groups, groups->len - 1);
+        }
+    }
+}
+
+static bool has_word(const File *file, int from, int to, const char *word)
+{
+    for (int at = from; at < to; at++)
+        if (token_is(file, at, word))
+            return true;
+    return false;
+}
+
+static bool names_any(const Definition *definition, GHashTable *names)
+{
+    const File *file = definition->file;
+    for (int at = definition->body; at < definition->end; at++)
+        if (g_hash_table_contains(names, file->tokens[at].text) &&
+            !has_word(file, definition->name + 1, definition->body, file->tokens[at].text))
+            return true;
+    return false;
+}
+
+/* Adds each macro that is written with one in the set; true when there was any. */
+static bool spread(const Survey *survey, GHashTable *names)
+{
+    bool grew = false;
+    for (bool again = true; again;) {
+        again = false;
+        for (guint i = 0; i < survey->definitions->len; i++) {
+            const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+            const char *name = definition->file->tokens[definition->name].text;
+            if (!g_hash_table_contains(names, name) && names_any(definition, names))
+                grew = again = add_name(names, name);
+        }
+    }
+    return grew;
+}
+
+static void find_open_names(const Survey *survey)
+{
+    const Unit *unit = survey->unit;
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (guint i = 0; i < unit->files->len; i++)
+            mark_open_conditionals(survey, unit->files->pdata[i]);
+        for (guint i = 0; i < survey->definitions->len; i++) {
+            const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+            const Token *name = &definition->file->tokens[definition->name];
+            grew |= name->open && add_name(unit->open_names, name->text);
+        }
+        grew |= spread(survey, unit->open_names);
+    }
+}
+
+static bool is_tame_word(const Survey *survey, const char *word)
+{
+    const Builtin builtin = builtin_named(word);
+    return (builtin.is_known && !builtin.effects) || word_is_qualifier(word) ||
+           g_hash_table_contains(survey->unit->macros, word) || word_is_builtin_type(word) ||
+           is_one_of(word, "true false _Pragma __attribute__ "
+                           "always_inline noinline opencl_unroll_hint");
+}
+
+/* Whether the body only computes, from every parameter: no side effect, no load, no condition. */
+static bool is_tame(const Survey *survey, const Definition *definition)
+{
+    const File *file = definition->file;
+    for (int at = definition->name + 1; at < definition->body; at++)
+        if (file->tokens[at].kind == TOKEN_WORD &&
+            !has_word(file, definition->body, definition->end, file->tokens[at].text))
+            return false;
+    for (int at = definition->body; at < definition->end; at++) {
+        const Token *token = &file->tokens[at];
+        const bool follows_operand =
+            at > definition->body &&
+            (token[-1].kind != TOKEN_PUNCTUATION || token_is(file, at - 1, ")"));
+        if (token->kind == TOKEN_PUNCTUATION &&
+            !is_one_of(token->text, "( ) , + - / | ^ ~ << >> .") &&
+            !(follows_operand && is_one_of(token->text, "* &")))
+            return false;
+        if (token->kind == TOKEN_WORD && !is_tame_word(survey, token->text) &&
+            !has_word(file, definition->name + 1, definition->body, token->text))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the file is included by a conditional, in a unit where another includes what we lack. */
+static bool has_hidden_rival(const Unit *unit, const File *included)
+{
+    g_autofree char *name = g_path_get_basename(included->path);
+    bool is_conditional = false, has_hidden = false;
+    for (guint i = 0; i < unit->files->len; i++) {
+        const File *file = unit->files->pdata[i];
+        for (int at = 0; at < file->count; at++) {
+            if (!file->tokens[at].open || !is_one_of(token_directive(file, at), "include"))
+                continue;
+            has_hidden |= file->tokens[at].skipped;
+            is_conditional |= !file->tokens[at].skipped && strstr(file->tokens[at].text, name);
+        }
+    }
+    return is_conditional && has_hidden;
+}
+
+static void find_wild_macros(const Survey *survey, GHashTable *rivalled)
+{
+    g_autoptr(GHashTable) redefined = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < survey->definitions->len; i++) {
+        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+        const Token *name = &definition->file->tokens[definition->name];
+        if (token_is_hidden(name))
+            add_name(redefined, name->text);
+        if (g_hash_table_contains(rivalled, definition->file))
+            add_name(survey->wild, name->text);
+    }
+    /* A hidden body may be tame itself, and yet name a macro that is not. */
+    g_autoptr(GHashTable) untamed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < survey->definitions->len; i++) {
+        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+        if (!is_tame(survey, definition))
+            add_name(untamed, definition->file->tokens[definition->name].text);
+    }
+    spread(survey, untamed);
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, redefined);
+    for (void *name = NULL; g_hash_table_iter_next(&names, &name, NULL);)
+        if (g_hash_table_contains(untamed, name))
+            add_name(survey->wild, name);
+    spread(survey, survey->wild);
+}
+
+static bool is_in_function(const Unit *unit, const File *file, int at)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Span extent = ((const Function *)unit->functions->pdata[i])->extent;
+        if (extent.file == file && extent.first <= at && at <= extent.last)
+            return true;
+    }
+    return false;
+}
+
+/* A name of program scope that hidden code declares too: a function, a type or a table. */
+static void find_rival_declarations(const Survey *survey, const File *file)
+{
+    int depth = 0;
+    for (int at = 0; at < file->count; at++) {
+        const Token *token = &file->tokens[at];
+        if (!token_is_hidden(token) || token->directive >= 0) {
+            depth = token->skipped ? depth : 0;
+            continue;
+        }
+        depth += token_is(file, at, "{ (") - token_is(file, at, "} )");
+        const int next = token_beside(file, at, 1);
+        if (depth > 0 || !g_hash_table_contains(survey->unit->global_names, token->text) ||
+            !token_is(file, next, "( ; [ =") || is_in_function(survey->unit, file, at))
+            continue;
+        add_name(survey->unit->open_names, token->text);
+        if (token_is(file, next, "("))
+            add_name(survey->wild, token->text);
+    }
+}
+
+/* Hidden code may point to, or point elsewhere, any variable that it or its macros name. */
+static void expose_variables(const Survey *survey, const Function *function, const char *word,
+                             GHashTable *seen)
+{
+    if (!add_name(seen, word))
+        return;
+    for (guint i = 0; i < function->variables->len; i++) {
+        Variable *variable = function->variables->pdata[i];
+        variable->in_memory |= strcmp(variable->name, word) == 0;
+    }
+    for (guint i = 0; i < survey->definitions->len; i++) {
+        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+        if (strcmp(definition->file->tokens[definition->name].text, word) == 0)
+            for (int at = definition->body; at < definition->end; at++)
+                expose_variables(survey, function, definition->file->tokens[at].text, seen);
+    }
+}
+
+static void mark_function(const Survey *survey, Function *function, bool is_rivalled)
+{
+    Unit *unit = survey->unit;
+    const Span extent = function->extent;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!extent.file || is_rivalled || g_hash_table_contains(survey->wild, function->name))
+        function->opaque =
+            unit_printf(unit, "another build may define %s otherwise", function->name);
+    for (int at = extent.first; extent.file && at <= extent.last; at++) {
+        const Token *token = &extent.file->tokens[at];
+        if (token->open &&
+            is_one_of(token_directive(extent.file, at), "if ifdef ifndef else endif"))
+            function->has_conditional = true;
+        if (token_is_hidden(token)) {
+            function->has_conditional = true;
+            expose_variables(survey, function, token->text, seen);
+        }
+        if (!token->skipped && token->kind == TOKEN_WORD &&
+            g_hash_table_contains(survey->wild, token->text) &&
+            !g_hash_table_contains(unit->global_names, token->text))
+            function->opaque = function->obstacle =
+                unit_printf(unit, "the macro %s at line %u has another definition under #if",
+                            token->text, token->line);
+        if (!token->skipped && is_one_of(token_directive(extent.file, at), "include"))
+            function->obstacle =
+                unit_printf(unit, "%s includes a file in its body", function->name);
+    }
+    if (function->has_conditional && !function->opaque)
+        function->opaque = unit_printf(unit, "%s has code under #if", function->name);
+}
+
+void conditional_mark(Unit *unit)
+{
+    Survey survey = {unit, unit_array(unit, sizeof(Definition)),
+                     unit_table(unit, g_str_hash, g_str_equal),
+                     unit_table(unit, g_str_hash, g_str_equal)};
+    g_autoptr(GHashTable) rivalled = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < unit->files->len; i++)
+        find_definitions(&survey, unit->files->pdata[i]);
+    find_open_names(&survey);
+    for (guint i = 0; i < unit->files->len; i++)
+        if (has_hidden_rival(unit, unit->files->pdata[i]))
+            g_hash_table_add(rivalled, unit->files->pdata[i]);
+    find_wild_macros(&survey, rivalled);
+    for (guint i = 0; i < unit->files->len; i++)
+        find_rival_declarations(&survey, unit->files->pdata[i]);
+    for (guint i = 0; i < unit->functions->len; i++) {
+        Function *function = unit->functions->pdata[i];
+        mark_function(&survey, function, g_hash_table_contains(rivalled, function->extent.file));
+    }
+}
+
+bool conditional_varies(const Unit *unit, Span span)
+{
+    for (int at = span.first; span.file && at <= span.last; at++)
+        if (g_hash_table_contains(unit->open_names, span.file->tokens[at].text))
+            return true;
+    return !span.file;
+}
+
+/* Hidden code just before a loop may be its pragma, or the `if` that it belongs to. */
+static bool follows_statement(const File *file, int loop)
+{
+    bool checked_branch = false;
+    for (int at = token_beside(file, loop, -1); at >= 0; at = token_beside(file, at, -1)) {
+        const Token *token = &file->tokens[at];
+        if (token->directive >= 0) {
+            if (is_one_of(token_directive(file, at), "pragma") && (token->open || !token->skipped))
+                return false;
+            checked_branch = false;
+        } else if (!token->skipped) {
+            return token_beside(file, at, 1) == loop || token_is(file, at, "; { }");
+        } else if (token->open && !checked_branch) {
+            checked_branch = token_is(file, at, "; }");
+            if (!checked_branch)
+                return false;
+        }
+    }
+    return true;
+}
+
+const char *conditional_obstacle(Unit *unit, const Node *loop)
+{
+    const Span span = loop->span;
+    for (int at = span.first; at <= span.last; at++) {
+        const Token *token = &span.file->tokens[at];
+        if (token->directive != at)
+            continue;
+        const char *word = token_directive(span.file, at);
+        const bool is_conditional = is_one_of(word, "if ifdef ifndef elif else endif");
+        const bool is_hint =
+            is_one_of(word, "pragma") &&
+            token_is(span.file, directive_operand(span.file, at), "unroll nounroll ivdep vector");
+        if (is_conditional && token->open)
+            return unit_printf(unit,
+                               "the loop has code under the #%s at line %u, which a driver "
+                               "or an option may switch",
+                               word, token->line);
+        if (!is_conditional && !is_hint && !token->skipped)
+            return unit_printf(unit, "the loop has a #%s at line %u", word, token->line);
+    }
+    return follows_statement(span.file, span.first) ? NULL : "the loop's head is under #if";
+}

@@ -1,0 +1,30 @@
+/* The tokens of the user's files, as they are written. */
+#pragma once
+
+#include "hoist/analysis/unit.h"
+#include "source/parse.h"
+
+/* The unit's File for libclang's, read at first use. NULL for a header of the compiler. */
+const File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle);
+
+/* Reads the files that only hold directives too, and then finds the macro invocations in all. */
+void tokens_finish(Unit *unit, const Syntax *syntax);
+
+/* The first token that ends after `offset`, or the count of tokens. */
+int token_at(const File *file, unsigned offset);
+/* Whether there is such a token, and it is one of the space-separated `texts`. */
+bool token_is(const File *file, int at, const char *texts);
+/* The neighbour that is no comment, in `direction` 1 or -1; it may lie outside the file. */
+int token_beside(const File *file, int at, int direction);
+/* The word after the # of the directive that holds the token, or "". */
+const char *token_directive(const File *file, int at);
+/* Skipped here, but not in every build. */
+bool token_is_hidden(const Token *token);
+
+Span tokens_between(const File *file, unsigned start, unsigned end);
+bool span_equal(Span a, Span b);
+unsigned span_start(Span span);
+unsigned span_end(Span span);
+
+bool word_is_qualifier(const char *word);
+bool word_is_builtin_type(const char *word);

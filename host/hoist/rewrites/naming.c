@@ -1,0 +1,236 @@
+#include "hoist/rewrites/naming.h"
+
+#include <string.h>
+
+#include "hoist/analysis/builtins.h"
+#include "hoist/analysis/tokens.h"
+
+enum { NAME_LIMIT = 24 };
+
+static bool is_type_name(const char *word)
+{
+    return word_is_builtin_type(word) || word_is_qualifier(word) ||
+           g_str_has_prefix(word, "convert_") || g_str_has_prefix(word, "as_");
+}
+
+static void append_words(GString *name, Span span, int limit)
+{
+    const char *previous = "";
+    for (int at = span.first; span.file && at <= span.last && limit > 0; at++) {
+        const Token *token = &span.file->tokens[at];
+        const bool is_index = token->kind == TOKEN_LITERAL && token_is(span.file, at - 1, "[") &&
+                              name->len && !token->text[strspn(token->text, "0123456789")];
+        if ((token->kind != TOKEN_WORD && !is_index) || is_type_name(token->text) ||
+            strcmp(token->text, previous) == 0)
+            continue;
+        const char *word = token->text + strspn(token->text, "_");
+        if (name->len && name->len + strlen(word) > NAME_LIMIT)
+            break;
+        const bool is_macro = token->through >= 0 && !strpbrk(word, "abcdefghijklmnopqrstuvwxyz");
+        g_autofree char *lower = is_macro ? g_ascii_strdown(word, -1) : g_strdup(word);
+        g_string_append_printf(name, "%s%s", name->len ? "_" : "", lower);
+        previous = token->text;
+        /* A macro's name says it all. */
+        limit = is_macro && token->through > at ? 0 : limit - 1;
+    }
+}
+
+const char *name_for(Unit *unit, const Node *node)
+{
+    static const char *const joints[][2] = {
+        {"+", "plus"}, {"-", "minus"}, {"*", "times"}, {"/", "over"}, {"%", "mod"}};
+    GString *name = g_string_new(NULL);
+    const char *joint = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(joints); i++)
+        joint = node_is(node, NODE_BINARY, joints[i][0]) ? joints[i][1] : joint;
+    if (joint && node->children[0]->count == 0 && node->children[1]->count == 0 &&
+        node->children[0]->variable && node->children[1]->variable)
+        g_string_printf(name, "%s_%s_%s", node->children[0]->variable->name, joint,
+                        node->children[1]->variable->name);
+    else
+        append_words(name, node->extent, node->kind == NODE_SUBSCRIPT ? 2 : 3);
+    if (name->len == 0 || g_ascii_isdigit(name->str[0]))
+        g_string_assign(name, "value");
+    return unit_keep(unit, g_string_free(name, FALSE));
+}
+
+static bool is_taken_everywhere(const Unit *unit, const char *name)
+{
+    return g_hash_table_contains(unit->macros, name) ||
+           g_hash_table_contains(unit->global_names, name) ||
+           g_hash_table_contains(unit->open_names, name);
+}
+
+static bool is_written_in(Span span, const char *name)
+{
+    for (int at = span.first; at <= span.last; at++)
+        if (strcmp(span.file->tokens[at].text, name) == 0)
+            return true;
+    return false;
+}
+
+static bool is_taken(const Context *context, const Function *function, const char *name)
+{
+    const Unit *unit = context->unit;
+    if (is_taken_everywhere(unit, name) || builtin_named(name).is_known || is_type_name(name) ||
+        is_one_of(name, "auto break case continue default do else enum extern for goto if kernel "
+                        "pipe register return sizeof struct switch typedef union uniform void "
+                        "volatile while class new delete this template"))
+        return true;
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Function *other = unit->functions->pdata[i];
+        if (function && other != function)
+            continue;
+        for (guint v = 0; v < other->variables->len; v++)
+            if (strcmp(((const Variable *)other->variables->pdata[v])->name, name) == 0)
+                return true;
+        if (other->extent.file && is_written_in(other->extent, name))
+            return true;
+    }
+    return false;
+}
+
+const char *name_fresh(Context *context, const Function *function, const char *wish)
+{
+    Unit *unit = context->unit;
+    const char *stem =
+        is_taken(context, function, wish) ? unit_printf(unit, "%s_value", wish) : wish;
+    for (int number = 1;; number++) {
+        const char *name = number == 1 ? stem : unit_printf(unit, "%s%d", stem, number);
+        const char *key = unit_printf(unit, "%s %s", function ? function->name : "", name);
+        if (!is_taken(context, function, name) &&
+            !g_hash_table_contains(context->names, unit_printf(unit, " %s", name)) &&
+            g_hash_table_add(context->names, GSIZE_TO_POINTER(key)))
+            return name;
+    }
+}
+
+bool name_is_unique(const Context *context, const Function *function, const Variable *variable)
+{
+    for (guint i = 0; i < function->variables->len; i++) {
+        const Variable *other = function->variables->pdata[i];
+        if (other != variable && strcmp(other->name, variable->name) == 0)
+            return false;
+    }
+    for (guint i = 0; i < function->nodes->len; i++)
+        if (node_is(function->nodes->pdata[i], NODE_CALL, variable->name))
+            return false;
+    return !is_taken_everywhere(context->unit, variable->name);
+}
+
+static const char *word_of_variable(const Variable *variable)
+{
+    const Node *declarator = variable->declarator;
+    const Variable *first = declarator ? declarator->parent->children[0]->variable : variable;
+    return first->type.kind == variable->type.kind ? first->type_word : NULL;
+}
+
+/* The words that the operands of an expression are declared with. */
+typedef struct {
+    const Unit *unit;
+    const Type *type;
+    const char *word; /* of those that have its type */
+    bool is_mixed;
+    const char *open; /* one that may be another type in another build */
+} Words;
+
+static void note_word(Words *words, const char *word, const Type *type, bool names_type)
+{
+    if (word && word_is_builtin_type(word) && strcmp(word, "size_t") != 0)
+        word = NULL;
+    if (word && g_hash_table_contains(words->unit->open_names, word) &&
+        type->kind == words->type->kind)
+        words->open = word;
+    if (g_strcmp0(type->element, words->type->element) != 0)
+        return;
+    if (!word || !names_type || g_strcmp0(type->name, words->type->name) != 0 ||
+        (words->word && strcmp(words->word, word) != 0))
+        words->is_mixed = true;
+    words->word = word ? word : words->word;
+}
+
+static void gather_words(Words *words, const Node *node)
+{
+    const Node *base = node;
+    while (node_is_place(base) && base->count > 0 && !base->type_word)
+        base = base->children[0];
+    if (node_is_place(node)) {
+        /* Lanes have another type than the word names. */
+        bool names_type = true;
+        for (const Node *part = node; part != base; part = part->children[0])
+            names_type &= type_is_pointer(&part->children[0]->type);
+        note_word(words, base->variable ? word_of_variable(base->variable) : base->type_word,
+                  &node->type, names_type);
+    } else if (node->kind == NODE_CAST) {
+        const Span span = node->extent;
+        const bool is_written = token_is(span.file, span.first, "(") &&
+                                span.file->tokens[span.first].partner == span.first + 2;
+        note_word(words, is_written ? span.file->tokens[span.first + 1].text : node->type_word,
+                  &node->type, true);
+    } else if (node->kind == NODE_CALL && (node->callee || g_str_has_prefix(node->op, "get_"))) {
+        note_word(words,
+                  node->callee                          ? node->type_word
+                  : is_one_of(node->type.name, "ulong") ? "size_t"
+                                                        : NULL,
+                  &node->type, true);
+    } else if (!node_is(node, NODE_BINARY, "< > <= >= == != && ||") &&
+               node->kind != NODE_CONSTANT &&
+               !(node->kind == NODE_CALL && g_str_has_prefix(node->op, "convert_"))) {
+        const unsigned count = node_is(node, NODE_BINARY, "<< >>") ? 1 : node->count;
+        for (unsigned i = node->kind == NODE_CHOICE; i < count; i++)
+            gather_words(words, node->children[i]);
+    }
+}
+
+static const char *choose_type(Draft *draft, const Words *words)
+{
+    const Unit *unit = draft->context->unit;
+    const char *word = words->is_mixed ? NULL : words->word;
+    if (word && !g_hash_table_contains(unit->macros, word) &&
+        !g_hash_table_contains(unit->global_names, word))
+        word = NULL;
+    if (words->open && g_strcmp0(word, words->open) != 0) {
+        draft_refuse(draft, "its type depends on %s, which another build may define otherwise",
+                     words->open);
+        return NULL;
+    }
+    return word ? word : words->type->name;
+}
+
+/* One declared under #if may have another type in the other branch. */
+static bool has_one_type(Draft *draft, const Variable *variable)
+{
+    const Span name = variable->name_span;
+    const Function *function = draft->context->function;
+    if (!name.file || !name.file->tokens[name.first].open || !function->has_conditional ||
+        !variable->in_memory)
+        return true;
+    return draft_refuse(draft, "%s is declared under #if", variable->name);
+}
+
+static bool all_have_one_type(Draft *draft, const Node *node)
+{
+    bool has = !node->variable || has_one_type(draft, node->variable);
+    for (unsigned i = 0; has && i < node->count; i++)
+        has = all_have_one_type(draft, node->children[i]);
+    return has;
+}
+
+const char *type_for(Draft *draft, const Node *node)
+{
+    Words words = {draft->context->unit, .type = &node->type};
+    gather_words(&words, node);
+    return all_have_one_type(draft, node) ? choose_type(draft, &words) : NULL;
+}
+
+const char *type_for_variable(Draft *draft, const Variable *variable)
+{
+    Words words = {draft->context->unit, .type = &variable->type};
+    note_word(&words, word_of_variable(variable), &variable->type, true);
+    return has_one_type(draft, variable) ? choose_type(draft, &words) : NULL;
+}
+
+const char *zero_of(Unit *unit, const Type *type, const char *name)
+{
+    return type->length > 1 ? unit_printf(unit, "(%s)0", name) : "0";
+}
