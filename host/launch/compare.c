@@ -9,6 +9,9 @@ static const double MOVEMENTS_ALLOWED = 16;
 /* However far a value moves, as at a threshold, it gets no more than this many roundings of its
  * buffer's usual size, which is what a long sum that cancels leaves. */
 static const double ROUNDINGS_NEAR_ZERO = 256;
+/* Moving the inputs does not move a formula's own constants, which are mostly near 1, nor inputs
+ * that must stay as they are. Those leave this many roundings of their size. */
+static const double UNMOVED_ROUNDINGS = 16;
 static const double LOOKS_LIKE_ROUNDING = 0.01;
 enum { MAGNITUDE_SAMPLES = 1024 };
 
@@ -77,7 +80,8 @@ typedef struct {
     Values a, b;
     const Values *before;
     const Allowance *allowance;
-    double relative, absolute, near_zero;
+    double relative, absolute;
+    double near_zero, of_constants, of_inputs; /* the most that is allowed, and parts of that */
     Difference found;
 } Comparison;
 
@@ -92,9 +96,22 @@ static double moved_at(const Block *movement, size_t index)
 static double earned_near_zero(const Comparison *comparison, size_t index)
 {
     const double moved = moved_at(comparison->allowance->movement, index);
-    return comparison->allowance->any_movement
-               ? comparison->near_zero
-               : MIN(comparison->near_zero, MOVEMENTS_ALLOWED * moved);
+    const double earned =
+        MOVEMENTS_ALLOWED * moved + (moved > 0 ? comparison->of_constants : comparison->of_inputs);
+    return comparison->allowance->any_movement ? comparison->near_zero
+                                               : MIN(comparison->near_zero, earned);
+}
+
+static bool is_in_hole(const Comparison *comparison, size_t at)
+{
+    const GArray *holes = comparison->allowance->holes;
+    for (guint i = 0; holes && i < holes->len; i++) {
+        const Values *hole = &g_array_index(holes, Values, i);
+        if (hole->block == comparison->a.block && at >= hole->offset &&
+            at - hole->offset < hole->size)
+            return true;
+    }
+    return false;
 }
 
 static void compare_at(Comparison *comparison, size_t at)
@@ -107,7 +124,8 @@ static void compare_at(Comparison *comparison, size_t at)
         found->largest = MAX(found->largest, (double)distance(&pair));
     if (agree(pair.values, comparison->relative,
               comparison->absolute + earned_near_zero(comparison, pair.index) +
-                  MOVEMENTS_ALLOWED * moved_at(comparison->allowance->spread, pair.index)))
+                  MOVEMENTS_ALLOWED * moved_at(comparison->allowance->spread, pair.index) +
+                  2 * moved_at(comparison->allowance->gathered, pair.index)))
         return;
 
     if (before && a->arg->fill == FILL_OUTPUT) {
@@ -132,9 +150,13 @@ static void set_limits(Comparison *comparison)
     /* The specification lets a pixel's channel be rounded either way. */
     const bool rounded = arg->kind == ARG_IMAGE && image_format_rounds(&arg->image.format);
     comparison->absolute = type->kind == NUMBER_REAL ? allowance->tolerance.absolute : rounded;
-    if (type->kind == NUMBER_REAL && (allowance->movement || allowance->any_movement))
-        comparison->near_zero = MIN(comparison->relative, ROUNDINGS_NEAR_ZERO * type->epsilon) *
-                                usual_magnitude(&comparison->a, comparison->before);
+    if (type->kind != NUMBER_REAL || !(allowance->movement || allowance->any_movement))
+        return;
+    const double usual = usual_magnitude(&comparison->a, comparison->before);
+    const double rounding = UNMOVED_ROUNDINGS * type->epsilon;
+    comparison->near_zero = MIN(comparison->relative, ROUNDINGS_NEAR_ZERO * type->epsilon) * usual;
+    comparison->of_constants = rounding * MIN(usual, 1);
+    comparison->of_inputs = rounding * MIN(usual, MAX(allowance->unmoved_input, 1));
 }
 
 Difference compare_values(Values a, Values b, const Values *before, const Allowance *allowance)
@@ -150,17 +172,20 @@ Difference compare_values(Values a, Values b, const Values *before, const Allowa
         if (memcmp(place_of(&a, start), place_of(&b, start), size) == 0)
             continue;
         for (size_t at = start; at < start + size; at += scalar)
-            if (!same_at(&a, &b, at) && !is_padding(arg, at))
+            if (!same_at(&a, &b, at) && !is_padding(arg, at) && !is_in_hole(&comparison, at))
                 compare_at(&comparison, at);
     }
+    comparison.found.near_zero = distance(&comparison.found.worst) <= comparison.near_zero;
     return comparison.found;
 }
 
-Tolerance compare_widest(Values values, Tolerance asked)
+Tolerance compare_tolerance(Values values, Tolerance asked, bool narrowest)
 {
     Comparison comparison = {values, .allowance = &(Allowance){asked, .any_movement = true}};
     set_limits(&comparison);
-    return (Tolerance){comparison.relative, comparison.absolute + comparison.near_zero};
+    const double near_zero =
+        narrowest ? MIN(comparison.of_constants, comparison.near_zero) : comparison.near_zero;
+    return (Tolerance){comparison.relative, comparison.absolute + near_zero};
 }
 
 static void append_place(GString *text, const Arg *arg, const DifferingPair *pair)
@@ -200,6 +225,9 @@ char *difference_text(const Difference *difference, const char *const sides[2])
     }
     if (arg->type->kind == NUMBER_REAL && agree(worst->values, LOOKS_LIKE_ROUNDING, 0))
         g_string_append(text, "; if that is only rounding, give a `tolerance`");
+    else if (arg->type->kind == NUMBER_REAL && difference->near_zero)
+        g_string_append(text,
+                        "; if that is only rounding, give a `tolerance` with an absolute part");
     return g_string_free(text, FALSE);
 }
 

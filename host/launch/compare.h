@@ -21,6 +21,10 @@ typedef struct {
     bool any_movement;
     /* The same for how far each value moves with the order of the work-items, which has no cap. */
     const Block *spread;
+    /* The largest input that cannot be moved, such as a pixel or a whole number; or 0. */
+    double unmoved_input;
+    const Block *gathered; /* a float for each value: how far it differed one trip earlier */
+    const GArray *holes;   /* Values: parts that are compared by themselves, as another type */
 } Allowance;
 
 typedef struct {
@@ -35,13 +39,15 @@ typedef struct {
     size_t inexact;      /* those that differ at all */
     DifferingPair first, worst;
     double largest; /* the largest finite difference, allowed or not */
+    bool near_zero; /* the worst pair is within what rounding can leave near zero */
 } Difference;
 
 /* `before` is what the buffer held when a's launch began, or NULL when that is not known. */
 Difference compare_values(Values a, Values b, const Values *before, const Allowance *allowance);
 
-/* The most that any difference from these values could be allowed. */
-Tolerance compare_widest(Values values, Tolerance asked);
+/* One tolerance for all these values: the most that any of them could be allowed, or with
+ * `narrowest` what each is allowed however little it moves. */
+Tolerance compare_tolerance(Values values, Tolerance asked, bool narrowest);
 
 /* Names the argument, the index and both values. Each of `sides` is such as "plain gives". */
 char *difference_text(const Difference *difference, const char *const sides[2]);

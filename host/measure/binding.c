@@ -7,7 +7,7 @@
 #include "measure/shape.h"
 #include "opencl/kernel.h"
 
-enum { GUARD_BYTES = 256, GUARD_BYTE = 0xC3, CONSTANT_BYTES = 64 << 10 };
+enum { GUARD_BYTE = 0xC3, CONSTANT_BYTES = 64 << 10 };
 
 static bool straddles(size_t size, size_t limit)
 {
@@ -23,20 +23,6 @@ static size_t guard_for(const Runtime *runtime, const BoundArg *bound)
                    !straddles(bound->size, runtime->buffer_limit)
                ? GUARD_BYTES
                : 0;
-}
-
-/* Of a buffer that repeats, only the first copy is restored and compared. */
-static bool make_buffer(const Runtime *runtime, BoundArg *bound, const Range *range, GError **error)
-{
-    const size_t copies = inputs_copies(bound->arg, range), size = bound->initial->size;
-    if (!memory_create_buffer(runtime, copies * size, &bound->memory, error))
-        return false;
-    if (copies == 1)
-        return true;
-    g_autoptr(Block) rest = block_new((copies - 1) * size);
-    for (size_t at = 0; at < rest->size; at += size)
-        memcpy(rest->data + at, bound->initial->data, size);
-    return memory_write(runtime, &bound->memory, size, rest, error);
 }
 
 static bool make_arg(Binding *binding, guint position, guint32 seed, GError **error)
@@ -70,8 +56,11 @@ static bool make_arg(Binding *binding, guint position, guint32 seed, GError **er
     memset(bound->initial->data + bound->size, GUARD_BYTE, guard);
     if (arg->kind == ARG_IMAGE)
         return memory_create_image(runtime, &arg->image, bound->size,
-                                   arg->fill == FILL_OUTPUT || arg->expected, &bound->memory, error);
-    return arg->kind != ARG_BUFFER || make_buffer(runtime, bound, &binding->range, error);
+                                   arg->fill == FILL_OUTPUT || arg->expected, &bound->memory,
+                                   error);
+    return arg->kind != ARG_BUFFER ||
+           memory_create_buffer(runtime, inputs_copies(arg, &binding->range) * bound->initial->size,
+                                &bound->memory, error);
 }
 
 static bool blame(const Binding *binding, const Arg *arg, GError **error)
@@ -85,8 +74,8 @@ static bool memory_fits(const Binding *binding, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     if (!launch_check_memory(binding->launch, &binding->range, &problem))
-        return fail(error, ERROR_UNSUPPORTED, "with %zu work-items %s", range_items(&binding->range),
-                    problem->message);
+        return fail(error, ERROR_UNSUPPORTED, "with %zu work-items %s",
+                    range_items(&binding->range), problem->message);
     size_t needed = 0;
     for (guint i = 0; i < binding->count; i++)
         if (arg_owns_memory(launch_arg(binding->launch, i)))
@@ -166,9 +155,14 @@ bool binding_bind(const Binding *binding, Kernel kernel, GError **error)
     return true;
 }
 
+/* Of a buffer that repeats, every copy is written, and only the first is compared. */
 static bool upload(const Binding *binding, const BoundArg *bound, GError **error)
 {
-    return memory_write(binding->build->runtime, &bound->memory, 0, bound->initial, error);
+    const size_t copies = inputs_copies(bound->arg, &binding->range), size = bound->initial->size;
+    g_autoptr(Block) all = copies > 1 ? block_new(copies * size) : block_ref(bound->initial);
+    for (size_t i = 0; copies > 1 && i < copies; i++)
+        memcpy(all->data + i * size, bound->initial->data, size);
+    return memory_write(binding->build->runtime, &bound->memory, all, error);
 }
 
 bool binding_restore(const Binding *binding, unsigned which, GError **error)

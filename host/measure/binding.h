@@ -6,6 +6,8 @@
 #include "opencl/memory.h"
 #include "run/record.h"
 
+enum { GUARD_BYTES = 256 };
+
 typedef struct {
     const Arg *arg;
     size_t size;
@@ -23,7 +25,7 @@ typedef struct {
     bool updated[ARG_LIMIT];
     bool updates_any;
     bool changes_nothing;
-    char remark[400]; /* on a result that differs from the expected one, but rightly */
+    char remark[400];   /* on a result that differs from the expected one, but rightly */
     size_t first_trips; /* at which the variants were first compared */
     gint64 one_trip;    /* nanoseconds that the slowest variant takes for that, at the least */
 } Behaviour;

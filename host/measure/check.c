@@ -48,36 +48,49 @@ static bool refuse(const Snapshot *first, guint other, const Difference *found, 
     return mismatch(launch, first->trips, text, error);
 }
 
-/* Launches both again at another count. Returns the first's snapshot, or NULL on failure. */
-static Snapshot *compare_at(const Snapshot *first, guint other, size_t trips, Allowance allowance,
-                            Difference *found, GError **error)
+/* Both variants' snapshots at one trip count. */
+typedef struct {
+    Snapshot *first, *other;
+} Pair;
+
+static void pair_clear(Pair *pair)
 {
-    g_autoptr(Snapshot) one = snapshot_take(first->binding, first->variant, trips, error);
-    g_autoptr(Snapshot) two = one ? snapshot_take(first->binding, other, trips, error) : NULL;
-    return two && snapshots_compare(one, two, allowance, found, error) ? g_steal_pointer(&one)
-                                                                       : NULL;
+    g_clear_pointer(&pair->first, snapshot_free);
+    g_clear_pointer(&pair->other, snapshot_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pair, pair_clear)
+
+static bool pair_take(Pair *pair, const Snapshot *first, guint other, size_t trips, GError **error)
+{
+    pair->first = snapshot_take(first->binding, first->variant, trips, error);
+    pair->other = pair->first ? snapshot_take(first->binding, other, trips, error) : NULL;
+    return pair->other != NULL;
 }
 
 /* Roundings gather a little with each trip, but an error sets in at once. So this finds a count at
- * which the two first differ by more than is usual, and demands that one trip earlier they differed
- * by nearly as much. */
+ * which the two first differ by more than is usual, and demands that one trip earlier each value
+ * differed by nearly as much. */
 static bool check_gradual(const Snapshot *first, guint other, GError **error)
 {
-    Allowance allowance = usual_allowance(first->binding);
+    const Allowance allowance = usual_allowance(first->binding);
     size_t agreeing = first->binding->behaviour.first_trips, differing = first->trips;
-    double gathered = 0;
     Difference found;
     while (agreeing + 1 < differing) {
         const size_t trips = agreeing + (differing - agreeing) / 2;
-        g_autoptr(Snapshot) taken = compare_at(first, other, trips, allowance, &found, error);
-        if (!taken)
+        g_auto(Pair) pair = {0};
+        if (!pair_take(&pair, first, other, trips, error) ||
+            !snapshots_compare(pair.first, pair.other, allowance, &found, error))
             return false;
         *(found.count ? &differing : &agreeing) = trips;
-        gathered = found.count ? gathered : found.largest;
     }
-    allowance.tolerance.absolute += 2 * gathered;
-    g_autoptr(Snapshot) taken = compare_at(first, other, differing, allowance, &found, error);
-    return taken && (found.count == 0 || refuse(taken, other, &found, error));
+    g_auto(Pair) earlier = {0};
+    g_auto(Pair) later = {0};
+    if (!pair_take(&earlier, first, other, agreeing, error) ||
+        !pair_take(&later, first, other, differing, error))
+        return false;
+    snapshot_note_gathered(later.first, earlier.first, earlier.other);
+    return snapshots_compare(later.first, later.other, allowance, &found, error) &&
+           (found.count == 0 || refuse(later.first, other, &found, error));
 }
 
 static bool check_agreement(Snapshot *first, const Snapshot *other, GError **error)
@@ -151,16 +164,19 @@ static bool check_proof(const Check *check, Written enough, GError **error)
     static const char *const findings[] = {"was never written", "is all NaN",
                                            "is all infinite or NaN"};
     Binding *binding = check->binding;
-    if (launch_has_expectations(binding->launch))
-        return true;
+    bool expected[ARG_LIMIT] = {0};
+    for (guint i = 0; i < binding->count; i++)
+        expected[launch_owner(binding->launch, i)] |= binding->args[i].arg->expected != NULL;
     Written best = WROTE_NOTHING;
     for (guint i = 0; i < binding->count; i++) {
         const Arg *arg = binding->args[i].arg;
-        if (arg->fill == FILL_OUTPUT && check->written[i] < enough)
+        if (arg->fill == FILL_OUTPUT && !expected[i] && check->written[i] < enough)
             return fail(error, ERROR_MISMATCH, "%s %s, which proves nothing", arg->name,
                         findings[check->written[i]]);
         best = MAX(best, check->written[i]);
     }
+    if (launch_has_expectations(binding->launch))
+        return true;
     binding->behaviour.changes_nothing = best == WROTE_NOTHING;
     return best >= enough || binding->launch->count == 1 ||
            fail(error, ERROR_MISMATCH, "%s, which proves nothing",

@@ -23,22 +23,27 @@ static const double EARLIER_TRIPS_FACTOR = 2;
 enum { PASS_ROUNDS = 2, LONG_LAUNCH = 10000000 };
 static const double WARMING_SECONDS = 0.02;
 
-void measure_describe(const Binding *binding, Cell *cell)
+void measure_describe_launch(const Build *build, const Range *range, Cell *cell)
 {
-    for (unsigned i = 0; i < binding->range.dimensions; i++) {
-        const gint64 global = (gint64)binding->range.global[i],
-                     local = (gint64)binding->range.local[i];
+    for (unsigned i = 0; i < range->dimensions; i++) {
+        const gint64 global = (gint64)range->global[i], local = (gint64)range->local[i];
         g_array_append_val(cell->global, global);
         if (local)
             g_array_append_val(cell->local, local);
     }
+    for (guint i = 0; i < build->launch->count; i++)
+        cell->variants[i].kernel = g_strdup(build->launch->variants[i].kernel);
+}
+
+void measure_describe(const Binding *binding, Cell *cell)
+{
+    measure_describe_launch(binding->build, &binding->range, cell);
     if (binding->behaviour.changes_nothing)
         cell->note = g_strdup("the launch changed no buffer");
     else if (*binding->behaviour.remark)
         cell->note = g_strdup(binding->behaviour.remark);
     const Build *build = binding->build;
     for (guint variant = 0; variant < build->launch->count; variant++) {
-        cell->variants[variant].kernel = g_strdup(build->launch->variants[variant].kernel);
         kernel_record_resources(build->runtime, build->kernels[variant].handle,
                                 &cell->variants[variant]);
     }

@@ -14,7 +14,10 @@ typedef struct {
     gint64 earlier_trips[VARIANT_LIMIT];
 } Sampling;
 
-/* Notes the launch, the kernels and their resources in the cell. */
+/* Notes the range and the kernels' names in the cell. */
+void measure_describe_launch(const Build *build, const Range *range, Cell *cell);
+
+/* The same, with the kernels' resources and what checking has found. */
 void measure_describe(const Binding *binding, Cell *cell);
 
 /* The binding has passed check_first(). */

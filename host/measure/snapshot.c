@@ -28,13 +28,13 @@ static bool read_back(Snapshot *snapshot, guint position, GError **error)
 Snapshot *snapshot_take(Binding *binding, guint variant, size_t trips, GError **error)
 {
     g_autoptr(Snapshot) snapshot = g_new(Snapshot, 1);
-    *snapshot = (Snapshot){binding,
-                           variant,
-                           trips,
-                           g_new0(Block *, binding->count),
-                           g_new0(Block *, binding->count),
-                           g_new0(Block *, binding->count),
-                           0};
+    *snapshot = (Snapshot){.binding = binding,
+                           .variant = variant,
+                           .trips = trips,
+                           .before = g_new0(Block *, binding->count),
+                           .after = g_new0(Block *, binding->count),
+                           .movement = g_new0(Block *, binding->count),
+                           .gathered = g_new0(Block *, binding->count)};
     LaunchTimes times;
     if (!binding_restore(binding, RESTORE_OUTPUTS, error) ||
         !binding_launch(binding, binding->build->kernels[variant], trips, &times, error))
@@ -57,6 +57,7 @@ void snapshot_free(Snapshot *snapshot)
     free_blocks(snapshot->before, snapshot->binding->count);
     free_blocks(snapshot->after, snapshot->binding->count);
     free_blocks(snapshot->movement, snapshot->binding->count);
+    free_blocks(snapshot->gathered, snapshot->binding->count);
     g_free(snapshot);
 }
 
@@ -96,6 +97,26 @@ static Block *moved_by_roundings(const BoundArg *bound, GRand *random)
     return block;
 }
 
+/* Of the buffers' values that moved_by_roundings() leaves as they are. */
+static double largest_unmoved(const Binding *binding)
+{
+    double largest = 0;
+    for (const BoundArg *bound = binding->args; bound < binding->args + binding->count; bound++) {
+        if (!arg_owns_memory(bound->arg) || bound->arg->fill == FILL_OUTPUT)
+            continue;
+        const Block *block = bound->initial;
+        for (size_t start = 0, size; (size = block_piece(block, start, bound->size));
+             start += size) {
+            for (size_t at = start; at < start + size; at += bound->arg->type->size) {
+                const double value = fabs((double)type_load(bound->arg->type, block->data + at));
+                if (value > largest && isfinite(value) && value == floor(value))
+                    largest = value;
+            }
+        }
+    }
+    return largest;
+}
+
 static bool swap_all(Binding *binding, Block **blocks, GError **error)
 {
     for (guint i = 0; i < binding->count; i++)
@@ -124,6 +145,8 @@ static void note_movement(Snapshot *snapshot, const Snapshot *moved, guint posit
 bool snapshot_add_movement(Snapshot *snapshot, GError **error)
 {
     Binding *binding = snapshot->binding;
+    if (snapshot->trials == 0)
+        snapshot->unmoved_input = largest_unmoved(binding);
     g_autoptr(GRand) random = g_rand_new_with_seed(++snapshot->trials);
     Block **inputs = g_new0(Block *, binding->count);
     for (guint i = 0; i < binding->count; i++) {
@@ -142,19 +165,39 @@ bool snapshot_add_movement(Snapshot *snapshot, GError **error)
     return taken;
 }
 
+void snapshot_note_gathered(Snapshot *next, const Snapshot *one, const Snapshot *other)
+{
+    for (guint i = 0; i < next->binding->count; i++) {
+        const Values values = snapshot_values(one, i);
+        if (!values.block || !is_real(values.arg))
+            continue;
+        next->gathered[i] = compare_new_movement(values);
+        compare_note_movement(values, snapshot_values(other, i), next->gathered[i]);
+    }
+}
+
+/* A sub-buffer's part of its parent is compared once, as the sub-buffer's type. */
 static Difference compare_all(const Snapshot *snapshot, const Values *others, Allowance allowance)
 {
+    const Binding *binding = snapshot->binding;
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Values));
+    for (guint i = 0; i < binding->count; i++) {
+        const Values part = snapshot_values(snapshot, i);
+        if (others[i].block && part.arg->kind == ARG_SUB_BUFFER)
+            g_array_append_val(parts, part);
+    }
+
     Difference found = {0};
-    double largest = 0;
-    for (guint i = 0; i < snapshot->binding->count && found.count == 0; i++) {
+    allowance.unmoved_input = snapshot->unmoved_input;
+    for (guint i = 0; i < binding->count && found.count == 0; i++) {
         if (!others[i].block)
             continue;
         const Values before = snapshot_values_before(snapshot, i);
         allowance.movement = snapshot->movement[i];
+        allowance.gathered = snapshot->gathered[i];
+        allowance.holes = before.arg->kind == ARG_BUFFER ? parts : NULL;
         found = compare_values(snapshot_values(snapshot, i), others[i], &before, &allowance);
-        largest = MAX(largest, found.largest);
     }
-    found.largest = largest;
     return found;
 }
 
@@ -185,7 +228,6 @@ bool snapshots_compare(Snapshot *snapshot, const Snapshot *other, Allowance allo
     const Binding *binding = snapshot->binding;
     g_autofree Values *others = g_new0(Values, binding->count);
     for (guint i = 0; i < binding->count; i++)
-        if (arg_owns_memory(binding->args[i].arg))
-            others[i] = snapshot_values(other, i);
+        others[i] = snapshot_values(other, i);
     return snapshot_compare(snapshot, others, allowance, found, error);
 }

@@ -15,6 +15,8 @@ typedef struct {
     Block **before, **after;
     Block **movement; /* see Allowance; NULL until snapshot_add_movement() */
     guint trials;
+    double unmoved_input;
+    Block **gathered; /* see Allowance; NULL until snapshot_note_gathered() */
 } Snapshot;
 
 /* Launches the variant on fresh inputs. A write past a buffer's end is ERROR_MISMATCH. */
@@ -32,12 +34,15 @@ bool snapshot_add_movement(Snapshot *snapshot, GError **error);
 
 /* Compares it with `others`, which has an entry for each argument; those without a block are passed
  * over. Movement is measured where it could excuse a difference. *found is of the first buffer that
- * differs, with a count of 0 if none does, and its `largest` is that of all. It fails only when a
+ * differs, with a count of 0 if none does. It fails only when a
  * launch does. */
 bool snapshot_compare(Snapshot *snapshot, const Values *others, Allowance allowance,
                       Difference *found, GError **error);
 
-/* The same against another snapshot. */
+/* Notes in `next` how far each value of two snapshots at one trip fewer differs. */
+void snapshot_note_gathered(Snapshot *next, const Snapshot *one, const Snapshot *other);
+
+/* The same as snapshot_compare(), against another snapshot. */
 bool snapshots_compare(Snapshot *snapshot, const Snapshot *other, Allowance allowance,
                        Difference *found, GError **error);
 

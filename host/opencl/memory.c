@@ -12,8 +12,9 @@ static const size_t ORIGIN[3] = {0, 0, 0};
 bool memory_create_buffer(const Runtime *runtime, size_t bytes, Memory *memory, GError **error)
 {
     if (bytes > runtime->buffer_limit)
-        return fail(error, ERROR_UNSUPPORTED, "a buffer of %zu bytes is past the device's limit of %zu",
-                    bytes, runtime->buffer_limit);
+        return fail(error, ERROR_UNSUPPORTED,
+                    "a buffer of %zu bytes is past the device's limit of %zu", bytes,
+                    runtime->buffer_limit);
     cl_int status = CL_SUCCESS;
     *memory = (Memory){
         .handle = clCreateBuffer(runtime->context, CL_MEM_READ_WRITE, bytes, NULL, &status)};
@@ -64,8 +65,9 @@ bool memory_create_image(const Runtime *runtime, const Image *image, size_t byte
         return false;
     shape.buffer = pixels.handle;
     cl_int status = CL_SUCCESS;
-    *memory = (Memory){clCreateImage(runtime->context, access, &image->format, &shape, NULL, &status),
-                       image, pixels.handle};
+    *memory =
+        (Memory){clCreateImage(runtime->context, access, &image->format, &shape, NULL, &status),
+                 image, pixels.handle};
     return cl_succeeded(status, "clCreateImage", error);
 }
 
@@ -75,8 +77,7 @@ void memory_release(Memory *memory)
     g_clear_pointer(&memory->pixels, clReleaseMemObject);
 }
 
-bool memory_write(const Runtime *runtime, const Memory *memory, size_t offset, const Block *from,
-                  GError **error)
+bool memory_write(const Runtime *runtime, const Memory *memory, const Block *from, GError **error)
 {
     cl_int status = CL_SUCCESS;
     size_t at = 0;
@@ -85,8 +86,9 @@ bool memory_write(const Runtime *runtime, const Memory *memory, size_t offset, c
                                      memory->image->extent, 0, 0, from->data, 0, NULL, NULL);
         at = from->size;
     }
-    for (size_t size; status == CL_SUCCESS && (size = block_piece(from, at, from->size)); at += size)
-        status = clEnqueueWriteBuffer(runtime->queue, memory->handle, CL_TRUE, offset + at, size,
+    for (size_t size; status == CL_SUCCESS && (size = block_piece(from, at, from->size));
+         at += size)
+        status = clEnqueueWriteBuffer(runtime->queue, memory->handle, CL_TRUE, at, size,
                                       from->data + at, 0, NULL, NULL);
     /* A blocking write only promises that `from` is free again; the copy may still be under way,
      * and would count towards the next launch on the host clock. */

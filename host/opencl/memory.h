@@ -21,9 +21,8 @@ bool memory_create_image(const Runtime *runtime, const Image *image, size_t byte
 
 void memory_release(Memory *memory);
 
-/* Both wait until the whole block has been copied. Only a buffer takes an offset. */
-bool memory_write(const Runtime *runtime, const Memory *memory, size_t offset, const Block *from,
-                  GError **error);
+/* Both wait until the whole block has been copied. */
+bool memory_write(const Runtime *runtime, const Memory *memory, const Block *from, GError **error);
 bool memory_read(const Runtime *runtime, const Memory *memory, Block *to, GError **error);
 
 cl_sampler sampler_create(const Runtime *runtime, const Sampler *sampler, GError **error);

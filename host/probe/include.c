@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/lexer.h"
+#include "base/text.h"
 #include "os/file.h"
 
 typedef struct {
@@ -11,10 +12,16 @@ typedef struct {
     SourceReader read;
     void *data;
     GString *source;
-    GPtrArray *open; /* the files being included, outermost first */
+    GPtrArray *open;    /* the files being included, outermost first */
+    GHashTable *placed; /* guarded files that are in the text whatever an #if says */
+    bool conditional;   /* an #if may rule out the text that is being added */
 } Expansion;
 
-enum { DEPTH_LIMIT = 32 };
+enum { DEPTH_LIMIT = 32, RECURSION_LIMIT = 3 };
+
+/* Headers that include each other multiply. Up to this size each is put in every time, which is
+ * right even where a guard is undefined again. */
+enum { REPEATS_UP_TO = 1 << 20 };
 
 static bool expand(Expansion *expansion, const char *path, const char *text, GError **error);
 
@@ -44,15 +51,60 @@ static bool is_pragma_once(const char *line)
     return rest && strncmp(rest, "once", 4) == 0;
 }
 
+/* Whether an #ifndef with its #define encloses all of the text's code. */
+static bool has_guard(const char *text)
+{
+    int depth = 0, directives = 0;
+    for (const char *at = text; *at; at = MAX(skip_comment_or_literal(at), at + 1)) {
+        if (g_ascii_isspace(*at) || (*at == '/' && skip_comment_or_literal(at) > at))
+            continue;
+        if (depth == 0 && (directives > 0 || !after_directive(at, "ifndef")))
+            return false;
+        if (*at != '#')
+            continue;
+        if ((++directives == 2 && !after_directive(at, "define")) ||
+            (depth == 1 && after_directive(at, "el")))
+            return false;
+        depth += (after_directive(at, "if") != NULL) - (after_directive(at, "endif") != NULL);
+        if (depth == 0)
+            return !has_code(at + strcspn(at, "/\n"));
+    }
+    return false;
+}
+
+static bool is_included_once(const char *text)
+{
+    return has_guard(text) || g_regex_match_simple("^#[ \\t]*pragma[ \\t]+once", text,
+                                                   G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+static guint times_open(const Expansion *expansion, const char *path)
+{
+    guint times = 0;
+    for (guint i = 0; i < expansion->open->len; i++)
+        times += g_str_equal(expansion->open->pdata[i], path);
+    return times;
+}
+
+static bool put_in_place(Expansion *expansion, const char *path, const char *text, GError **error)
+{
+    const guint open = times_open(expansion, path);
+    const bool is_repeat =
+        expansion->source->len > REPEATS_UP_TO && g_hash_table_contains(expansion->placed, path);
+    if (is_repeat || (open > 0 && is_included_once(text)))
+        return true;
+    if (open < RECURSION_LIMIT)
+        return expand(expansion, path, text, error);
+    g_string_append_printf(expansion->source, "#error a file includes itself more than %d deep\n",
+                           RECURSION_LIMIT);
+    return true;
+}
+
 /* Sets *found when the file is there, and then puts it in place. */
 static bool include_from(Expansion *expansion, const char *folder, const char *name, bool *found,
                          GError **error)
 {
     g_autofree char *target = file_absolute(name, folder);
-    /* A file that includes itself relies on its guard, which leaves nothing. */
-    *found = g_ptr_array_find_with_equal_func(expansion->open, target, g_str_equal, NULL);
-    if (*found)
-        return true;
     GError *problem = NULL;
     g_autofree char *text = expansion->read(target, expansion->data, &problem);
     if (problem) {
@@ -60,7 +112,7 @@ static bool include_from(Expansion *expansion, const char *folder, const char *n
         return false;
     }
     *found = text != NULL;
-    return !text || expand(expansion, target, text, error);
+    return !text || put_in_place(expansion, target, text, error);
 }
 
 /* Sets *end past the directive when it included a file. One that is not found is left to the
@@ -106,13 +158,25 @@ static bool needs_renumbering(Branches *branches, const char *line)
     return needed;
 }
 
+/* Stands in for #pragma once. The test goes at `start`, or here for -1: it must not begin inside
+ * one of the file's own branches. */
+static void guard_once(GString *source, gssize start, const char *text)
+{
+    g_autofree char *test = g_strdup_printf("#ifndef CLPROBE_ONCE_%x\n", g_str_hash(text));
+    g_string_insert(source, start, test);
+    g_string_append_printf(source, "#define CLPROBE_ONCE_%x\n", g_str_hash(text));
+}
+
 static bool expand(Expansion *expansion, const char *path, const char *text, GError **error)
 {
     GString *source = expansion->source;
     if (expansion->open->len >= DEPTH_LIMIT)
         return fail(error, ERROR_INPUT, "includes nest deeper than the limit of %d", DEPTH_LIMIT);
     g_ptr_array_add(expansion->open, file_absolute(path, "."));
+    const gssize start = (gssize)source->len;
     mark_line(source, 1, path);
+    const bool conditional = expansion->conditional;
+    const int guard_depth = has_guard(text);
 
     Branches branches = {0};
     bool guarded = false;
@@ -123,11 +187,11 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
             at == text || (at[-1] == '\n' && (at == text + 1 || at[-2] != '\\'));
         if (line_start && needs_renumbering(&branches, at))
             mark_line(source, line, path);
+        expansion->conditional = conditional || branches.depth > guard_depth;
         if (line_start && !include_at(expansion, path, at, &end, error))
             return false;
         if (line_start && !guarded && is_pragma_once(at)) {
-            g_string_append_printf(source, "#ifndef CLPROBE_ONCE_%x\n#define CLPROBE_ONCE_%x\n",
-                                   g_str_hash(text), g_str_hash(text));
+            guard_once(source, branches.depth > 0 ? start : -1, text);
             guarded = true;
             end = at + strcspn(at, "/\n");
         }
@@ -146,14 +210,18 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
         g_string_append_c(source, '\n');
     if (guarded)
         g_string_append(source, "#endif\n");
+    if (!conditional && is_included_once(text))
+        g_hash_table_add(expansion->placed, g_strdup(path));
     g_ptr_array_remove_index(expansion->open, expansion->open->len - 1);
     return true;
 }
 
-char *include_files(const char *path, const char *text, const char *const *folders, SourceReader read, void *data, GError **error)
+char *include_files(const char *path, const char *text, const char *const *folders,
+                    SourceReader read, void *data, GError **error)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new_with_free_func(g_free);
-    Expansion expansion = {folders, read, data, g_string_new(NULL), open};
+    g_autoptr(GHashTable) placed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Expansion expansion = {folders, read, data, g_string_new(NULL), open, placed, false};
     const bool expanded = expand(&expansion, path, text, error);
     if (!expanded)
         g_prefix_error(error, "%s: ", path);
@@ -165,6 +233,25 @@ bool include_is_computed(const char *source)
     return strstr(source, "include") &&
            g_regex_match_simple("^[ \\t]*#[ \\t]*include[ \\t]+\\w", source,
                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+GStrv include_candidates(const char *source, const char *options)
+{
+    g_autoptr(GRegex) lines = g_regex_new("^[ \\t]*#[ \\t]*(?:define|include)\\b.*",
+                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) text = g_string_new(options);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(lines, source, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *line = g_match_info_fetch(match, 0);
+        g_string_append_printf(text, " %s", line);
+    }
+    g_auto(GStrv) words = text_words(text->str, " \t\"'<>(),=\\");
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (char **word = words; *word; word++)
+        if (g_regex_match_simple("\\w\\.[A-Za-z]\\w*$", *word, G_REGEX_RAW, 0))
+            g_strv_builder_add(names, *word);
+    return g_strv_builder_end(names);
 }
 
 /* The end of the option at `at`, in which quotes may hold spaces. */

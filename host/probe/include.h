@@ -18,6 +18,9 @@ char *include_files(const char *path, const char *text, const char *const *folde
 /* Whether an #include is left whose file a macro names. Only the compiler can follow that. */
 bool include_is_computed(const char *source);
 
+/* The words in its macros and in the options that could be the name of such a file. */
+GStrv include_candidates(const char *source, const char *options);
+
 /* Build options less their -I. Those folders are added to `folders`, made absolute from `base`. A
  * relative one that is not there, but is in the working folder, means that one. */
 char *include_take_folders(const char *options, const char *base, GPtrArray *folders);

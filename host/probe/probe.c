@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "launch/json.h"
+#include "os/file.h"
 #include "run/fields.h"
 
 enum { HASH_DIGITS = 16 };
@@ -130,21 +131,49 @@ static char *short_hash(const char *text)
     return hash;
 }
 
+static void note_source(Probe *probe, const char *path, GRefString *source, GString *identity)
+{
+    if (source == probe->file->source || g_ptr_array_find(probe->sources, source, NULL))
+        return;
+    const char *hash = source_cache_hash(probe->file->cache, source);
+    g_autofree char *name = g_filename_display_basename(path);
+    g_ptr_array_add(probe->sources, source);
+    g_ptr_array_add(probe->info->sources, g_strdup_printf("%s#%.*s", name, HASH_DIGITS, hash));
+    g_string_append(identity, hash);
+}
+
+/* The compiler reads these by itself, but they are the probe's all the same. */
+static void note_computed_includes(Probe *probe, Role role, const char *run_options,
+                                   const char *source, GString *identity)
+{
+    g_auto(GStrv) folders = NULL;
+    g_autofree char *options = split_options(probe, role, run_options, &folders);
+    g_autofree char *defined = g_strconcat(probe->info->defines, source, NULL);
+    g_auto(GStrv) names = include_candidates(defined, options);
+    for (char **name = names; *name; name++) {
+        for (guint i = 0; i <= g_strv_length(folders); i++) {
+            g_autofree char *path = file_absolute(*name, folders[i] ? folders[i] : ".");
+            GRefString *found =
+                source_cache_expand(probe->file->cache, path, (const char *const *)folders, NULL);
+            if (found)
+                note_source(probe, path, found, identity);
+        }
+    }
+}
+
 /* Notes each text that a variant is compiled from, other than the file's own. */
 static bool note_sources(Probe *probe, const char *run_options, GString *identity, GError **error)
 {
-    SourceCache *cache = probe->file->cache;
+    const char *previous = NULL;
     for (Role role = 0; role < probe->launch->count; role++) {
-        GRefString *source = role_source(probe, role, run_options, cache, error);
+        GRefString *source = role_source(probe, role, run_options, probe->file->cache, error);
         if (!source)
             return false;
-        if (source == probe->file->source || g_ptr_array_find(probe->sources, source, NULL))
-            continue;
-        const char *hash = source_cache_hash(cache, source);
-        g_autofree char *name = g_filename_display_basename(probe->source_paths[role]);
-        g_ptr_array_add(probe->sources, source);
-        g_ptr_array_add(probe->info->sources, g_strdup_printf("%s#%.*s", name, HASH_DIGITS, hash));
-        g_string_append(identity, hash);
+        note_source(probe, probe->source_paths[role], source, identity);
+        if ((source != previous || *probe->launch->variants[role].options) &&
+            include_is_computed(source))
+            note_computed_includes(probe, role, run_options, source, identity);
+        previous = source;
     }
     return true;
 }

@@ -20,6 +20,7 @@ typedef struct {
     const Launch *launch;
     const Run *run;
     GString *tables;
+    bool mismatched; /* then no allowance may hide what clprobe has found */
 } Writer;
 
 /* Octal escapes keep any bytes text, trigraphs included. */
@@ -76,11 +77,11 @@ static bool append_expectation(const Writer *writer, guint position, const Range
     g_autofree char *name =
         g_strdup_printf("%u-%s-expected-%zu.bin", position + 1, arg->name, range_items(range));
     add_file(writer, name, block);
-    const Tolerance widest =
-        compare_widest((Values){arg, block, 0, block->size}, writer->launch->tolerance);
+    const Tolerance allowed = compare_tolerance((Values){arg, block, 0, block->size},
+                                                writer->launch->tolerance, writer->mismatched);
     g_string_append_printf(writer->tables,
                            ",\n     .expected = \"%s\", .relative = %g, .absolute = %g", name,
-                           widest.relative, widest.absolute);
+                           allowed.relative, allowed.absolute);
     return true;
 }
 
@@ -238,6 +239,9 @@ static void append_setting(const Writer *writer)
     append_text(out, ";\nstatic const char UNWRITTEN[] = ", UNWRITTEN_FILE);
     g_string_append_printf(out, ";\nenum { SLOT = %" G_GINT64_FORMAT ", ARGUMENTS = %u };\n",
                            run->device.slot, writer->launch->args->len);
+    g_string_append_printf(out,
+                           "enum { GUARD = %d }; /* bytes after a buffer, which must stay */\n",
+                           writer->mismatched ? GUARD_BYTES : 0);
     g_string_append(out, "/* As when it was measured: no compiler's cache, and the same code. */\n"
                          "static const char *const environment[][2] = {\n");
     for (const char *const *setting = environment_caches_off; *setting; setting++)
@@ -247,19 +251,27 @@ static void append_setting(const Writer *writer)
     g_string_append(out, "};\n");
 }
 
+static bool was_run(const Cell *cell)
+{
+    return cell->evidence == EVIDENCE_TIMING && cell->status != STATUS_SKIPPED;
+}
+
 bool repro_add_program(GHashTable *files, const Launch *launch, const Run *run, GError **error)
 {
     g_autoptr(GString) tables = g_string_new(NULL);
-    const Writer writer = {files, launch, run, tables};
+    Writer writer = {files, launch, run, tables, false};
+    bool any_ran = false;
+    for (guint i = 0; i < run->cells->len; i++) {
+        writer.mismatched |= ((const Cell *)run->cells->pdata[i])->status == STATUS_MISMATCH;
+        any_ran |= was_run(run->cells->pdata[i]);
+    }
     append_setting(&writer);
     append_variants(&writer);
 
     g_autoptr(GString) launches = g_string_new(NULL);
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
-        /* A code cell comes last, and stands in only where nothing was timed. */
-        const bool was_run = cell->evidence == EVIDENCE_TIMING && cell->status != STATUS_SKIPPED;
-        if ((was_run || i == 0) && !append_launch(&writer, cell, launches, error))
+        if ((any_ran ? was_run(cell) : i == 0) && !append_launch(&writer, cell, launches, error))
             return false;
     }
     g_string_append_printf(tables, "static const Launch launches[] = {\n%s};\n", launches->str);

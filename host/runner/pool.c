@@ -121,6 +121,8 @@ void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *sett
     plan_sort_cells(jobs, run->cells);
     g_queue_clear(&pool.waiting);
     g_queue_clear(&pool.suspects);
-    for (guint i = 0; i < jobs->len; i++)
+    for (guint i = 0; i < jobs->len; i++) {
         g_free(tasks[i].suspicion);
+        json_decref(tasks[i].plans);
+    }
 }

@@ -138,11 +138,13 @@ json_t *task_request(const Task *task, Step step, const PoolSettings *settings, 
 
 static Cell *add_cell(Task *task, Shape shape, Evidence evidence, Cell *cell, Run *run)
 {
-    if (!cell)
+    if (!cell) {
         cell = cell_new(task->job.probe->info->name, task->job.options, shape, evidence);
-    for (guint i = 0; i < VARIANT_LIMIT; i++)
-        if (!cell->variants[i].kernel)
-            cell->variants[i].kernel = g_strdup(task->kernels[i]);
+        const json_t *plan = json_array_get(task->plans, shape);
+        if (plan)
+            schema_read(&cell_schema, plan, cell, NULL);
+        cell->evidence = evidence;
+    }
     *(evidence == EVIDENCE_CODE ? &task->job.code : &task->job.timed[shape]) = false;
     if (evidence == EVIDENCE_TIMING)
         task->cells[shape] = cell;
@@ -175,11 +177,11 @@ static void take_outputs(Cell *kept, Cell *cell)
 void task_advance(Task *task, Step step, const json_t *reply, const PoolSettings *settings,
                   gint64 load, Run *run)
 {
-    if (step.kind == STEP_BUILD)
+    if (step.kind == STEP_BUILD) {
         task->built = true;
-    const json_t *kernels = json_object_get(reply, "kernels");
-    for (size_t i = 0; i < MIN(json_array_size(kernels), VARIANT_LIMIT); i++)
-        task->kernels[i] = g_intern_string(json_string_value(json_array_get(kernels, i)));
+        json_decref(task->plans);
+        task->plans = json_incref(json_object_get(reply, "plans"));
+    }
     if (step.kind == STEP_CHECK)
         task->checked[step.shape] = true;
     const json_t *others = json_object_get(reply, "others");

@@ -27,7 +27,7 @@ typedef struct {
     guint number;
     bool mergeable; /* it may share a program; not again once a merge has failed */
     bool built, checked[SHAPE_COUNT];
-    const char *kernels[VARIANT_LIMIT]; /* interned; those that were built, for a cell that fails */
+    json_t *plans; /* from its build, for the cells that fail; see worker/message.h. Or NULL */
     bool mismatched;
     /* Its recorded timings, which the run owns, and what is still to be added to them. */
     Cell *cells[SHAPE_COUNT];

@@ -159,6 +159,17 @@ static Build *build_on_device(Child *child, const Launch *launch, const json_t *
     return g_steal_pointer(&build);
 }
 
+/* What a cell of this shape says of its launch even if it fails. */
+static json_t *describe_launch(const Held *held, Shape shape)
+{
+    g_autoptr(Cell) cell = cell_new(held->launch->name, held->options, shape, EVIDENCE_TIMING);
+    Range range;
+    measure_describe_launch(
+        held->build, shape_choose_range(held->build, shape, &range, NULL) ? &range : &(Range){0},
+        cell);
+    return schema_write(&cell_schema, cell);
+}
+
 static json_t *do_build(Child *child, const json_t *request, GError **error)
 {
     g_autoptr(Launch) launch = launch_of(request);
@@ -176,10 +187,10 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
                    .options = g_strdup(message_text(request, "options")),
                    .build = build};
     g_hash_table_insert(child->held, job_of(request), held);
-    json_t *kernels = json_array();
-    for (guint i = 0; build && i < build->launch->count; i++)
-        json_array_append_new(kernels, json_string(build->launch->variants[i].kernel));
-    return json_pack("{s:o}", "kernels", kernels);
+    json_t *plans = json_array();
+    for (Shape shape = 0; build && shape < SHAPE_COUNT; shape++)
+        json_array_append_new(plans, describe_launch(held, shape));
+    return json_pack("{s:o}", "plans", plans);
 }
 
 static Binding *checked_binding(Held *held, const json_t *request, GError **error)

@@ -5,7 +5,7 @@
  *   list      library                        platforms, or problem
  *   open      platform and device, or target device for a target; reads_code
  *   merge     jobs (job and launch)
- *   build     job, launch, options           kernels: those of the variants that there are
+ *   build     job, launch, options           plans: for each shape, a cell with only its launch
  *   check     job, shape, seed, only         cell, when only checking
  *   time      job, shape, seed, seconds,     cell
  *             trips

@@ -34,9 +34,41 @@ static const struct {
     {"global: 1\ntolerance: 0 1e-6\narg: o float[1] output", "global float *o", "*o = 1e-7f;",
      "*o = -1e-7f;", NULL},
 
+    /* Rounding near zero that no moved input shows. */
+    {"global: 4096\narg: a uchar[4098] random 0 256\narg: o float[4096] output",
+     "global uchar *a, global float *o",
+     "o[ID] = a[ID] / 255.0f + a[ID + 2] / 255.0f - 2 * (a[ID + 1] / 255.0f);",
+     "o[ID] = (a[ID] + a[ID + 2] - 2 * a[ID + 1]) / 255.0f;", NULL},
+    {"global: 256\narg: a float[256] sequence 0 1\narg: o float[256] output",
+     "global float *a, global float *o", "o[ID] = (a[ID] - 130) / 0.7f;",
+     "o[ID] = fma(a[ID], 1 / 0.7f, -130 / 0.7f);", NULL},
+    {"global: 64\narg: o float[64] output", "global float *o", "o[ID] = sin(M_PI_F * ID / 16);",
+     "o[ID] = sinpi(ID / 16.0f);", NULL},
+    {"global: 4096\narg: a float[4096] random -1 1\narg: o float[4096] output",
+     "global float *a, global float *o", "o[ID] = tanh(a[ID]);",
+     "o[ID] = 1 - 2 / (exp(2 * a[ID]) + 1);", NULL},
+
+    /* A sub-buffer's values are of its own type. */
+    {"global: 64\narg: w float[2048] values 0\narg: o int[64] within w 4096\nplain-args: "
+     "o\nhand-args: o",
+     "global int *o", "o[ID] = 1000000 + ID;", "o[ID] = 1000063 - ID;", "o\\[0\\] differs"},
+    {"global: 64\narg: w uchar[8192] values 0\narg: o float[64] within w 4096\nplain-args: "
+     "o\nhand-args: o",
+     "global float *o", "o[ID] = 1;", "o[ID] = 1.000001f;", NULL},
+
+    /* The default input is updated, beyond its first 4,096 values too. */
+    {"global: 8192", "global float *in, global float *out, uint trips, uint zero",
+     "out[ID] = ++in[ID];", "out[ID] = ++in[ID];", NULL},
+    {"global: 1\narg: a int[1] output\narg: b int[1] output\nexpect: a a.bin",
+     "global int *a, global int *b", "*a = 0x41414141;", "*a = 0x41414141;", "b was never written"},
+
     /* An error that sets in late, against roundings that gather. */
     {"", LOOPING, SPIN "out[ID] = in[ID] + (s & zero);",
      SPIN "out[ID] = (in[ID] + (s & zero)) * (trips > 700 ? 1.002f : 1);", "at 701 trips"},
+    {"arg: out float[2] output\narg: trips uint trips\narg: zero uint 0",
+     "global float *out, uint trips, uint zero", SPIN "out[0] = 1 + (s & zero); out[1] = 1e6f;",
+     SPIN "out[0] = (trips > 700 ? 1.002f : 1) + (s & zero); out[1] = 1e6f + 0.0625f;",
+     "at 701 trips"},
     {"max-trips: 400000", LOOPING,
      "float s = 0; for (uint i = 0; i < trips; i++) s += 0.1f; out[ID] = s;",
      SPIN "out[ID] = 0.1f * trips + (s & zero);", NULL},
@@ -51,6 +83,7 @@ START_TEST(a_wrong_kernel_is_told_from_a_right_one)
                         pairs[_i].header, pairs[_i].arguments, pairs[_i].plain, pairs[_i].arguments,
                         pairs[_i].hand);
     write_file("p.cl", text);
+    write_file("a.bin", "AAAA");
     g_autoptr(Outcome) outcome =
         CLPROBE("--format=csv", "--timeout=600", "p.cl",
                 strstr(text, "global:") ? "--check-only" : "--shape=single");

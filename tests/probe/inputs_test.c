@@ -127,15 +127,16 @@ static char *hash_of(const char *options)
     return g_strdup(((const Probe *)probes->pdata[0])->info->hash);
 }
 
-static const char *const parts[] = {"sub/own/a.h", "asked/b.h", "sub/k.cl", "sub/in.bin",
-                                    "sub/out.bin"};
+static const char *const parts[] = {"sub/own/a.h", "asked/b.h",   "sub/k.cl",
+                                    "sub/in.bin",  "sub/out.bin", "asked/c.def"};
 
 START_TEST(every_file_that_it_reads_is_part_of_a_probe)
 {
     enter_sandbox();
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         write_file(parts[i], "one;");
-    write_file("sub/k.cl", "#include <a.h>\n#include \"b.h\"\nkernel void k(void);\n");
+    write_file("sub/k.cl", "#include <a.h>\n#include \"b.h\"\n#define C \"c.def\"\n#include "
+                           "C\nkernel void k(void);\n");
     write_file("sub/p.cl", "/*!\nsource: k.cl\noptions: -Iown\narg: a int[1] file in.bin\n"
                            "expect: a out.bin\n!*/\n");
     g_autofree char *before = hash_of("-I asked"), *again = hash_of("-I ./asked/");
@@ -143,6 +144,39 @@ START_TEST(every_file_that_it_reads_is_part_of_a_probe)
     write_file(parts[_i], "two;");
     g_autofree char *after = hash_of("-I asked");
     ck_assert_str_ne(before, after);
+}
+END_TEST
+
+/* Each makes VALUE 3, as a real preprocessor sees it. */
+static const char *const headers[] = {
+    "#if defined(_MSC_VER)\n#pragma once\n#endif\n#define VALUE 3\n",
+    "#ifndef PASS\n#define PASS 1\n#include \"top.h\"\n#else\n#define VALUE 3\n#endif\n",
+    "#ifndef TOP\n#define TOP\n#include \"top.h\"\n#define VALUE 3\n#endif // TOP\n",
+    "#include \"h24.h\"\n",
+};
+
+START_TEST(includes_are_put_in_place_as_a_preprocessor_would)
+{
+    enter_sandbox();
+    write_file("inc/top.h", headers[_i]);
+    write_file("inc/h0.h", "#pragma once\n#define VALUE 3\n");
+    for (int i = 1; i <= 24; i++) {
+        g_autofree char *path = g_strdup_printf("inc/h%d.h", i);
+        g_autofree char *text = g_strdup_printf(
+            "/* %d */\n#ifndef H%d\n#define H%d\n#include \"h%d.h\"\n#include \"h%d.h\"\n#endif\n",
+            i, i, i, i - 1, MAX(i - 2, 0));
+        write_file(path, text);
+    }
+    write_file("p.cl", "#include \"top.h\"\nkernel VALUE\n");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) probes = load("p.cl", "-I inc", &error);
+    ck_assert_msg(probes, "%s", error ? error->message : "");
+    g_autoptr(Launch) launch = probe_launch(probes->pdata[0], "-I inc", NULL);
+    write_file("whole.c", launch->variants[0].source);
+    g_autoptr(Outcome) outcome =
+        run_program((const char *const[]){"cc", "-E", "-P", "whole.c", NULL});
+    assert_status(outcome, 0);
+    assert_holds(outcome->out, "kernel 3");
 }
 END_TEST
 
@@ -195,6 +229,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, includes_are_put_in_place_as_a_preprocessor_would, 0,
+                        (int)G_N_ELEMENTS(headers));
     tcase_add_loop_test(tests, a_fault_is_named_with_its_line, 0, (int)G_N_ELEMENTS(refusals));
     tcase_add_test(tests, what_cannot_be_launched_is_refused_before_it_is);
     tcase_add_test(tests, a_folder_stands_for_its_probes);

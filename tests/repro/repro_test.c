@@ -80,8 +80,34 @@ START_TEST(it_runs_on_the_card_that_was_measured_with_caches_off)
 }
 END_TEST
 
+static const char *const failures[][3] = {
+    {"arg: o int[items] output",
+     "__attribute__((reqd_work_group_size(8, 1, 1))) kernel void k(global int *o) { "
+     "o[get_global_id(0)] = o[get_global_id(0) + 1] = 1; }",
+     "plain writes past the end of o"},
+    {"global: 1\narg: o float4[1] output\nexpect: o large.bin",
+     "kernel void k(global float4 *o) { *o = (float4)(as_float3((uint3)0x4B4B4B4B), "
+     "-as_float(0x3F3F3F3F)); }",
+     "o is NOT as expected"},
+};
+
+START_TEST(it_fails_where_clprobe_does)
+{
+    use_pocl();
+    write_file("large.bin", "KKKKKKKKKKKK????");
+    g_autofree char *text = g_strdup_printf("/*!\n%s\n!*/\n%s\n", failures[_i][0], failures[_i][1]);
+    write_file("p.cl", text);
+    expect(0, "wrote", "repro", "p.cl", "--timeout=600", "--output=out");
+    g_autoptr(Outcome) outcome =
+        run_program((const char *const[]){"bash", "-c", BUILD_AND_RUN, NULL});
+    assert_status(outcome, 1);
+    assert_holds(outcome->out, failures[_i][2]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, it_fails_where_clprobe_does, 0, (int)G_N_ELEMENTS(failures));
     tcase_add_test(tests, an_input_that_is_updated_in_place_is_restored);
     tcase_add_test(tests, it_runs_on_the_card_that_was_measured_with_caches_off);
     tcase_add_test(tests, a_first_launch_is_timed_on_the_host_clock);
