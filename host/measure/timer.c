@@ -6,7 +6,10 @@ static const gint64 AUDIT_NANOSECONDS = 500000000;
 /* Waking a driver's threads can take longer than a short launch, but not than one of this length.
  */
 static const gint64 UNMISTAKABLE_NANOSECONDS = 4000000;
-enum { AUDIT_GROWTH = 8 };
+/* On a busy machine every launch may wait that long for a core. Such a wait does not grow with the
+ * trips, so the host's time must be seen to, unless one more step would come near a watchdog. */
+static const gint64 LAST_STEP_NANOSECONDS = 50000000;
+enum { AUDIT_GROWTH = 8, SEEN_GROWTH = 4 };
 
 bool timer_stopped(const Timer *timer)
 {
@@ -65,8 +68,9 @@ gint64 timer_audit(Timer *timer, guint variant, size_t trips)
     Fastest asked;
     bool agreed = finds_agreement(timer, variant, trips, &asked);
     const size_t most = timer->binding->launch->max_trips / AUDIT_GROWTH;
-    for (Fastest longer = asked;
-         !agreed && longer.host < UNMISTAKABLE_NANOSECONDS && trips > 0 && trips <= most;)
+    const gint64 enough =
+        CLAMP(SEEN_GROWTH * asked.host, UNMISTAKABLE_NANOSECONDS, LAST_STEP_NANOSECONDS);
+    for (Fastest longer = asked; !agreed && longer.host < enough && trips > 0 && trips <= most;)
         agreed = finds_agreement(timer, variant, trips *= AUDIT_GROWTH, &longer);
     if (!agreed)
         stopwatch_distrust(&timer->watch, "are far shorter than the host clock shows");
