@@ -45,8 +45,8 @@ static bool append_diff(GString *patch, const char *name, const char *old, const
     const char *const words[] = {"diff", "-a", "-u", a, b, before, after, NULL};
     g_auto(GStrv) command = g_strdupv((GStrv)GSIZE_TO_POINTER(words));
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
-    if (!g_file_set_contents_full(before, old, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) ||
-        !g_file_set_contents_full(after, new, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+    if (!g_file_set_contents_full(before, old, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error) ||
+        !g_file_set_contents_full(after, new, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error))
         return false;
     int status = 0;
     if (!g_spawn_sync(NULL, command, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL,
