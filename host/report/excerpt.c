@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/lexer.h"
 #include "base/text.h"
 #include "report/macros.h"
 #include "report/text.h"
@@ -74,8 +75,7 @@ static char *tidied(const char *code, bool expanded)
 
 static bool starts_with_word(const char *text, const char *word)
 {
-    const char next = g_str_has_prefix(text, word) ? text[strlen(word)] : '_';
-    return !g_ascii_isalnum(next) && next != '_';
+    return g_str_has_prefix(text, word) && strspn(text, NAME_CHARACTERS) == strlen(word);
 }
 
 static bool starts_loop(const char *text)

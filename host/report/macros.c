@@ -27,6 +27,8 @@ typedef struct {
 typedef struct {
     GHashTable *macros; /* by name */
     gssize work_left;
+    int conditions;    /* the #if lines that are open */
+    int skipping_from; /* the one of them that is false, from 1; or 0 */
 } Expander;
 
 static void macro_free(void *data)
@@ -175,16 +177,33 @@ static bool holds(Expander *expander, const char *directive, const char *rest)
     return !g_str_equal(g_strstrip(value), "0");
 }
 
+static void follow(Expander *expander, const char *directive, const char *rest)
+{
+    const bool skipping = expander->skipping_from != 0;
+    const bool innermost_is_false = skipping && expander->skipping_from == expander->conditions;
+    if (g_str_has_prefix(directive, "if")) {
+        expander->conditions++;
+        if (!skipping && !holds(expander, directive, rest))
+            expander->skipping_from = expander->conditions;
+    } else if (g_str_equal(directive, "else") && (!skipping || innermost_is_false)) {
+        expander->skipping_from = skipping ? 0 : expander->conditions;
+    } else if (g_str_equal(directive, "endif")) {
+        expander->conditions--;
+        expander->skipping_from = innermost_is_false ? 0 : expander->skipping_from;
+    } else if (!skipping && g_str_equal(directive, "define")) {
+        define(expander, rest);
+    }
+}
+
 char *source_for_reading(const char *source, bool expand)
 {
     g_autoptr(GHashTable) macros =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, macro_free);
-    Expander expander = {macros, WORK_LIMIT};
+    Expander expander = {.macros = macros, .work_left = WORK_LIMIT};
     for (size_t i = 0; i < G_N_ELEMENTS(abridged); i++)
         define(&expander, abridged[i]);
     g_autoptr(GString) code = g_string_new(NULL);
     g_auto(GStrv) lines = logical_lines(source);
-    int depth = 0, skipping_from = 0;
     for (char **line = lines; *line; line++) {
         const char *text = g_strstrip(*line);
         const char *name = *text == '#' ? text + 1 + strspn(text + 1, " \t") : "";
@@ -192,17 +211,10 @@ char *source_for_reading(const char *source, bool expand)
         const char *rest = name + strlen(directive) + strspn(name + strlen(directive), " \t");
         const bool shapes_text = g_str_equal(directive, "define") || g_str_equal(directive, "line");
         if (!expand || *text != '#' || g_str_equal(directive, "pragma")) {
-            if (!skipping_from && !shapes_text)
+            if (!expander.skipping_from && !shapes_text)
                 g_string_append_c(g_string_append(code, text), '\n');
-        } else if (g_str_has_prefix(directive, "if")) {
-            if (++depth && !skipping_from && !holds(&expander, directive, rest))
-                skipping_from = depth;
-        } else if (g_str_equal(directive, "else") && (!skipping_from || skipping_from == depth)) {
-            skipping_from = skipping_from ? 0 : depth;
-        } else if (g_str_equal(directive, "endif")) {
-            skipping_from = skipping_from == depth-- ? 0 : skipping_from;
-        } else if (!skipping_from && g_str_equal(directive, "define")) {
-            define(&expander, rest);
+        } else {
+            follow(&expander, directive, rest);
         }
     }
     g_autofree char *text = expand ? expand_text(&expander, code->str, 0) : g_strdup(code->str);
