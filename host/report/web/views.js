@@ -82,6 +82,8 @@ function changesView() {
   const several = new Set(changes.map((one) => one.device)).size > 1;
   return [paragraph("Changed results come first, then slowdowns by size. The factor is the new time over the old, for the kernel that fared worst: " +
               "plain, as you would write it, or hand, optimised by hand. Open a line for its evidence.", "faint"),
+    paragraph("single is one work-item, parallel is many, and code is read from generated code. The verdict says whether the compiler " +
+              "optimises plain by itself (yes, partial, no), or else how hand compares with plain (faster, same, slower).", "faint"),
     table("changes", [sortingTitle("probe", "name"), "change", "kernel", "old", "new", sortingTitle("factor", "factor"), "verdict"],
       sorted(shown, order).map((one) => [
         [html("a", { tabindex: -1, href: address({ open: one.name, on: one.device }) }, breakable(one.name)),
