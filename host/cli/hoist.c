@@ -33,9 +33,12 @@ static bool publish(const Options *options, const Survey *survey, const char *sc
         return false;
     /* A patch on standard output has it to itself. */
     const bool is_piped = g_strcmp0(options->patch, "-") == 0;
-    g_autofree char *text = hoist_view(survey, options->format, output_has_colour(options),
-                                       is_piped ? NULL : options->patch);
-    return (is_piped && !options->output) || output_write(options->output, text, error);
+    const char *patch_path = is_piped ? NULL : options->patch;
+    g_autofree char *text =
+        options->format == FORMAT_HTML
+            ? hoist_page(survey, patch_path, scratch, error)
+            : hoist_view(survey, options->format, output_has_colour(options), patch_path);
+    return text && ((is_piped && !options->output) || output_write(options->output, text, error));
 }
 
 static bool judge_and_publish(const Options *options, Survey *survey, const char *scratch,

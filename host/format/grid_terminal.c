@@ -45,7 +45,8 @@ static void squeeze(Block *block)
         for (guint i = 1; i < block->count; i++) {
             if (block->widths[i] - block->least[i] >= block->widths[spare] - block->least[spare])
                 spare = i;
-            if (block->widths[i] > block->widths[widest])
+            /* A row is found by its name, so that is wrapped last. */
+            if (block->widths[i] > (widest ? block->widths[widest] : block->widths[0] / 2))
                 widest = i;
         }
         block->widths[block->widths[spare] > block->least[spare] ? spare : widest]--;

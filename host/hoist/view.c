@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "format/page.h"
 #include "hoist/patch.h"
+#include "report/html.h"
 
 static const Tone tones[] = {[OUTCOME_PATCHED] = TONE_GOOD,
                              [OUTCOME_UNTIMED] = TONE_MIXED,
@@ -122,19 +123,22 @@ static char *summary(const Survey *survey, const char *patch_path)
     return g_string_free(text, FALSE);
 }
 
+static char *gain_text(const Gain *gain)
+{
+    const char *probe = gain->workload->probe->info->name, *kernel = gain->workload->kernel;
+    g_autofree char *speedup = speedup_text(gain->speedup);
+    const bool is_named = strstr(probe, kernel);
+    return g_strdup_printf("With the patch, %s%s%s runs %s as fast on %s.", is_named ? "" : kernel,
+                           is_named ? "" : " of ", probe, speedup, gain->device);
+}
+
 static void print_all(GString *out, const Survey *survey, bool colour, const char *patch_path)
 {
     for (guint i = 0; i < survey->findings->len; i++)
         print_finding(out, survey->findings->pdata[i], colour);
     g_string_append(out, survey->findings->len ? "\n" : "");
     for (guint i = 0; i < survey->gains->len; i++) {
-        const Gain *gain = survey->gains->pdata[i];
-        const char *probe = gain->workload->probe->info->name, *kernel = gain->workload->kernel;
-        g_autofree char *speedup = speedup_text(gain->speedup);
-        const bool is_named = strstr(probe, kernel);
-        g_autofree char *line =
-            g_strdup_printf("With the patch, %s%s%s runs %s as fast on %s.", is_named ? "" : kernel,
-                            is_named ? "" : " of ", probe, speedup, gain->device);
+        g_autofree char *line = gain_text(survey->gains->pdata[i]);
         terminal_paragraph(out, line, 0, TONE_STRONG, colour);
     }
     g_autofree char *last = summary(survey, patch_path);
@@ -150,4 +154,54 @@ char *hoist_view(const Survey *survey, Format format, bool colour, const char *p
     GString *out = g_string_new(NULL);
     print_all(out, survey, colour, patch_path);
     return g_string_free(out, FALSE);
+}
+
+/* A source need not be UTF-8, and JSON must be. */
+static json_t *printable_json(const char *text)
+{
+    g_autofree char *shown = text_printable(text);
+    return json_string(shown);
+}
+
+static json_t *finding_json(const Finding *finding, const char *patch)
+{
+    json_t *trials = json_array();
+    for (guint d = 0; d < (finding->refusal ? 1 : finding->results->len); d++) {
+        const Ruling *result = finding->results->pdata[d];
+        g_autofree char *speedup =
+            result->has_speedup ? speedup_text(result->speedup) : g_strdup("");
+        json_array_append_new(trials, json_pack("{s:o,s:s,s:s,s:s,s:o}", "device",
+                                                printable_json(result->device), "outcome",
+                                                outcome_names[result->outcome], "tone",
+                                                tone_names[tones[result->outcome]], "speedup",
+                                                speedup, "note", printable_json(result->note)));
+    }
+    g_autofree char *file = finding_file(finding->path), *kernels = kernel_names(finding);
+    g_autofree char *place = g_strdup_printf("%s:%" G_GINT64_FORMAT, file, finding->line);
+    return json_pack("{s:o,s:o,s:s,s:o,s:o,s:b,s:o,s:o}", "place", printable_json(place), "kernel",
+                     printable_json(kernels), "kind", finding_kind_names[finding->kind],
+                     "expression", printable_json(finding->expression), "assumes",
+                     printable_json(finding->assumes), "inPatch", finding->in_patch, "patch",
+                     printable_json(patch), "trials", trials);
+}
+
+char *hoist_page(const Survey *survey, const char *patch_path, const char *scratch, GError **error)
+{
+    g_autoptr(json_t) findings = json_array();
+    for (guint i = 0; i < survey->findings->len; i++) {
+        const Finding *finding = survey->findings->pdata[i];
+        g_autofree char *patch = patch_text(finding->edits, survey->originals, scratch, error);
+        if (!patch)
+            return NULL;
+        json_array_append_new(findings, finding_json(finding, patch));
+    }
+    Html *html = html_begin("Work that is left in loops");
+    for (guint i = 0; i < survey->gains->len; i++) {
+        g_autofree char *line = gain_text(survey->gains->pdata[i]);
+        page_paragraph(html_page(html), TONE_GOOD, "%s", line);
+    }
+    g_autofree char *conclusion = summary(survey, patch_path);
+    page_paragraph(html_page(html), TONE_STRONG, "%s", conclusion);
+    html_section(html, "findings", g_steal_pointer(&findings));
+    return html_end(html, NULL);
 }

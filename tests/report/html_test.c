@@ -148,8 +148,30 @@ START_TEST(an_application_opens_with_its_time_by_kernel)
 }
 END_TEST
 
+START_TEST(a_finding_is_shown_with_its_patch)
+{
+    if (!have_program("chromium"))
+        return;
+    set_scene("device\n");
+    write_file(
+        "k.cl",
+        "kernel void k(global float *out, float x, int n)\n{\n    for (int i = 0; i < n; i++)\n"
+        "        out[i] = i * sin(x); // </script> \xE9\n}\n");
+    g_autoptr(Outcome) outcome = CLPROBE("hoist", AS_PAGE, "k.cl");
+    if (!have(outcome->status != 3, "libclang"))
+        return;
+    assert_status(outcome, 0);
+    g_autofree char *seen = visit("findings", "#q=sin");
+    assert_holds(seen, "places: k.cl:4, in k\n");
+    assert_holds(seen, "removed: - out[i] = i * sin(x); // &lt;/script&gt;");
+    assert_holds(seen, " = sin(x); | + out[i] = i * ");
+    assert_holds(seen, "others: 0\n");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_finding_is_shown_with_its_patch);
     tcase_add_test(tests, every_view_has_an_address_and_back_works);
     tcase_add_test(tests, the_summary_follows_every_filter_and_is_the_terminals);
     tcase_add_test(tests, a_fleet_that_disagrees_is_marked);

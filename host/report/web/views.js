@@ -94,13 +94,25 @@ function changesView() {
 const patchBlock = (patch) => html("pre", { class: "patch", tabindex: 0 }, patch.split(/(?<=\n)/).map((line) =>
   html("span", { class: { "+": "yes", "-": "no", "@": "faint" }[line[0]] }, line)));
 
+const OUTCOMES = { patched: "the rewrite is right and faster", hoisted: "the compiler does it already",
+                   "no-gain": "the rewrite is no faster", refused: "moving it is not safe, or cannot be written",
+                   untimed: "there is no launch to time it with" };
+
+function findingCard(finding) {
+  const lines = finding.trials.map(({ device, tone, outcome, speedup, note }) => html("p", {},
+    html("b", { class: tone }, outcome), device && ` on ${device}`, speedup && `, ${speedup}`, `: ${note}`));
+  const patch = finding.patch && patchBlock(finding.patch);
+  return html("section", { class: "card finding" }, html("h3", {}, `${finding.place}, in ${finding.kernel}`),
+    html("p", {}, `${finding.kind}: `, html("code", {}, finding.expression)), lines,
+    finding.assumes && paragraph(`It assumes ${finding.assumes}.`),
+    finding.inPatch ? patch : folded("The rewrite, which is not in the patch", patch));
+}
+
 function findingsView() {
-  const { conclusion, key, rows: findings } = data.findings;
-  return [html("p", { class: "answer" }, conclusion), paragraph(key, "faint"),
-    findings.filter((one) => matchesSearch(one.place, one.kernel, one.expression)).map((one) =>
-      html("section", { class: "card finding" }, html("h3", {}, `${one.place}, in ${one.kernel}`),
-        html("p", {}, `${one.kind}: `, html("code", {}, one.expression)),
-        table(undefined, ["device", "outcome", "speedup", "note"], one.trials.map((trial) =>
-          [trial.device, html("b", { class: trial.tone }, trial.outcome), trial.speedup, trial.note]), "wide"),
-        paragraph(one.assumes), one.patch && patchBlock(one.patch)))];
+  const shown = data.findings.filter((one) => matchesSearch(one.place, one.kernel, one.expression, one.trials.map((trial) => trial.outcome)));
+  const used = Object.entries(OUTCOMES).filter(([name]) => shown.some((one) => one.trials.some((trial) => trial.outcome === name)));
+  return [html("ul", { class: "key" }, used.map(([name, meaning]) => html("li", {}, html("b", {}, name), ` ${meaning}`)),
+      shown.some((one) => one.trials.some((trial) => trial.speedup)) &&
+        html("li", {}, html("b", {}, "9x (8 to 10)"), " how many times as fast the kernel gets, and its 99% interval")),
+    shown.map(findingCard)];
 }
