@@ -164,10 +164,9 @@ char *device_address(cl_device_id device)
         return g_strdup_printf("pci/%02x:%02x", pci[1], pci[2]);
     if (clGetDeviceInfo(device, TOPOLOGY_AMD, sizeof bytes, bytes, NULL) == CL_SUCCESS)
         return g_strdup_printf("pci/%02x:%02x", bytes[TOPOLOGY_BUS], bytes[TOPOLOGY_BUS + 1]);
-    /* NVIDIA's slot has the function in its lowest three bits. */
     if (clGetDeviceInfo(device, PCI_BUS_NV, sizeof *pci, &pci[1], NULL) == CL_SUCCESS &&
         clGetDeviceInfo(device, PCI_SLOT_NV, sizeof *pci, &pci[2], NULL) == CL_SUCCESS)
-        return g_strdup_printf("pci/%02x:%02x", pci[1], pci[2] >> 3);
+        return g_strdup_printf("pci/%02x:%02x", pci[1], pci[2]);
     return clGetDeviceInfo(device, UUID_KHR, UUID_BYTES, bytes, NULL) == CL_SUCCESS
                ? g_base64_encode(bytes, UUID_BYTES)
                : NULL;

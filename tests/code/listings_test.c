@@ -4,6 +4,7 @@
 
 #include "code/analysis/work.h"
 #include "code/readers/reader.h"
+#include "report/listing.h"
 #include "support/cli.h"
 #include "support/mutate.h"
 #include "support/suite.h"
@@ -125,6 +126,50 @@ START_TEST(a_guarded_scalar_jump_may_fall_through)
 }
 END_TEST
 
+/* What nvdisasm prints for sm_50: pairs in braces, CAL, and a stack of places to meet at. */
+START_TEST(old_sass_is_followed)
+{
+    Listing *listing = read_sass(
+        ".section .text.hand,\"ax\"\nhand:\n.section .text.plain,\"ax\"\nplain:\n"
+        "/*0008*/ { MOV R0, RZ ;\n/*0010*/ PBK `(.L_out) }\n.L_top:\n"
+        "/*0018*/ { IADD32I R0, R0, 0x2 ;\n/*0028*/ SSY `(.L_met) }\n"
+        "/*0030*/ @!P1 SYNC (*\"BRANCH_TARGETS .L_met\"*) }\n/*0038*/ CAL `(helper) ;\n"
+        "/*0048*/ SYNC (*\"BRANCH_TARGETS .L_met\"*);\n.L_met:\n"
+        "/*0050*/ { ISETP.GE.U32.AND P0, PT, R0, c[0x0] [0x150], PT ;\n/*0058*/ STG.E [R4], R2 }\n"
+        "/*0068*/ @P0 BRK (*\"BRANCH_TARGETS .L_out\"*);\n/*0070*/ BRA `(.L_top) ;\n.L_out:\n"
+        "/*0078*/ EXIT ;\nhelper:\n/*0088*/ FMUL R2, R2, R2 ;\n/*0090*/ FMUL R2, R2, R2 "
+        ";\n/*0098*/ RET ;\n");
+    g_autoptr(Cell) cell = analyse_pair(listing);
+    ck_assert_pstr_eq(cell->doubt, NULL);
+    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, (9 + 3) / 2.0);
+    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_accesses, 0.5);
+    ck_assert_int_eq(cell->variants[ROLE_PLAIN].resources.code_bytes, 0xa0);
+}
+END_TEST
+
+START_TEST(a_listing_is_whole_and_marks_what_the_other_lacks)
+{
+    g_autoptr(GString) text =
+        g_string_new(".entry hand()\n" BEGIN "div.rn.f32 %a, %a, %b;\nround:\n" WORK WORK
+                     "add.s32 %i, %i, 2;\nsetp.lt.u32 %p, %i, %n;\n@%p bra round;\nret;\n.entry "
+                     "plain()\n" BEGIN);
+    for (int i = 0; i < 200; i++)
+        g_string_append_printf(text, "xor.b32 %%x, %%x, %d;\n", i);
+    g_string_append(text, "top:\ndiv.rn.f32 %a, %a, %b;\n" WORK CLOSE("1") "ret;\n");
+    g_autoptr(Cell) cell = analyse_pair(read_ptx(text->str));
+    g_autofree char *plain = listing_text(cell, ROLE_PLAIN), *hand = listing_text(cell, ROLE_HAND);
+    assert_holds(plain, "xor.b32 %x, %x, 199\n");
+    assert_holds(plain, "- |   div.rn.f32 %a, %a, %b\n  |   mul.f32");
+    assert_holds(hand, "+   div.rn.f32");
+    assert_lacks(hand, "+ |");
+
+    /* A stored listing may be damaged. */
+    cell->variants[ROLE_PLAIN].detail[40] ^= 1;
+    cell->variants[ROLE_PLAIN].detail[100] = '\0';
+    ck_assert_ptr_null(listing_text(cell, ROLE_PLAIN));
+}
+END_TEST
+
 static const struct {
     double work[ROLE_COUNT], accesses;
     Verdict verdict;
@@ -151,8 +196,45 @@ START_TEST(counts_claim_no_more_than_they_show)
 }
 END_TEST
 
+/* Each is faster, the same or `yes` by its counts, but for one figure of the kernel that wins. */
+static const struct {
+    double work[ROLE_COUNT], accesses[ROLE_CONTROL];
+    Resources hand;
+    const char *reason;
+} handicaps[] = {
+    {{29, 56}, {4, 16}, {0}, "memory accesses"},
+    {{40, 20}, {8, 1}, {0}, "memory accesses"},
+    {{40, 20}, {0, 0}, {.spill_bytes = 64, .simd_width = 16, .occupancy = 8}, "spills"},
+    {{40, 20}, {0, 0}, {.simd_width = 8, .occupancy = 8}, "SIMD width"},
+    {{40, 20}, {0, 0}, {.simd_width = 16, .occupancy = 4}, "occupancy"},
+    {{20, 20}, {0, 0}, {.simd_width = 16, .occupancy = 16}, "occupancy"},
+    {{5, 4, 40}, {1, 0}, {.simd_width = 16, .occupancy = 8}, "memory accesses"},
+    {{4, 4, 40}, {0, 0}, {.simd_width = 32, .occupancy = 8}, "SIMD width"},
+};
+
+START_TEST(counts_decide_nothing_that_something_else_could)
+{
+    g_autoptr(Cell) cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
+    for (Role role = 0; role < ROLE_COUNT && handicaps[_i].work[role] > 0; role++) {
+        Measurement *variant = &cell->variants[role];
+        variant->kernel = g_strdup(role_names[role]);
+        variant->loop_work = variant->loop_least = handicaps[_i].work[role];
+        variant->loop_accesses = role < ROLE_CONTROL ? handicaps[_i].accesses[role] : 0;
+        variant->resources =
+            role == ROLE_HAND ? handicaps[_i].hand : (Resources){.simd_width = 16, .occupancy = 8};
+    }
+    const Judgement judgement = judge_cell(cell);
+    ck_assert_int_eq(judgement.verdict, VERDICT_UNCLEAR);
+    assert_holds(judgement.reason, handicaps[_i].reason);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, old_sass_is_followed);
+    tcase_add_test(tests, a_listing_is_whole_and_marks_what_the_other_lacks);
+    tcase_add_loop_test(tests, counts_decide_nothing_that_something_else_could, 0,
+                        (int)G_N_ELEMENTS(handicaps));
     tcase_add_loop_test(tests, each_instruction_set_gives_the_work_of_a_trip, 0,
                         (int)G_N_ELEMENTS(guarded));
     tcase_add_loop_test(tests, damaged_listings_give_a_count_or_a_doubt, 0,

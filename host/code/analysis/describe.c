@@ -69,7 +69,9 @@ static void add_lines(const Description *description, const Loop *loop, CountedL
                 continue;
             LoopLine *line = line_for(description, counted, instruction->position);
             add_counts(&line->trip, cost, (guint)counted->unrolled);
-            add_column(line->columns, instruction->position.column);
+            /* A copy only keeps a value at hand. */
+            if (instruction->operation != OP_ADD || instruction->read_count > 1)
+                add_column(line->columns, instruction->position.column);
             if (cost.stores > 0 && !instruction->guard && !line->always_stores)
                 line->always_stores = loop_always_runs(graph, loop, block);
         }
