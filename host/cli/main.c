@@ -50,7 +50,9 @@ static const CommandRow commands[] = {
      PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT | TAKES_THRESHOLD, 2, 2},
     {"accept", "[PATH...]", "Make the newest runs the baseline", command_accept, 0, 0, ANY_NUMBER},
     {"repro", "PROBE --output DIR", "Write a standalone reproducer for a vendor", command_repro,
-     TAKES_OUTPUT | TAKES_PROBE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS, 1, 1},
+     TAKES_OUTPUT | TAKES_PROBE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS |
+         TAKES_EXPECTED,
+     1, 1},
 };
 
 static char *overview(void)

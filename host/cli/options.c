@@ -78,6 +78,8 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
         {TAKES_STORE,
          WORD("baseline", 0, &options->baseline,
               "Fail on a changed result or a slowdown since the runs under PATH", "PATH")},
+        {TAKES_EXPECTED, WORD("baseline", 0, &options->baseline,
+                              "Expect the outputs of the baseline under PATH", "PATH")},
         {TAKES_THRESHOLD, WORD("threshold", 0, &words->threshold,
                                "The slowdown that fails (default: 10, on a CPU 35)", "PERCENT")},
         {TAKES_FORMAT, WORD("format", 0, &words->format, "table, csv, json, md or html", "F")},

@@ -27,6 +27,7 @@ typedef enum {
     TAKES_TYPE = 1 << 14,      /* --type */
     TAKES_READMES = 1 << 15,   /* --write-readmes */
     TAKES_PATCH = 1 << 16,     /* --patch */
+    TAKES_EXPECTED = 1 << 17,  /* --baseline, for a reproducer */
 } OptionSets;
 
 typedef struct {

@@ -188,7 +188,7 @@ bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inv
     return check_whole(gate, error);
 }
 
-static const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle)
+const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle)
 {
     guint index = 0;
     g_ptr_array_find(gate->handles, handle, &index);
@@ -269,13 +269,20 @@ void gate_advise(const Gatekeeper *gate, const char *results)
     if (gate->diff->driver_failed)
         say("a driver that does not load fails the gate: mend or remove it, or name the devices "
             "with -d");
-    bool acceptable = false;
-    for (guint i = 0; i < gate->diff->devices->len; i++)
-        acceptable = acceptable || diff_device_fails(gate->diff, gate->diff->devices->pdata[i]);
+    bool acceptable = false, reproducible = false;
+    for (guint i = 0; i < gate->diff->devices->len; i++) {
+        const DeviceDiff *device = gate->diff->devices->pdata[i];
+        acceptable |= diff_device_fails(gate->diff, device);
+        reproducible |= device->changed_results > 0 && device->after->outputs_folder;
+    }
     if (!acceptable)
         return;
     const char *baseline = gate->request.baseline;
     g_autofree char *quoted = g_shell_quote(baseline);
+    if (reproducible)
+        say("to show a vendor a changed result, run: clprobe repro FILE.cl --baseline %s --output "
+            "DIR",
+            quoted);
     if (gate->history->is_file)
         say("if this is the new normal, give --baseline a newer run, or a results folder");
     else if (results && is_within(results, baseline))

@@ -30,7 +30,10 @@ GStrv gate_known_names(const Gatekeeper *gate);
 bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inventory,
                 const GArray *jobs, GError **error);
 
-/* The seed of a chosen device's baseline, on which outputs compare; else `otherwise`. */
+/* What a chosen device is held to. */
+const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle);
+
+/* The seed of that baseline, on which outputs compare; else `otherwise`. */
 guint32 gate_seed(const Gatekeeper *gate, const DeviceHandle *handle, guint32 otherwise);
 
 /* Points the jobs at that device's baseline, for the counts of trips that it was measured at. */
@@ -49,3 +52,5 @@ void gate_advise(const Gatekeeper *gate, const char *results);
 /* Says so when a stored run is too noisy to show later that nothing changed, while there is still
  * time to make another. */
 void gate_warn_of_load(const Run *run);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gatekeeper, gate_free)

@@ -271,6 +271,12 @@ static bool both_have_outputs(const RunCell *before, const RunCell *after)
            after->cell->output_trips != UNKNOWN && same_range(before->cell, after->cell);
 }
 
+bool outputs_are_alike(const RunCell *before, const RunCell *after)
+{
+    return both_have_outputs(before, after) && before->run->seed == after->run->seed &&
+           before->cell->output_trips == after->cell->output_trips;
+}
+
 /* A run of format 1 kept no outputs. But they passed a check, so any that fail it are others. */
 static ResultChange compare_checks(const RunCell *before, const RunCell *after, char **words)
 {
@@ -296,8 +302,7 @@ ResultChange outputs_compare(const RunCell *before, const RunCell *after, char *
         compare_variant(before, after, role, &finding);
 
     const bool same_seed = before->run->seed == after->run->seed;
-    if (finding.result >= RESULT_UNCLEAR &&
-        !(same_seed && before->cell->output_trips == after->cell->output_trips)) {
+    if (finding.result >= RESULT_UNCLEAR && !outputs_are_alike(before, after)) {
         g_free(finding.words);
         return saying(RESULT_UNCLEAR, words,
                       g_strdup_printf("the outputs do not compare, as the baseline had another %s",
@@ -312,8 +317,7 @@ ResultChange outputs_compare(const RunCell *before, const RunCell *after, char *
 
 void outputs_note_variation(const RunCell *earlier, const RunCell *later)
 {
-    if (!both_have_outputs(earlier, later) ||
-        earlier->cell->output_trips != later->cell->output_trips)
+    if (!outputs_are_alike(earlier, later))
         return;
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const GPtrArray *outputs = later->cell->variants[role].outputs;

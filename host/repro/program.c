@@ -6,6 +6,7 @@
 #include "launch/compare.h"
 #include "launch/inputs.h"
 #include "measure/check.h"
+#include "measure/expect.h"
 #include "measure/shape.h"
 #include "opencl/program.h"
 #include "worker/environment.h"
@@ -158,6 +159,11 @@ static bool append_argument(const Writer *writer, guint position, const Range *r
     return true;
 }
 
+static bool is_held_to_baseline(const Launch *launch, const Cell *cell)
+{
+    return cell->output_trips != UNKNOWN && launch_has_expectations(launch);
+}
+
 static bool append_launch(const Writer *writer, const Cell *cell, GString *launches, GError **error)
 {
     const Launch *launch = writer->launch;
@@ -175,7 +181,10 @@ static bool append_launch(const Writer *writer, const Cell *cell, GString *launc
     append_sizes(launches, ", ", range.offset);
     const size_t usual = launch_has_trips(launch) ? MIN(FIRST_TRIPS, launch->max_trips) : 0;
     const size_t failing = usual && cell->note ? check_trips_in(cell->note) : 0;
-    g_string_append_printf(launches, ", %zu", failing ? failing : usual);
+    const size_t checked = failing ? failing : usual;
+    g_string_append_printf(launches, ", %zu",
+                           is_held_to_baseline(launch, cell) ? (size_t)cell->output_trips
+                                                             : checked);
     size_t timed[VARIANT_LIMIT];
     for (guint i = 0; i < VARIANT_LIMIT; i++)
         timed[i] = cell->variants[i].trips ? (size_t)cell->variants[i].trips : usual;
@@ -262,8 +271,9 @@ bool repro_add_program(GHashTable *files, const Launch *launch, const Run *run, 
     Writer writer = {files, launch, run, tables, false};
     bool any_ran = false;
     for (guint i = 0; i < run->cells->len; i++) {
-        writer.mismatched |= ((const Cell *)run->cells->pdata[i])->status == STATUS_MISMATCH;
-        any_ran |= was_run(run->cells->pdata[i]);
+        const Cell *cell = run->cells->pdata[i];
+        writer.mismatched |= cell->status == STATUS_MISMATCH || is_held_to_baseline(launch, cell);
+        any_ran |= was_run(cell);
     }
     append_setting(&writer);
     append_variants(&writer);

@@ -51,13 +51,15 @@ static void add_identity(Page *page, const Run *run)
     page_grid(page, grid);
 }
 
-static char *describe(const Launch *launch, Run *run)
+static char *describe(const Launch *launch, Run *run, const char *finding)
 {
     const ProbeInfo *probe = run->probes->pdata[0];
     const Cell *cell = run->cells->pdata[0];
     Page page = page_begin(FORMAT_MD, false, probe->name);
     if (*probe->about)
         page_paragraph(&page, TONE_PLAIN, "%s", probe->about);
+    if (finding)
+        page_paragraph(&page, TONE_PLAIN, "%s", finding);
     if (cell_variant_count(cell) == 1)
         page_paragraph(&page, TONE_PLAIN,
                        "main.c launches the kernel %s of probe.cl, compares its outputs with any "
@@ -84,11 +86,12 @@ static char *describe(const Launch *launch, Run *run)
     return page_end(&page);
 }
 
-bool repro_write(const char *folder, const Launch *launch, Run *run, GError **error)
+bool repro_write(const char *folder, const Launch *launch, Run *run, const char *finding,
+                 GError **error)
 {
     g_autoptr(GHashTable) files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
-    add_text(files, g_strdup("README.md"), describe(launch, run));
+    add_text(files, g_strdup("README.md"), describe(launch, run, finding));
     add_text(files, g_strdup("run.json"), run_to_text(run));
     const Cell *last = run->cells->pdata[run->cells->len - 1];
     for (Role role = 0; role < ROLE_COUNT; role++) {

@@ -80,6 +80,53 @@ START_TEST(outputs_are_held_to_the_baselines)
 }
 END_TEST
 
+/* Builds and runs the reproducer in `folder`. */
+static Outcome *run_reproducer(const char *folder)
+{
+    g_autoptr(Outcome) built = run_program((const char *const[]){
+        "env", "-C", folder, "cc", "main.c", "-lOpenCL", "-o", "repro", NULL});
+    assert_status(built, 0);
+    return run_program((const char *const[]){"env", "-C", folder, "./repro", NULL});
+}
+
+START_TEST(a_real_miscompilation_is_a_changed_result_that_shows_without_clprobe)
+{
+    use_pocl();
+    write_file(
+        "flag.cl",
+        "/*!\nplain: plain\nsource: " SOURCE_DIR "/cl/barrier/flag.cl\nglobal: 64\nlocal: 64\n"
+        "arg: in float[64] random 1 2\narg: out float[64] values 0\narg: trips uint trips\n!*/\n");
+    expect(0, "", "--results=results", "--timeout=600", "flag.cl");
+    expect(0, "agrees with them", "repro", "flag.cl", "--baseline=results", "--timeout=600",
+           "--output=old");
+    g_autoptr(Outcome) sound = run_reproducer("old");
+    assert_status(sound, 0);
+    assert_holds(sound->out, "out is as expected");
+    if (!use_extra_driver("pocl-7.1"))
+        return;
+    expect(1, "1 changed result", GATE, "--timeout=600", "flag.cl");
+    expect(0, "another result", "repro", "flag.cl", "--timeout=600", "--output=new");
+    g_autoptr(Outcome) wrong = run_reproducer("new");
+    assert_status(wrong, 1);
+    assert_holds(wrong->out, "out is NOT as expected");
+}
+END_TEST
+
+START_TEST(a_reproducer_is_of_the_shape_whose_result_changed)
+{
+    set_scene("device\n");
+    expect(0, "", "--results=mine", "--seed=7", "a.cl");
+    script_driver("acme", "device driver=2\noutput shape=parallel value=3\n");
+    expect(0, "the baseline gave 1, this driver gives 3", "repro", "a.cl", "--baseline=mine",
+           "--output=out");
+    g_autoptr(Outcome) ran = run_reproducer("out");
+    assert_status(ran, 1);
+    assert_lacks(ran->out, "single");
+    expect(0, "no whole outputs", "repro", "c.cl", "--baseline=mine", "--output=other");
+    expect(2, "nowhere", "repro", "a.cl", "--baseline=nowhere", "--output=third");
+}
+END_TEST
+
 START_TEST(a_changed_result_comes_first_and_can_be_accepted)
 {
     set_scene("device\n");
@@ -156,6 +203,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, outputs_are_held_to_the_baselines);
+    tcase_add_test(tests, a_real_miscompilation_is_a_changed_result_that_shows_without_clprobe);
+    tcase_add_test(tests, a_reproducer_is_of_the_shape_whose_result_changed);
     tcase_add_test(tests, a_changed_result_comes_first_and_can_be_accepted);
     tcase_add_test(tests, equal_outputs_are_stored_once_and_their_loss_is_no_pass);
     tcase_add_test(tests, the_catalogue_keeps_only_samples);
