@@ -108,6 +108,10 @@ void comparison_page(Page *page, const Index *index, bool all_rows)
 {
     g_autoptr(GPtrArray) kernels = kernels_in(index->rows);
     g_autoptr(GPtrArray) rows = select_rows(index->rows, row_is_single_kernel, false);
+    g_autofree char *heading =
+        index->devices->len == 1 ? device_heading(index->devices->pdata[0]) : NULL;
+    if (heading)
+        page_heading(page, heading);
     if (rows->len > 1)
         headline_page(page, index->devices);
     kernels_compare(page, index->devices, kernels);

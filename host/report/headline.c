@@ -252,6 +252,9 @@ static void add_table(Page *page, GPtrArray *headings)
                    !signs.timed     ? "(From code, not timed.)"
                    : signs.only_one ? ""
                                     : "(With many work-items.)");
+    if (wide && *((const Heading *)headings->pdata[0])->title)
+        page_paragraph(page, TONE_PLAIN, "This table is for %s.",
+                       ((const Heading *)headings->pdata[0])->title);
     page_grid(page, grid);
     add_key(page, &signs, wide);
 }

@@ -1,4 +1,5 @@
 /* Reports in each format, and text from drivers that must stay text in all of them. */
+#include "run/file.h"
 #include "support/cli.h"
 #include "support/findings.h"
 #include "support/scripted.h"
@@ -89,10 +90,14 @@ END_TEST
 START_TEST(where_timing_and_code_disagree_both_are_shown)
 {
     enter_sandbox();
-    assert_shell("sed -E "
-                 "'/licm.guarded.*\"evidence\":\"code\"/s/\"loop_work\":[0-9.]+/\"loop_work\":4.8/"
-                 "' " SOURCE_DIR "/tests/run/format-1.json >run.json",
-                 "");
+    g_autoptr(Run) run = run_read(SOURCE_DIR "/tests/run/format-1.json", NULL);
+    for (guint i = 0; i < run->cells->len; i++) {
+        Measurement *variants = ((Cell *)run->cells->pdata[i])->variants;
+        variants[ROLE_PLAIN].loop_work = variants[ROLE_HAND].loop_work;
+        variants[ROLE_PLAIN].loop_accesses = variants[ROLE_HAND].loop_accesses;
+    }
+    g_autofree char *text = run_to_text(run);
+    write_file("run.json", text);
     expect(0, "; code: yes", "report", "--format=md", "run.json");
 }
 END_TEST
