@@ -40,3 +40,7 @@ foreach(suite IN LISTS suites)
   add_dependencies(${name} clprobe scripted application)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+file(GLOB hazards CONFIGURE_DEPENDS hoist/hazards/*.c)
+add_executable(hazards ${hazards})
+target_link_libraries(hazards PRIVATE clprobe_core)

@@ -21,7 +21,7 @@ static const struct {
      "get_local_linear_id get_image_width get_image_height get_image_depth get_image_dim "
      "get_image_array_size get_image_channel_order get_image_channel_data_type "
      "get_sub_group_size get_max_sub_group_size get_num_sub_groups get_sub_group_id "
-     "get_sub_group_local_id",
+     "get_sub_group_local_id __builtin_inf* __builtin_nan* __builtin_huge_val*",
      PURE(0)},
     {"abs abs_diff add_sat hadd rhadd clamp clz ctz mad_hi mad_sat max min mul_hi rotate sub_sat "
      "upsample popcount mad24 mul24 fabs fmax fmin copysign ceil floor rint trunc fma mad sign "

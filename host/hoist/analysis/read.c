@@ -305,6 +305,8 @@ static const struct {
     {CXCursor_ReturnStmt, NODE_RETURN},
     {CXCursor_GotoStmt, NODE_GOTO},
     {CXCursor_NullStmt, NODE_EMPTY},
+    {CXCursor_StructDecl, NODE_TYPE},
+    {CXCursor_UnionDecl, NODE_TYPE},
 };
 
 static void fill_node(Reader *reader, CXCursor cursor, const GArray *children, Node *node)
@@ -317,7 +319,7 @@ static void fill_node(Reader *reader, CXCursor cursor, const GArray *children, N
         row++;
     if (row == G_N_ELEMENTS(kinds) || node->depth > DEPTH_LIMIT) {
         give_up(reader, row < G_N_ELEMENTS(kinds)   ? "is nested too deeply"
-                        : clang.isDeclaration(kind) ? "declares a type or a function"
+                        : clang.isDeclaration(kind) ? "declares a typedef, an enum or a function"
                                                     : "has a construct that hoist cannot read");
         return;
     }
@@ -351,7 +353,7 @@ static void fill_node(Reader *reader, CXCursor cursor, const GArray *children, N
         read_loop(reader, cursors, count, node);
     } else if (node->kind == NODE_MEMBER) {
         give_up(reader, "has an expression that hoist cannot read");
-    } else if (node->kind != NODE_GOTO) {
+    } else if (node->kind != NODE_GOTO && node->kind != NODE_TYPE) {
         add_children(reader, node, cursors, count);
     }
 }
@@ -451,6 +453,18 @@ static Function *declare_function(Reader *reader, const char *name)
     return function;
 }
 
+static void note_type_names(Reader *reader, CXCursor cursor)
+{
+    const enum CXCursorKind kind = clang.getCursorKind(cursor);
+    if (kind == CXCursor_TypedefDecl || kind == CXCursor_EnumConstantDecl) {
+        g_hash_table_add(reader->unit->type_names, GSIZE_TO_POINTER(name_of(reader, cursor)));
+        g_hash_table_add(reader->unit->global_names, GSIZE_TO_POINTER(name_of(reader, cursor)));
+    }
+    g_autoptr(GArray) members = kind == CXCursor_EnumDecl ? syntax_children(cursor) : NULL;
+    for (guint i = 0; members && i < members->len; i++)
+        note_type_names(reader, g_array_index(members, CXCursor, i));
+}
+
 Unit *unit_read(const Syntax *syntax, IsTrialBrace *is_trial_brace, void *data)
 {
     Unit *unit = unit_new();
@@ -470,6 +484,7 @@ Unit *unit_read(const Syntax *syntax, IsTrialBrace *is_trial_brace, void *data)
             continue;
         if (kind == CXCursor_MacroDefinition && !layer_of(&reader, cursor).file)
             g_hash_table_add(unit->open_names, GSIZE_TO_POINTER(name)); /* by an option */
+        note_type_names(&reader, cursor);
         if (kind == CXCursor_FunctionDecl && clang.isCursorDefinition(cursor)) {
             declare_function(&reader, name);
             g_array_append_val(definitions, cursor);

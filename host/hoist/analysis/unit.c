@@ -14,6 +14,7 @@ Unit *unit_new(void)
     unit->functions = unit_list(unit);
     unit->macros = unit_table(unit, g_str_hash, g_str_equal);
     unit->global_names = unit_table(unit, g_str_hash, g_str_equal);
+    unit->type_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->open_names = unit_table(unit, g_str_hash, g_str_equal);
     return unit;
 }

@@ -94,6 +94,7 @@ typedef enum {
     NODE_CONTINUE,
     NODE_RETURN,
     NODE_GOTO,
+    NODE_TYPE, /* of a struct or a union */
     NODE_EMPTY,
 } NodeKind;
 
@@ -188,6 +189,7 @@ typedef struct {
     GPtrArray *files, *functions;
     GHashTable *macros;       /* names, the compiler's own among them */
     GHashTable *global_names; /* all that is declared at program scope */
+    GHashTable *type_names;   /* the typedefs and the enumerators among them */
     GHashTable *open_names;   /* macros and types that may mean something else in another build */
     GPtrArray *memory, *lists, *arrays, *tables;
     GStringChunk *texts;

@@ -12,8 +12,9 @@ typedef struct {
     const char *relaxed; /* the build option that allows inexact maths, or NULL */
     bool will_judge;     /* so controls and guesses are of use */
     GPtrArray *findings;
-    GHashTable *spans;   /* the nodes whose spans the edits rely on */
-    GHashTable *claimed; /* places that may be kept in a register, so their text must not move */
+    GHashTable *spans;     /* the nodes whose spans the edits rely on */
+    GHashTable *claimed;   /* places that may be kept in a register, so their text must not move */
+    GHashTable *explained; /* places whose sum was refused */
     GHashTable *regions, *moves, *parts, *names;
 } Context;
 

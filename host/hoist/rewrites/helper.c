@@ -55,7 +55,7 @@ static bool gather(const Context *context, const Function *helper, const Node *n
             continue;
         g_ptr_array_add(part->definitions, GSIZE_TO_POINTER(declarator));
         if (declarator->count == 0 || !layout_declaration(declarator).file ||
-            !name_is_unique(context, helper, variable) ||
+            !name_is_unique(context, helper, helper->body, variable) ||
             !gather(context, helper, declarator->children[0], part))
             return false;
     }
@@ -217,9 +217,10 @@ static const Split *split_helper(Context *context, const Function *helper, const
     const Node *parent = part->node->parent;
     /* A variable that holds just the part becomes the parameter. */
     const Variable *held = parent->kind == NODE_DECLARATOR ? parent->variable : NULL;
-    if (held && (held->writes->len > 0 || held->in_memory || held->type.is_volatile ||
-                 !type_is_arithmetic(&held->type) || parent->parent->parent->kind != NODE_BLOCK ||
-                 !layout_declaration(parent).file || !name_is_unique(context, helper, held)))
+    if (held &&
+        (held->writes->len > 0 || held->in_memory || held->type.is_volatile ||
+         !type_is_arithmetic(&held->type) || parent->parent->parent->kind != NODE_BLOCK ||
+         !layout_declaration(parent).file || !name_is_unique(context, helper, helper->body, held)))
         held = NULL;
     split->type = held ? type_for_variable(draft, held) : type_for(draft, part->node);
     if (!split->type || !can_split(draft, helper, part))

@@ -115,7 +115,7 @@ static void visit(const Walk *walk, const Node *node, bool is_explained)
         refused = draft_new(context);
         draft_refuse(refused, "%s", invariance.reason);
     }
-    if (refused && !is_explained)
+    if (refused && !is_explained && !g_hash_table_contains(context->explained, node))
         draft_finish(refused, kind_of(context, node), node, cost, NULL);
     for (unsigned i = 0; i < node->count; i++)
         visit(walk, node->children[i], is_explained || refused);

@@ -100,6 +100,11 @@ static bool needs_braces(const Node *loop)
     return parent->kind != NODE_BLOCK || (parent->parent && parent->parent->kind == NODE_SWITCH);
 }
 
+const Node *layout_scope(const Node *loop)
+{
+    return needs_braces(loop) ? loop : loop->parent;
+}
+
 bool layout_check_loop(Draft *draft, const Node *loop)
 {
     if (!draft_needs_span(draft, loop))
@@ -115,6 +120,9 @@ bool layout_check_loop(Draft *draft, const Node *loop)
         obstacle = "the loop's head follows a directive";
     else if (strlen(file->text) != file->length)
         obstacle = "the file holds a zero byte";
+    for (unsigned id = loop->id; id <= loop->last_id; id++)
+        if (context_node(draft->context, id)->kind == NODE_TYPE)
+            obstacle = "the loop declares a type";
     return obstacle ? draft_refuse(draft, "%s", obstacle) : !draft->refusal;
 }
 
@@ -126,6 +134,18 @@ static int head_of(const Node *loop)
     return head;
 }
 
+/* As the function's first block under a statement has it. */
+static bool puts_braces_apart(const Context *context)
+{
+    for (guint id = 1; id < context->function->nodes->len; id++) {
+        const Node *node = context_node(context, id);
+        if (node->kind == NODE_BLOCK && node->parent->kind != NODE_BLOCK &&
+            token_is(node->extent.file, node->extent.first, "{"))
+            return starts_line(node->extent.file, node->extent.first);
+    }
+    return false;
+}
+
 static void add_braces(Draft *draft, const Node *loop)
 {
     Unit *unit = draft->context->unit;
@@ -134,11 +154,15 @@ static void add_braces(Draft *draft, const Node *loop)
     const int parent = file->tokens[before].partner >= 0 ? file->tokens[before].partner : before;
     const bool is_apart = starts_line(file, head_of(loop));
     const int last = is_apart ? with_comment_beside(file, loop->span.last) : loop->span.last;
-    draft_insert(draft, file, file->tokens[before].end, 0, " {");
+    const char *new_line = unit_printf(unit, "%s%s", line_end_at(file, end_of(file, last)),
+                                       indent_at(unit, file, file->tokens[parent].start));
+    if (is_apart && puts_braces_apart(draft->context))
+        draft_insert(draft, file, end_of(file, with_comment_beside(file, before)), 0,
+                     unit_printf(unit, "%s{", new_line));
+    else
+        draft_insert(draft, file, file->tokens[before].end, 0, " {");
     draft_insert(draft, file, end_of(file, last), -4 * (int)loop->depth,
-                 is_apart ? unit_printf(unit, "%s%s}", line_end_at(file, end_of(file, last)),
-                                        indent_at(unit, file, file->tokens[parent].start))
-                          : " }");
+                 unit_printf(unit, "%s}", is_apart ? new_line : " "));
 }
 
 void layout_before_loop(Draft *draft, const Node *loop, const Node *origin, FindingKind kind,

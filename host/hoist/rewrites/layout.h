@@ -12,6 +12,8 @@ bool layout_check_loop(Draft *draft, const Node *loop);
 void layout_before_loop(Draft *draft, const Node *loop, const Node *origin, FindingKind kind,
                         const char *text);
 void layout_after_loop(Draft *draft, const Node *loop, const Node *origin, const char *text);
+/* The statement that a declaration before the loop is visible in. */
+const Node *layout_scope(const Node *loop);
 /* On the line above its head. False when the loop shares a line or has a pragma already. */
 bool layout_pragma(Draft *draft, const Node *loop, const char *text);
 

@@ -222,7 +222,7 @@ static bool move_declaration(Move *move, const Node *value, const Variable *vari
         variable->writes->len > 0 || variable->in_memory || variable->type.is_volatile ||
         placement->guard.search ||
         (placement->guard.condition && !type_is_arithmetic(&value->type)) ||
-        !name_is_unique(context, context->function, variable))
+        !name_is_unique(context, context->function, layout_scope(placement->loop), variable))
         return false;
     const Span statement = layout_declaration(declarator), span = value->span;
     if (!statement.file)

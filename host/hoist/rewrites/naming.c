@@ -105,24 +105,29 @@ const char *name_fresh(Context *context, const Function *function, const char *w
     }
 }
 
-bool name_is_unique(const Context *context, const Function *function, const Variable *variable)
+bool name_is_unique(const Context *context, const Function *function, const Node *scope,
+                    const Variable *variable)
 {
-    for (guint i = 0; i < function->variables->len; i++) {
-        const Variable *other = function->variables->pdata[i];
-        if (other != variable && strcmp(other->name, variable->name) == 0)
+    for (guint i = 0; i < function->parameters; i++)
+        if (strcmp(((const Variable *)function->variables->pdata[i])->name, variable->name) == 0)
+            return false;
+    for (unsigned id = scope->id; id <= scope->last_id; id++) {
+        const Node *node = function->nodes->pdata[id];
+        if (node_is(node, NODE_CALL, variable->name) ||
+            (node->variable && node->variable != variable &&
+             strcmp(node->variable->name, variable->name) == 0))
             return false;
     }
-    for (guint i = 0; i < function->nodes->len; i++)
-        if (node_is(function->nodes->pdata[i], NODE_CALL, variable->name))
-            return false;
-    return !is_taken_everywhere(context->unit, variable->name);
+    /* The tree does not name enumerators and typedefs. */
+    return !g_hash_table_contains(context->unit->macros, variable->name) &&
+           !g_hash_table_contains(context->unit->type_names, variable->name);
 }
 
 static const char *word_of_variable(const Variable *variable)
 {
     const Node *declarator = variable->declarator;
     const Variable *first = declarator ? declarator->parent->children[0]->variable : variable;
-    return first->type.kind == variable->type.kind ? first->type_word : NULL;
+    return first && first->type.kind == variable->type.kind ? first->type_word : NULL;
 }
 
 /* The words that the operands of an expression are declared with. */

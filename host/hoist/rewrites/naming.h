@@ -9,8 +9,9 @@ const char *name_for(Unit *unit, const Node *node);
 /* `wish`, or the nearest name that means nothing yet in `function`; with NULL, in the unit. */
 const char *name_fresh(Context *context, const Function *function, const char *wish);
 
-/* Whether the variable's name means nothing else anywhere in the function. */
-bool name_is_unique(const Context *context, const Function *function, const Variable *variable);
+/* Whether the variable's name means nothing else anywhere in `scope`, a statement of `function`. */
+bool name_is_unique(const Context *context, const Function *function, const Node *scope,
+                    const Variable *variable);
 
 /* An arithmetic type as the author would write it: by the typedef or the macro that its operands
  * are declared with. Refuses, with NULL, where another build would need another type. */

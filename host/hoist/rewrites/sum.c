@@ -208,8 +208,8 @@ void rewrite_sums(Context *context)
         const Sum sum = promote_from(context, node_loop(place), store);
         for (guint use = 0; use < sum.uses->len; use++) {
             g_hash_table_add(done, GSIZE_TO_POINTER(use_node(&sum, use)));
-            if (!sum.draft->refusal)
-                g_hash_table_add(context->claimed, GSIZE_TO_POINTER(use_node(&sum, use)));
+            g_hash_table_add(sum.draft->refusal ? context->explained : context->claimed,
+                             GSIZE_TO_POINTER(use_node(&sum, use)));
         }
         g_ptr_array_add(sum.draft->sites, GSIZE_TO_POINTER(place));
         /* A store that nothing reads is no sum, and seldom worth a word. */
