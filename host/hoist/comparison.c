@@ -124,7 +124,8 @@ static void sum_up(Comparison *comparison)
         is_faster |= answer->is_faster;
         is_worse |= answer->is_slower || answer->is_wrong;
         is_known |= !answer->failure;
-        comparison->best = MAX(comparison->best, answer->speedup.middle);
+        if (answer->speedup.middle > comparison->best.middle)
+            comparison->best = answer->speedup;
     }
     comparison->is_safe = is_known && !is_worse;
     comparison->is_gain = comparison->is_safe && is_faster;

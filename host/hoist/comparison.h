@@ -19,9 +19,9 @@ typedef struct {
     bool is_answered;
     guint devices;
 
-    bool is_gain; /* faster somewhere, and `is_safe` */
-    bool is_safe; /* slower nowhere, wrong nowhere, and answered somewhere */
-    double best;  /* the highest speed-up */
+    bool is_gain;  /* faster somewhere, and `is_safe` */
+    bool is_safe;  /* slower nowhere, wrong nowhere, and answered somewhere */
+    Interval best; /* the highest speed-up */
 } Comparison;
 
 /* The groups of the survey's workloads that have findings. */

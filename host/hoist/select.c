@@ -50,7 +50,7 @@ static bool adds_nothing(const GPtrArray *set, const Finding *finding)
     return edits_merge(edits, finding->edits) && edits->len == before;
 }
 
-/* The smallest of the untried rewrites that gain alone about as much as any of them. */
+/* The smallest of the untried rewrites that may gain alone as much as any of them. */
 static Candidate *next_best(const Choice *choice, GHashTable *tried)
 {
     Candidate *chosen = NULL;
@@ -60,8 +60,8 @@ static Candidate *next_best(const Choice *choice, GHashTable *tried)
             Candidate *candidate = candidate_at(choice, i);
             if (!candidate->alone->is_gain || g_hash_table_contains(tried, candidate))
                 continue;
-            best = MAX(best, candidate->alone->best);
-            if (pass == 1 && candidate->alone->best >= best * AS_GOOD &&
+            best = MAX(best, candidate->alone->best.low);
+            if (pass == 1 && candidate->alone->best.high >= best * AS_GOOD &&
                 (!chosen ||
                  edits_size(candidate->finding->edits) < edits_size(chosen->finding->edits)))
                 chosen = candidate;
@@ -159,7 +159,8 @@ static void keep_unrolling(Choice *choice)
                is_same_loop(g_array_index(tries, Candidate, i).finding, first->finding);
              i++) {
             const Candidate *next = &g_array_index(tries, Candidate, i);
-            if (next->alone->is_gain && (!best || next->alone->best * AS_GOOD > best->alone->best))
+            if (next->alone->is_gain &&
+                (!best || next->alone->best.low * AS_GOOD > best->alone->best.middle))
                 best = next;
         }
         if (best) {

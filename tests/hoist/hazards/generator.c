@@ -98,7 +98,7 @@ static const char *const expressions[] = {
     "($E * 2u PLUS($V))",
     "CAPTURED",
     "convert_uint_sat($F * 99.0f)",
-    "rotate($E, $V)",
+    "rotate((uint)($E), $V)",
     "(uint)sizeof($V / $V)",
 };
 static const char *const floats[] = {
