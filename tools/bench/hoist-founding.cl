@@ -6,7 +6,7 @@ arg: a     double[256*100] random 0 1
 arg: b     double[256*100] random 0 1
 arg: c     double[256*100] output
 arg: seeds uint[10]        values 1
-arg: rows  uint            32
+arg: rows  uint            256
 !*/
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
