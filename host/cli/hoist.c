@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/probe_choice.h"
 #include "device/select.h"
+#include "hoist/counting.h"
 #include "hoist/patch.h"
 #include "hoist/timing.h"
 #include "hoist/view.h"
@@ -41,20 +42,40 @@ static bool publish(const Options *options, const Survey *survey, const char *sc
     return text && ((is_piped && !options->output) || output_write(options->output, text, error));
 }
 
+static GPtrArray *open_targets(const Options *options, const WorkerSettings *settings,
+                               GError **error)
+{
+    g_autoptr(GPtrArray) handles = g_ptr_array_new_with_free_func((GDestroyNotify)handle_free);
+    for (char **target = options->targets; *target; target++) {
+        DeviceHandle *handle = handle_for_target(settings, *target, error);
+        if (!handle) {
+            g_prefix_error(error, "%s: ", *target);
+            return NULL;
+        }
+        g_ptr_array_add(handles, handle);
+    }
+    return g_steal_pointer(&handles);
+}
+
 static bool judge_and_publish(const Options *options, Survey *survey, const char *scratch,
                               GError **error)
 {
     const PoolSettings settings = {.worker = {scratch, options->timeout, options->verbose},
                                    .seed = options->seed,
                                    .workers = options->jobs};
-    g_autoptr(Inventory) inventory = has_trials(survey) ? discover(&settings.worker) : NULL;
+    g_autoptr(GPtrArray) targets = open_targets(options, &settings.worker, error);
+    if (!targets)
+        return false;
+    g_autoptr(Inventory) inventory =
+        targets->len == 0 && has_trials(survey) ? discover(&settings.worker) : NULL;
     g_autoptr(GPtrArray) handles =
         inventory && !interrupted() ? select_devices(inventory, options, NULL, error) : NULL;
     if (inventory && !handles)
         return interrupted();
-    Judge *judge = handles ? timing_judge_new(handles, &settings,
+    Judge *judge = handles            ? timing_judge_new(handles, &settings,
                                               options->parallel ? SHAPE_PARALLEL : SHAPE_SINGLE)
-                           : NULL;
+                   : targets->len > 0 ? counting_judge_new(targets, &settings)
+                                      : NULL;
     select_findings(survey, judge);
     const bool is_written = interrupted() || publish(options, survey, scratch, error);
     if (judge)
@@ -64,6 +85,11 @@ static bool judge_and_publish(const Options *options, Survey *survey, const char
 
 ExitStatus command_hoist(const Options *options, GError **error)
 {
+    if (options->targets[0] && (options->devices[0] || options->all_platforms)) {
+        fail(error, ERROR_INPUT,
+             "--target judges rewrites by their code, and a device by their time; choose one");
+        return EXIT_USAGE;
+    }
     interrupt_catch();
     g_autoptr(GPtrArray) probes = probes_asked_for(options, error);
     if (!probes || !output_check(options, error) ||
@@ -72,7 +98,8 @@ ExitStatus command_hoist(const Options *options, GError **error)
     g_autoptr(Scratch) scratch = scratch_new(error);
     if (!scratch)
         return EXIT_USAGE;
-    g_autoptr(Survey) survey = survey_new(probes, READ_ONLY(options->option_sets), true);
+    g_autoptr(Survey) survey =
+        survey_new(probes, READ_ONLY(options->option_sets), !options->targets[0]);
     for (guint i = 0; i < survey->failures->len && !interrupted(); i++) {
         const GError *failure = survey->failures->pdata[i];
         say("%s", failure->message);

@@ -5,6 +5,7 @@
 #include "code/code.h"
 #include "device/registry.h"
 #include "device/select.h"
+#include "hoist/left.h"
 #include "os/interrupt.h"
 #include "probe/catalogue.h"
 #include "report/kernels.h"
@@ -60,8 +61,16 @@ static bool add_devices(const Inventory *inventory, const Options *options, bool
 
 static char *view_kernels(const Invocation *invocation, const GPtrArray *runs, const Style *style)
 {
-    (void)invocation;
-    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+    if (style->format == FORMAT_CSV || style->format == FORMAT_JSON)
+        return report_kernels(runs, NULL, style);
+    g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < runs->len; i++)
+        g_ptr_array_add(targets, target_title(runs->pdata[i]));
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GPtrArray) remarks = left_in_loops(
+        invocation->probes, READ_ONLY(invocation->options->option_sets), runs, targets, &problem);
+    if (problem)
+        say("not all invariant work is marked: %s", problem->message);
     return report_kernels(runs, remarks, style);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     bool is_faster, is_slower; /* beyond doubt and beyond noise; and probably */
     bool is_hoisted;           /* the control is clearly dearer, and the rewrite is no faster */
     bool has_speedup;
-    Interval speedup;
+    Interval speedup;     /* without has_speedup, its middle may still rank the rewrites */
+    const char *evidence; /* what it rests on, when that is no timing; or NULL */
 } Answer;
 
 typedef struct {
@@ -27,4 +28,5 @@ struct Judge {
     /* Each call must gather fresh evidence. */
     void (*answer)(Judge *judge, const Survey *survey, Trial *trials, guint count);
     void (*free)(Judge *judge);
+    bool only_counts; /* unrolling always lowers a count, so it is not asked about */
 };

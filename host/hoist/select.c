@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "hoist/comparison.h"
 #include "os/interrupt.h"
 
@@ -246,6 +247,8 @@ static void add_result(const Choice *choice, const Candidate *candidate, guint d
                                             : "the rewrite is no faster",
                         finding->in_patch ? "; it is in the patch for another device" : "", NULL);
     }
+    if (answer->evidence)
+        text_take(&note, g_strconcat(note, "; ", answer->evidence, NULL));
     Ruling *result =
         finding_add_result(finding, choice->group->judge->devices->pdata[d], outcome, note);
     result->has_speedup = answer->has_speedup;
@@ -292,7 +295,8 @@ static void choose(Group *group, GPtrArray *patch)
     comparisons_run(group);
     keep_those_that_add(&choice);
     keep_those_that_add_together(&choice);
-    keep_unrolling(&choice);
+    if (!group->judge->only_counts)
+        keep_unrolling(&choice);
     confirm(&choice);
     for (guint i = 0; i < candidates->len; i++)
         for (guint d = 0; d < group->judge->devices->len; d++)

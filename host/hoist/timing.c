@@ -98,7 +98,8 @@ static void timing_free(Judge *judge)
 Judge *timing_judge_new(const GPtrArray *handles, const PoolSettings *settings, Shape shape)
 {
     TimingJudge *timing = g_new(TimingJudge, 1);
-    *timing = (TimingJudge){{g_ptr_array_new(), answer, timing_free}, handles, *settings, shape};
+    *timing =
+        (TimingJudge){{g_ptr_array_new(), answer, timing_free, false}, handles, *settings, shape};
     timing->settings.progress = on_progress;
     timing->settings.keeps_worker = true;
     for (guint i = 0; i < handles->len; i++)

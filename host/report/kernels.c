@@ -344,6 +344,10 @@ char *report_kernels(const GPtrArray *runs, const GPtrArray *remarks, const Styl
         page_heading(&page, "Invariant work that was left in a loop");
     for (guint i = 0; i < remarks->len; i++)
         page_paragraph(&page, TONE_PLAIN, "%s", (const char *)remarks->pdata[i]);
+    if (remarks->len > 0)
+        page_paragraph(
+            &page, TONE_FAINT,
+            "`clprobe hoist --target` counts what rewriting it saves, and writes a patch.");
     if (style->all_rows)
         add_listings(&page, kernels);
     else

@@ -3,7 +3,8 @@
 
 #include "report/report.h"
 
-/* `runs` holds a Run * for each target. `remarks` (char *) are further paragraphs. */
+/* `runs` holds a Run * for each target. `remarks` (char *) tell of the invariant work in the
+ * loops; CSV and JSON need none. */
 char *report_kernels(const GPtrArray *runs, const GPtrArray *remarks, const Style *style);
 
 /* How the run's target is called in these tables, such as "amd:gfx1030". */

@@ -43,7 +43,7 @@ static const Field loop_fields[] = {
     {FIELD(CountedLoop, depth, INTEGER), .fallback = 1},
     {FIELD(CountedLoop, unrolled, INTEGER), .fallback = 1},
     {FIELD(CountedLoop, trip, RECORD), .schema = &counts_schema},
-    {FIELD(CountedLoop, nested, REAL)},
+    {FIELD(CountedLoop, written, FLAG)},
     {FIELD(CountedLoop, lines, RECORDS), .schema = &loop_line_schema},
     {0},
 };

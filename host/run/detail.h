@@ -27,10 +27,11 @@ typedef struct {
 
 typedef struct {
     Quote at;
+    bool
+        written; /* its line has a `for` or a `while`; a built-in's loop has the line of its call */
     gint64 depth;     /* 1 for an outermost loop */
     gint64 unrolled;  /* the trips in one pass through its code */
     Counts trip;      /* on the dearest path, with calls and without the loops inside */
-    double nested;    /* the instructions of a trip, with the loops inside */
     GPtrArray *lines; /* LoopLine * */
 } CountedLoop;
 

@@ -33,8 +33,7 @@ static bool is_below(gint64 figure, gint64 other)
     return figure != UNKNOWN && other != UNKNOWN && figure < other;
 }
 
-/* What could make `own` slower than `other`, though it has no more instructions; or NULL. */
-static const char *handicap(const Measurement *own, const Measurement *other)
+const char *code_handicap(const Measurement *own, const Measurement *other)
 {
     const Resources *mine = &own->resources, *theirs = &other->resources;
     if (own->loop_accesses > other->loop_accesses)
@@ -63,10 +62,10 @@ static const char *doubt_about_pair(const Measurement *plain, const Measurement 
     const Measurement *loser = winner == plain ? hand : plain;
     if (winner->loop_accesses > 0)
         return MEMORY_DECIDES;
-    if (handicap(winner, loser))
-        return handicap(winner, loser);
+    if (code_handicap(winner, loser))
+        return code_handicap(winner, loser);
     if (verdict == VERDICT_SAME)
-        return handicap(loser, winner);
+        return code_handicap(loser, winner);
     return loser->loop_work < CLEAR_FACTOR * winner->loop_work
                ? "the counts differ too little to tell which is faster"
                : NULL;
@@ -84,7 +83,7 @@ static const char *doubt_with_control(const Measurement *variants, const Judgeme
                      "show what they cost"
                    : MEMORY_DECIDES;
     if (judgement->verdict == VERDICT_YES || judgement->verdict == VERDICT_UNCLEAR)
-        return handicap(plain, hand);
+        return code_handicap(plain, hand);
     return judgement->verdict == VERDICT_PARTIAL &&
                    rule_share_left(cost[ROLE_PLAIN], cost[ROLE_HAND], cost[ROLE_CONTROL]) <
                        INCIDENTAL_SHARE

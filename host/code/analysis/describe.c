@@ -91,7 +91,7 @@ static void add_loops(Description *description, const Loop *parent, gint64 depth
         counted->depth = depth;
         counted->unrolled = origin->unrolled;
         add_counts(&counted->trip, function->own_passes[i], origin->unrolled);
-        counted->nested = function->passes[i].most / origin->unrolled;
+        counted->written = origin->written;
         add_lines(description, loop, counted);
         g_ptr_array_add(description->detail->loops, counted);
         add_loops(description, loop, depth + 1);

@@ -141,6 +141,7 @@ Origin *origins_find(const Compiled *compiled, const Function *function)
     Origin *origins = g_new0(Origin, loops->len + 1);
     for (guint i = loops->len; i-- > 0;) {
         origins[i].position = find_position(compiled, function, origins, loops->pdata[i]);
+        origins[i].written = opens_loop(compiled_line(compiled, origins[i].position));
         origins[i].unrolled =
             find_unrolling(function, loops->pdata[i], compiled_line(compiled, origins[i].position));
     }

@@ -7,6 +7,7 @@
 typedef struct {
     Position position;
     guint unrolled;
+    bool written;  /* see CountedLoop */
     bool leftover; /* it only finishes the trips that a loop unrolled further left */
 } Origin;
 
