@@ -70,10 +70,12 @@ static Difference compare_blocks(const Pair *pair, const Block *old, const Block
     /* Of a narrow type, the mark of an unwritten value is a likely value too. */
     g_autoptr(Block) start =
         output->in_place || arg->type->size < 4 ? NULL : unwritten_block(now->size);
-    const Allowance allowance = {.tolerance = {output->relative, output->absolute},
-                                 .roundings = pair->trips,
-                                 .movement = movement,
-                                 .any_movement = any_movement};
+    const Allowance allowance = {
+        .tolerance = {output->relative, output->absolute},
+        .roundings = pair->trips,
+        .movement = movement,
+        .any_movement = any_movement,
+        .unmoved_input = MAX(pair->outputs[0] ? pair->outputs[0]->unmoved : 0, output->unmoved)};
     return compare_values((Values){arg, old, 0, now->size}, (Values){arg, now, 0, now->size},
                           start ? &(Values){arg, start, 0, now->size} : NULL, &allowance);
 }

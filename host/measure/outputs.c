@@ -108,6 +108,7 @@ static bool keep_whole(const Snapshot *snapshot, guint position, const char *fol
 {
     const Block *movement = snapshot->movement[position];
     output->whole = true;
+    output->unmoved = movement ? snapshot->unmoved_input : 0;
     output->movement = movement ? data_block_digest(movement, movement->size) : NULL;
     return data_store(folder, output->digest, snapshot->after[position], (size_t)output->bytes,
                       error) &&

@@ -41,6 +41,7 @@ static const Field output_fields[] = {
     {FIELD(Output, step, INTEGER), .fallback = 1},
     {FIELD(Output, whole, FLAG)},
     {FIELD(Output, movement, OPTIONAL_TEXT)},
+    {FIELD(Output, unmoved, REAL)},
     {FIELD(Output, varies, FLAG)},
     {FIELD(Output, expected, FLAG)},
     {FIELD(Output, in_place, FLAG)},

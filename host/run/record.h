@@ -58,6 +58,7 @@ typedef struct {
     gint64 step;    /* between those elements */
     bool whole;     /* all of it was stored, under its digest */
     char *movement; /* the digest of how far each value moves with the inputs' rounding, or NULL */
+    double unmoved; /* the largest input that could not be moved */
     bool varies;    /* from one launch to the next */
     bool expected;  /* the probe has a file of what it must be */
     bool in_place;  /* it is an input, which the launch changed */
