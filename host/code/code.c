@@ -10,8 +10,9 @@
 
 #define LACKS "the target lacks "
 
-/* Each variant of a launch may have its own. */
-enum { KEPT_PROGRAMS = VARIANT_LIMIT + 1 };
+/* Each variant of a launch may have its own. A driver's are read ahead, for all the jobs that a
+ * worker holds. */
+enum { KEPT_PROGRAMS = VARIANT_LIMIT + 1, KEPT_DRIVER_PROGRAMS = 32, READING_THREADS = 2 };
 
 const char *const code_default_targets[] = {"amd:gfx1030", "intel:tgllp", NULL};
 
@@ -22,6 +23,8 @@ typedef struct {
     char *source, *options;
     Compiled *compiled; /* NULL after a failure */
     GError *error;
+    GBytes *binary, *with_lines; /* a driver's, until they have been read */
+    GAsyncQueue *read;           /* gets an item then; NULL when there is nothing to wait for */
 } Program;
 
 struct CodeCompiler {
@@ -29,7 +32,8 @@ struct CodeCompiler {
     void *state;
     DriverBuild *build; /* NULL for an offline compiler */
     const void *driver;
-    GQueue programs; /* Program *, the one last used first */
+    GThreadPool *readers; /* they run the disassembler, while the worker times other kernels */
+    GQueue programs;      /* Program *, the one last used first */
 };
 
 static const Backend *backend_of(const char *vendor)
@@ -69,9 +73,19 @@ CodeCompiler *code_compiler_of_driver(const char *vendor, DriverBuild *build, co
                                                            : NULL;
 }
 
+static void program_await(Program *program)
+{
+    if (program->read)
+        g_async_queue_pop(program->read);
+    g_clear_pointer(&program->read, g_async_queue_unref);
+    g_clear_pointer(&program->binary, g_bytes_unref);
+    g_clear_pointer(&program->with_lines, g_bytes_unref);
+}
+
 static void program_free(void *data)
 {
     Program *program = data;
+    program_await(program);
     g_free(program->source);
     g_free(program->options);
     g_clear_pointer(&program->compiled, compiled_free);
@@ -82,6 +96,8 @@ static void program_free(void *data)
 void code_compiler_close(CodeCompiler *compiler)
 {
     g_queue_clear_full(&compiler->programs, program_free);
+    if (compiler->readers)
+        g_thread_pool_free(compiler->readers, FALSE, TRUE);
     if (compiler->backend)
         compiler->backend->close(compiler->state);
     g_free(compiler);
@@ -100,28 +116,45 @@ static Listing *compile_offline(const CodeCompiler *compiler, const Program *pro
     return listing;
 }
 
-/* What is read is always the code of the build that is timed, which has no line information. */
-static Listing *read_driver_binary(const CodeCompiler *compiler, const Program *program,
-                                   GBytes *built, GError **error)
+static Listing *disassemble(const CodeCompiler *compiler, const Program *program, GError **error)
 {
-    g_autoptr(GBytes) binary =
-        built ? g_bytes_ref(built)
-              : compiler->build(compiler->driver, program->source, program->options, error);
-    if (!binary)
-        return NULL;
-    if (!compiler->backend) {
-        g_autofree char *options = g_strconcat(program->options, " " NVIDIA_LINE_OPTION, NULL);
-        g_autoptr(GBytes) with_lines =
-            compiler->build(compiler->driver, program->source, options, NULL);
-        return nvidia_read(binary, with_lines, program->options, error);
-    }
+    if (!compiler->backend)
+        return nvidia_read(program->binary, program->with_lines, program->options, error);
     /* A disassembler's failure is no fault of the probe's or the driver's. */
-    Listing *listing = compiler->backend->disassemble(compiler->state, binary, error);
+    Listing *listing = compiler->backend->disassemble(compiler->state, program->binary, error);
     if (!listing && (*error)->code != ERROR_UNSUPPORTED) {
         (*error)->code = ERROR_UNSUPPORTED;
         g_prefix_error(error, "the driver's program binary cannot be disassembled\n");
     }
     return listing;
+}
+
+static void read_program(void *task, void *compiler)
+{
+    Program *program = task;
+    Listing *listing = disassemble(compiler, program, &program->error);
+    program->compiled = listing ? compiled_new(listing, program->source) : NULL;
+    g_async_queue_push(program->read, program);
+}
+
+/* What is read is always the code of the build that is timed, which has no line information. */
+static void begin_reading(CodeCompiler *compiler, Program *program, GBytes *built)
+{
+    program->binary = built ? g_bytes_ref(built)
+                            : compiler->build(compiler->driver, program->source, program->options,
+                                              &program->error);
+    if (!program->binary)
+        return;
+    if (!compiler->backend) {
+        g_autofree char *options = g_strconcat(program->options, " " NVIDIA_LINE_OPTION, NULL);
+        program->with_lines = compiler->build(compiler->driver, program->source, options, NULL);
+    }
+    /* NVIDIA's tools are programs. Another vendor's may be a library, which gets one thread. */
+    if (!compiler->readers)
+        compiler->readers = g_thread_pool_new(read_program, compiler,
+                                              compiler->backend ? 1 : READING_THREADS, FALSE, NULL);
+    program->read = g_async_queue_new();
+    g_thread_pool_push(compiler->readers, program, NULL);
 }
 
 static int compare_programs(gconstpointer a, gconstpointer b)
@@ -141,8 +174,8 @@ static char *source_of(const Launch *launch, const Variant *variant)
     return g_string_free(g_string_append(source, own), FALSE);
 }
 
-static const Compiled *compile_variant(CodeCompiler *compiler, const Launch *launch, guint index,
-                                       GBytes *built, GError **error)
+static Program *begin_variant(CodeCompiler *compiler, const Launch *launch, guint index,
+                              GBytes *built)
 {
     const Variant *variant = &launch->variants[index];
     Program *program = g_new(Program, 1);
@@ -154,15 +187,29 @@ static const Compiled *compile_variant(CodeCompiler *compiler, const Launch *lau
         program_free(program);
         program = kept->data;
         g_queue_delete_link(&compiler->programs, kept);
+    } else if (compiler->build) {
+        begin_reading(compiler, program, built);
     } else {
-        Listing *listing = compiler->build
-                               ? read_driver_binary(compiler, program, built, &program->error)
-                               : compile_offline(compiler, program, &program->error);
+        Listing *listing = compile_offline(compiler, program, &program->error);
         program->compiled = listing ? compiled_new(listing, program->source) : NULL;
     }
     g_queue_push_head(&compiler->programs, program);
-    if (compiler->programs.length > KEPT_PROGRAMS)
+    if (compiler->programs.length > (compiler->build ? KEPT_DRIVER_PROGRAMS : KEPT_PROGRAMS))
         program_free(g_queue_pop_tail(&compiler->programs));
+    return program;
+}
+
+void code_read_ahead(CodeCompiler *compiler, const Launch *launch, GBytes *const *binaries)
+{
+    for (guint i = 0; i < launch->count && launch->variants[i].mode == BUILD_SOURCE; i++)
+        begin_variant(compiler, launch, i, binaries[i]);
+}
+
+static const Compiled *compile_variant(CodeCompiler *compiler, const Launch *launch, guint index,
+                                       GBytes *built, GError **error)
+{
+    Program *program = begin_variant(compiler, launch, index, built);
+    program_await(program);
 
     const char *lack = program->error ? strstr(program->error->message, LACKS) : NULL;
     if (lack)

@@ -32,5 +32,8 @@ void code_compiler_close(CodeCompiler *compiler);
 bool code_inspect(CodeCompiler *compiler, Launch *launch, GBytes *const *binaries, Cell *cell,
                   GError **error);
 
+/* Begins in the background what code_inspect() will need of these binaries. */
+void code_read_ahead(CodeCompiler *compiler, const Launch *launch, GBytes *const *binaries);
+
 /* The kernels in the first variant's source, sorted by name. */
 GStrv code_kernels(CodeCompiler *compiler, const Launch *launch, GError **error);

@@ -163,8 +163,9 @@ Difference compare_values(Values a, Values b, const Values *before, const Allowa
 {
     const Arg *arg = a.arg;
     const size_t scalar = arg->type->size;
-    Comparison comparison = {a, b, before, allowance,
-                             .found = {arg, 0, a.size / scalar / arg_stride(arg) * arg->lanes}};
+    Comparison comparison = {
+        a, b, before, allowance,
+        .found = {.arg = arg, .total = a.size / scalar / arg_stride(arg) * arg->lanes}};
     if (a.block == b.block && a.offset == b.offset)
         return comparison.found;
     set_limits(&comparison);

@@ -101,13 +101,18 @@ static bool build_unlaunched(Build *build, guint index, GError **error)
     return true;
 }
 
+char *build_kernel_name(const Build *build, guint variant)
+{
+    const char *name = build->launch->variants[variant].kernel;
+    return build->share.program ? merged_name(build->share.place, name) : g_strdup(name);
+}
+
 static bool build_variant(Build *build, guint index, const Share *share, ProgramCache *cache,
                           GError **error)
 {
     Launch *launch = build->launch;
     cl_program program = build->programs[index] =
-        share ? keep(build, program_retain(share->program))
-              : find_program(build, index, cache, error);
+        share ? share->program : find_program(build, index, cache, error);
     g_auto(GStrv) present = program ? own_kernels(program, share, error) : NULL;
     if (!present)
         return false;
@@ -117,8 +122,7 @@ static bool build_variant(Build *build, guint index, const Share *share, Program
     const Variant *variant = &launch->variants[index];
     Kernel *kernel = &build->kernels[index];
     kernel->variant = variant;
-    g_autofree char *name =
-        share ? merged_name(share->place, variant->kernel) : g_strdup(variant->kernel);
+    g_autofree char *name = build_kernel_name(build, index);
     if (!kernel_create(program, name, &kernel->handle, error))
         return false;
     if (!kernel->handle)
@@ -127,14 +131,26 @@ static bool build_variant(Build *build, guint index, const Share *share, Program
            (variant->mode != BUILD_FIRST_LAUNCH || build_unlaunched(build, index, error));
 }
 
-cl_program build_merged(const Runtime *runtime, const GPtrArray *launches, GError **error)
+Share build_merged(const Runtime *runtime, const GPtrArray *launches)
 {
     for (guint i = 0; i < launches->len; i++)
-        if (!check_requirements(runtime, launches->pdata[i], error))
-            return NULL;
+        if (!check_requirements(runtime, launches->pdata[i], NULL))
+            return (Share){0};
     g_autofree char *source = merge_sources(launches);
     const Launch *first = launches->pdata[0];
-    return program_build(runtime, source, first->variants[0].options, error);
+    cl_program program = program_build(runtime, source, first->variants[0].options, NULL);
+    return (Share){program, program ? g_ref_string_new(source) : NULL, 0};
+}
+
+Share share_at(const Share *merged, unsigned place)
+{
+    return (Share){program_retain(merged->program), g_ref_string_acquire(merged->source), place};
+}
+
+void share_clear(Share *share)
+{
+    g_clear_pointer(&share->program, program_release);
+    g_clear_pointer(&share->source, g_ref_string_release);
 }
 
 static Build *build_from(const Runtime *runtime, const Launch *launch, const Share *share,
@@ -143,6 +159,7 @@ static Build *build_from(const Runtime *runtime, const Launch *launch, const Sha
     g_autoptr(Build) build = g_new(Build, 1);
     *build =
         (Build){.runtime = runtime,
+                .share = share ? share_at(share, share->place) : (Share){0},
                 .launch = launch_copy(launch),
                 .owned_programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_release)};
     /* In company, a kernel whose name a macro makes is not renamed, and so cannot be counted. */
@@ -170,6 +187,7 @@ void build_free(Build *build)
         g_clear_pointer(&build->unlaunched[i], g_ptr_array_unref);
     }
     g_ptr_array_unref(build->owned_programs);
+    share_clear(&build->share);
     launch_free(build->launch);
     g_free(build);
 }

@@ -11,8 +11,16 @@ typedef struct {
     const Variant *variant;
 } Kernel;
 
+/* A launch's place in a program that it shares with others; see launch/merge.h. */
+typedef struct {
+    cl_program program; /* NULL for none */
+    GRefString *source; /* of them all */
+    unsigned place;
+} Share;
+
 typedef struct {
     const Runtime *runtime;
+    Share share;
     Launch *launch;                     /* a copy, with only the variants that there are */
     cl_program programs[VARIANT_LIMIT]; /* variants that are built alike share one */
     Kernel kernels[VARIANT_LIMIT];
@@ -23,14 +31,11 @@ typedef struct {
     GPtrArray *owned_programs;
 } Build;
 
-/* A launch's place in a program that it shares with others; see launch/merge.h. */
-typedef struct {
-    cl_program program;
-    unsigned place;
-} Share;
-
-/* One program of all the Launch * in `launches`, which have the same options. */
-cl_program build_merged(const Runtime *runtime, const GPtrArray *launches, GError **error);
+/* One program of all the Launch * in `launches`, which have the same options. It has no program
+ * when they do not compile together. */
+Share build_merged(const Runtime *runtime, const GPtrArray *launches);
+Share share_at(const Share *merged, unsigned place);
+void share_clear(Share *share);
 
 /* Keeps the programs of launches that share their source. Free it with g_hash_table_unref(). */
 typedef GHashTable ProgramCache;
@@ -41,6 +46,9 @@ ProgramCache *program_cache_new(void);
 Build *build_launch(const Runtime *runtime, const Launch *launch, const Share *share,
                     ProgramCache *cache, GError **error);
 void build_free(Build *build);
+
+/* What the variant's kernel is called in its program. */
+char *build_kernel_name(const Build *build, guint variant);
 
 /* Without trips, variants can be told from launch overhead only by a kernel that does nothing. */
 bool build_needs_empty_kernel(const Build *build);

@@ -140,7 +140,7 @@ GPtrArray *file_list(const char *folder, const char *suffix, GError **error)
     if (identity)
         g_hash_table_add(seen, identity);
     return walk_into(&(Walk){folder, suffix, found, seen}, "", error) ? g_steal_pointer(&found)
-                                                                     : NULL;
+                                                                      : NULL;
 }
 
 bool file_is_stream(const char *path)

@@ -13,8 +13,10 @@ enum {
     FIRST_AHEAD = 4,
     AHEAD_GROWTH = 16,
     MOST_AHEAD = 64,
-    GPU_AHEAD = 16,
     REST_MICROSECONDS = 50000, /* an idle device may have slowed its clock by then */
+    GPU_AHEAD = 24,
+    GPU_MERGED = 4,       /* NVIDIA's build log has room for the registers of 13 kernels */
+    GPU_BUNDLES_LEFT = 2, /* for each worker, below which they shrink */
     MOST_MERGED = 32,
     MERGE_SEARCH = 128,         /* how far down the queue to look for jobs to merge */
     JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
@@ -81,12 +83,17 @@ static void begin_step(const Pool *pool, PoolWorker *member, Task *task)
     set_to_work(member, task, step, request, seconds);
 }
 
-/* The oldest of its tasks whose next step can go on beside others. */
-static Task *find_task(const Pool *pool, const PoolWorker *member)
+/* The oldest of its tasks whose next step can go on beside others. The code of one that was timed
+ * is being read in the background, so waiting for that comes last. */
+static Task *find_task(const Pool *pool, const PoolWorker *member, bool may_wait)
 {
-    for (const GList *link = member->held.head; link; link = link->next)
-        if (!step_is_exclusive(next_step(pool, link->data)))
+    for (const GList *link = member->held.head; link; link = link->next) {
+        const Task *task = link->data;
+        const Step step = next_step(pool, task);
+        const bool waits = step.kind == STEP_READ && json_array_size(task->plans) > 0;
+        if (!step_is_exclusive(step) && (may_wait || !waits))
             return link->data;
+    }
     return NULL;
 }
 
@@ -140,13 +147,24 @@ static void take(Pool *pool, PoolWorker *member, GQueue *queue, GList *link)
     pool->quota -= pool->quota > 0;
 }
 
-/* Merging pays only where compiling cannot overlap with timing. Bundles shrink towards the end of
- * a turn, so that the workers finish together. */
+/* Bundles shrink towards the end, so that the workers finish together. A GPU is timed while others
+ * compile, so there they also begin small, and give it work early. */
+static guint bundle_size(const Pool *pool, const PoolWorker *member, const Task *first)
+{
+    if (pool->handle->target || (pool->shares_cores && first->job.code))
+        return 1;
+    if (!pool->shares_cores)
+        return MIN(MIN(pool->waiting.length / (GPU_BUNDLES_LEFT * pool->wanted_members),
+                       2 * member->taken - 1),
+                   GPU_MERGED);
+    const guint room = 1 + MIN(pool->quota, pool->waiting.length);
+    return MIN((room + pool->wanted_members - 1) / pool->wanted_members, MOST_MERGED);
+}
+
 static void take_companions(Pool *pool, PoolWorker *member, const Task *first)
 {
-    const guint room = 1 + MIN(pool->quota, pool->waiting.length);
-    guint wanted = MIN((room + pool->wanted_members - 1) / pool->wanted_members, MOST_MERGED);
-    GList *link = pool->shares_cores && !first->job.code ? pool->waiting.head : NULL;
+    guint wanted = bundle_size(pool, member, first);
+    GList *link = pool->waiting.head;
     for (int i = 0; link && i < MERGE_SEARCH && wanted > 1 && !member->retiring; i++) {
         GList *next = link->next;
         if (tasks_can_merge(first, link->data)) {
@@ -205,12 +223,28 @@ static bool should_leave(const Pool *pool, const PoolWorker *member)
     return member->taken > 0;
 }
 
+/* Whether any of its tasks is still to have the device. */
+static bool has_turns(const Pool *pool, const PoolWorker *member)
+{
+    for (const GList *link = member->held.head; link; link = link->next)
+        if (step_is_exclusive(next_step(pool, link->data)))
+            return true;
+    return false;
+}
+
 static void employ(Pool *pool, PoolWorker *member)
 {
-    Task *task = pool->timing_turn ? NULL : find_task(pool, member);
+    if (pool->timing_turn)
+        return;
+    Task *task = find_task(pool, member, false);
+    if (!task && begin_new_job(pool, member))
+        return;
+    task = task ? task
+                : find_task(pool, member,
+                            member->held.length >= pool->ahead || !has_turns(pool, member));
     if (task) {
         begin_step(pool, member, task);
-    } else if (!pool->timing_turn && !begin_new_job(pool, member) && should_leave(pool, member)) {
+    } else if (should_leave(pool, member)) {
         member->state = WORKER_LEAVING;
         worker_dismiss(member->worker, worker_start_limit(&pool->settings->worker));
     }

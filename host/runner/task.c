@@ -39,7 +39,7 @@ Step task_next_step(const Task *task, bool check_apart)
         if (task->job.timed[shape] || task->keeps[shape])
             return (Step){task->keeps[shape] ? STEP_KEEP : STEP_TIME, shape};
     Step step = {task->job.code ? STEP_READ : STEP_RELEASE, plan_code_shape(task->job.probe)};
-    for (Shape shape = 0; step.kind != STEP_READ && shape < SHAPE_COUNT; shape++)
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
         if (task->passes[shape].left > 0 &&
             (step.kind != STEP_PASS || task->passes[shape].due < task_due(task, step)))
             step = (Step){STEP_PASS, shape};
@@ -63,16 +63,25 @@ gint64 task_due(const Task *task, Step step)
 
 static json_t *build_request(const Task *task)
 {
-    return json_pack("{s:s,s:i,s:o,s:s,s:b}", "do", "build", "job", task->number, "launch",
+    return json_pack("{s:s,s:i,s:o,s:s,s:b,s:b}", "do", "build", "job", task->number, "launch",
                      launch_to_json(task->job.launch), "options", task->job.options, "code_only",
-                     !launches(task));
+                     !launches(task), "code", task->job.code);
+}
+
+/* Listings tell source files apart by their names alone, which one folder keeps distinct. */
+static bool share_a_folder(const Launch *one, const Launch *other)
+{
+    g_autofree char *first = g_path_get_dirname(one->path),
+                    *second = g_path_get_dirname(other->path);
+    return g_str_equal(first, second);
 }
 
 bool tasks_can_merge(const Task *first, const Task *second)
 {
-    return first->mergeable && second->mergeable &&
-           g_str_equal(first->job.launch->variants[0].options,
-                       second->job.launch->variants[0].options);
+    const Launch *one = first->job.launch, *other = second->job.launch;
+    return first->mergeable && second->mergeable && is_timed(first) && is_timed(second) &&
+           g_str_equal(one->variants[0].options, other->variants[0].options) &&
+           (!first->job.code || share_a_folder(one, other));
 }
 
 bool tasks_read_one_program(const Task *first, const Task *second)

@@ -119,9 +119,8 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
 
 static void share_free(void *data)
 {
-    Share *share = data;
-    program_release(share->program);
-    g_free(share);
+    share_clear(data);
+    g_free(data);
 }
 
 /* A merge that does not compile is no error: each probe is then built alone. */
@@ -133,14 +132,28 @@ static json_t *do_merge(Child *child, const json_t *request, GError **error)
     for (size_t i = 0; i < json_array_size(jobs); i++)
         g_ptr_array_add(launches, launch_of(json_array_get(jobs, i)));
 
-    cl_program program = build_merged(child->runtime, launches, NULL);
-    for (unsigned i = 0; program && i < launches->len; i++) {
-        Share *share = g_new(Share, 1);
-        *share = (Share){program_retain(program), i};
-        g_hash_table_insert(child->shares, job_of(json_array_get(jobs, i)), share);
+    Share merged = build_merged(child->runtime, launches);
+    for (unsigned i = 0; merged.program && i < launches->len; i++) {
+        const Share share = share_at(&merged, i);
+        g_hash_table_insert(child->shares, job_of(json_array_get(jobs, i)),
+                            g_memdup2(&share, sizeof share));
     }
-    program_release(program);
+    share_clear(&merged);
     return json_object();
+}
+
+/* NVIDIA cuts a build log off at 4 KB, and with it the registers of a merged program's kernels. */
+static bool lacks_resources(const Build *build)
+{
+    g_autofree char *log = program_log(build->runtime, build->programs[0]);
+    bool lacks = false;
+    for (guint i = 0; strstr(log, " registers") && i < build->launch->count; i++) {
+        g_autofree char *name = build_kernel_name(build, i);
+        Resources resources = {.registers = UNKNOWN};
+        ptxas_log_read(log, name, &resources);
+        lacks |= resources.registers == UNKNOWN;
+    }
+    return lacks;
 }
 
 static Build *build_on_device(Child *child, const Launch *launch, const json_t *request,
@@ -151,6 +164,10 @@ static Build *build_on_device(Child *child, const Launch *launch, const json_t *
                      child->programs, error);
     if (!build)
         replay_explain_build(child->runtime, launch, *error);
+    if (build && build->share.program && lacks_resources(build)) {
+        build_free(build);
+        build = build_launch(child->runtime, launch, NULL, child->programs, error);
+    }
     if (build && build_needs_empty_kernel(build)) {
         if (!child->empty && !(child->empty = empty_kernel_new(child->runtime, error)))
             return NULL;
@@ -182,6 +199,8 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
     g_hash_table_remove(child->shares, job_of(request));
     if (runs && !build)
         return NULL;
+    if (build && json_is_true(json_object_get(request, "code")))
+        read_ahead(child->compiler, build);
     Held *held = g_new(Held, 1);
     *held = (Held){.launch = g_steal_pointer(&launch),
                    .options = g_strdup(message_text(request, "options")),
@@ -223,7 +242,8 @@ static Cell *begin_timing_cell(const Held *held, const Binding *binding, const j
     measure_describe(binding, cell);
     for (guint i = 0; i < binding->launch->count; i++) {
         g_autofree char *log = program_log(held->build->runtime, held->build->programs[i]);
-        ptxas_log_read(log, cell->variants[i].kernel, &cell->variants[i].resources);
+        g_autofree char *name = build_kernel_name(held->build, i);
+        ptxas_log_read(log, name, &cell->variants[i].resources);
     }
     return cell;
 }

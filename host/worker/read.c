@@ -1,5 +1,6 @@
 #include "worker/read.h"
 
+#include "base/text.h"
 #include "launch/json.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
@@ -26,19 +27,57 @@ CodeCompiler *read_open(const Runtime *runtime)
                : NULL;
 }
 
+/* The launch as the driver saw it. A merged program is then disassembled once for all its probes.
+ */
+static Launch *as_compiled(const Build *build)
+{
+    Launch *launch = launch_copy(build->launch);
+    if (!build->share.program)
+        return launch;
+    text_take(&launch->defines, g_strdup(""));
+    for (guint i = 0; i < launch->count; i++) {
+        variant_set_source(&launch->variants[i], g_ref_string_acquire(build->share.source));
+        text_take(&launch->variants[i].kernel, build_kernel_name(build, i));
+    }
+    return launch;
+}
+
+static GPtrArray *binaries_of(const Build *build, GError **error)
+{
+    g_autoptr(GPtrArray) binaries = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    for (guint i = 0; i < build->launch->count; i++) {
+        GBytes *binary = i > 0 && build->programs[i] == build->programs[i - 1]
+                             ? g_bytes_ref(binaries->pdata[i - 1])
+                             : program_binary(build->programs[i], error);
+        if (!binary)
+            return NULL;
+        g_ptr_array_add(binaries, binary);
+    }
+    return g_steal_pointer(&binaries);
+}
+
+void read_ahead(CodeCompiler *compiler, const Build *build)
+{
+    g_autoptr(GPtrArray) binaries = binaries_of(build, NULL);
+    g_autoptr(Launch) compiled = as_compiled(build);
+    if (binaries)
+        code_read_ahead(compiler, compiled, (GBytes *const *)binaries->pdata);
+}
+
 bool read_launch(CodeCompiler *compiler, Launch *launch, const Build *build, Cell *cell,
                  GError **error)
 {
     if (!build)
         return code_inspect(compiler, launch, NULL, cell, error);
-    g_autoptr(GPtrArray) binaries = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    for (guint i = 0; i < build->launch->count; i++) {
-        GBytes *binary = program_binary(build->programs[i], error);
-        if (!binary)
-            return false;
-        g_ptr_array_add(binaries, binary);
-    }
-    return code_inspect(compiler, build->launch, (GBytes *const *)binaries->pdata, cell, error);
+    g_autoptr(GPtrArray) binaries = binaries_of(build, error);
+    if (!binaries)
+        return false;
+    g_autoptr(Launch) compiled = as_compiled(build);
+    if (!code_inspect(compiler, compiled, (GBytes *const *)binaries->pdata, cell, error))
+        return false;
+    for (guint i = 0; i < build->launch->count; i++)
+        text_take(&cell->variants[i].kernel, g_strdup(build->launch->variants[i].kernel));
+    return true;
 }
 
 json_t *read_every_kernel(CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error)

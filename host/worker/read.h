@@ -15,3 +15,6 @@ bool read_launch(CodeCompiler *compiler, Launch *launch, const Build *build, Cel
 /* The reply for a file without a header: `cell` alone when it has the kernels of a pair, and
  * otherwise one beside it for each of its kernels. */
 json_t *read_every_kernel(CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error);
+
+/* Begins on that in the background; a failure shows when read_launch() is called. */
+void read_ahead(CodeCompiler *compiler, const Build *build);

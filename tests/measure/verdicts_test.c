@@ -84,8 +84,29 @@ START_TEST(a_probe_without_trips_is_timed_by_the_launch)
 }
 END_TEST
 
+/* Enough that a GPU's workers merge them too. */
+START_TEST(many_probes_on_a_gpu_keep_their_own_verdicts)
+{
+    script_device(0,
+                  "cost kernel=plain source=\"#define N 7\" trip=1000\njournal at=build name=X\n");
+    write_probe("kernels.cl");
+    write_file(
+        "p.cl",
+        "/*!\nsweep: N 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16\n!*/\n#include \"kernels.cl\"\n");
+    g_autoptr(Outcome) outcome = CLPROBE("--format=csv", "--jobs=1", "--shape=single", "p.cl");
+    for (int i = 1; i <= 16; i++) {
+        g_autofree char *name = g_strdup_printf("p/%d", i);
+        check_column(outcome, name, "finding", i == 7 ? "^no$" : "^yes$", __FILE__, __LINE__);
+    }
+    g_autofree char *journal = driver_journal("acme");
+    g_auto(GStrv) builds = g_strsplit(journal, "\n", -1);
+    ck_assert_uint_lt(g_strv_length(builds), 12);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, many_probes_on_a_gpu_keep_their_own_verdicts);
     tcase_add_loop_test(tests, each_probe_of_a_batch_gets_its_own_verdict, 0, 2);
     tcase_add_loop_test(tests, shapes_and_option_sets_have_their_own_cells, 0, 2);
     tcase_add_test(tests, launch_overhead_and_a_slow_first_launch_do_not_count);

@@ -76,11 +76,11 @@ void launches_merge(Launches *launches, const unsigned *probes, unsigned count)
         if (merge_allows(probe) && !*probe->variants[0].options)
             g_ptr_array_add(merged, probe);
     }
-    cl_program program = merged->len > 1 ? build_merged(started(launches), merged, NULL) : NULL;
-    for (unsigned i = 0, place = 0; program && i < count; i++)
+    Share all = merged->len > 1 ? build_merged(started(launches), merged) : (Share){0};
+    for (unsigned i = 0, place = 0; all.program && i < count; i++)
         if (g_ptr_array_find(merged, launches->probes->pdata[probes[i]], &place))
-            launches->shares[probes[i]] = (Share){program_retain(program), place};
-    program_release(program);
+            launches->shares[probes[i]] = share_at(&all, place);
+    share_clear(&all);
 }
 
 unsigned launches_build(Launches *launches, unsigned probe)
@@ -91,7 +91,7 @@ unsigned launches_build(Launches *launches, unsigned probe)
     Share *share = &launches->shares[probe];
     launches->build = build_launch(started(launches), launches->probes->pdata[probe],
                                    share->program ? share : NULL, NULL, &error);
-    g_clear_pointer(&share->program, program_release);
+    share_clear(share);
     stop_on(&error);
     return launches->build ? launches->build->launch->count : 0;
 }
