@@ -50,7 +50,8 @@ char *entries_sizes(const RangeRecord *range, const uint64_t sizes[3], const cha
 
 char *entries_file_name(const char *kernel, const char *ending, GHashTable *taken)
 {
-    g_autofree char *word = g_strcanon(g_strndup(kernel, NAME_LIMIT), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    g_autofree char *word =
+        g_strcanon(g_strndup(kernel, NAME_LIMIT), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     char *name = g_strconcat(word, ending, NULL);
     for (int copy = 2; !g_hash_table_add(taken, g_ascii_strdown(name, -1)); copy++)
         text_take(&name, g_strdup_printf("%s%s-%d", word, ending, copy));
@@ -96,6 +97,18 @@ const KernelRecord *entries_kernel_of(const Ledger *ledger, const LaunchRecord *
     return &ledger->kernels[ledger->shapes[launch->shape % LEDGER_SHAPES].kernel % LEDGER_KERNELS];
 }
 
+/* A shape has several launches, other than by their numbers, only where the first changed nothing.
+ * Then the entry that it has takes a later one that did. */
+static void replace_idle(GPtrArray *entries, const ShapeRecord *shape, const LaunchRecord *launch)
+{
+    g_autofree char *missing = why_missing(launch);
+    for (guint i = 0; !missing && !launch->idle && i < entries->len; i++) {
+        CaptureEntry *entry = entries->pdata[i];
+        if (entry->shape == shape)
+            entry->launch = launch;
+    }
+}
+
 GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
 {
     GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
@@ -105,6 +118,10 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
         if (!launch->valid)
             continue;
         const ShapeRecord *shape = &ledger->shapes[launch->shape % LEDGER_SHAPES];
+        if (kept[shape - ledger->shapes] && !launch->number) {
+            replace_idle(entries, shape, launch);
+            continue;
+        }
         kept[shape - ledger->shapes]++;
         add(entries, (CaptureEntry){entries_kernel_of(ledger, launch), shape, launch,
                                     .missing = why_missing(launch)});
@@ -123,7 +140,8 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
     }
     for (guint i = 0; ledger->has_command_buffers && i < LEDGER_KERNELS; i++)
         if (ledger->kernels[i].in_command_buffer)
-            add(entries, (CaptureEntry){&ledger->kernels[i], .missing = describe_gap(GAP_COMMAND_BUFFER, 0)});
+            add(entries, (CaptureEntry){&ledger->kernels[i],
+                                        .missing = describe_gap(GAP_COMMAND_BUFFER, 0)});
 
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < entries->len; i++) {

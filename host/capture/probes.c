@@ -22,12 +22,15 @@ struct ProbeWriter {
 ProbeWriter *probe_writer_new(const Session *session)
 {
     ProbeWriter *writer = g_new(ProbeWriter, 1);
-    *writer = (ProbeWriter){session, contents_new(session),
-                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)captured_program_free),
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                            source_cache_new(source_read_from_disk, NULL), 0};
+    *writer = (ProbeWriter){
+        session,
+        contents_new(session),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)captured_program_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        source_cache_new(source_read_from_disk, NULL),
+        0};
     source_cache_skip_data(writer->cache);
     return writer;
 }
@@ -86,7 +89,8 @@ static CapturedProgram *program_of(ProbeWriter *writer, const KernelRecord *kern
     CapturedProgram *program = g_hash_table_lookup(writer->programs, GUINT_TO_POINTER(files.at));
     if (program)
         return program;
-    g_autofree char *name = entries_file_name(ledger_text(writer->session->ledger, kernel->name), "", writer->names);
+    g_autofree char *name =
+        entries_file_name(ledger_text(writer->session->ledger, kernel->name), "", writer->names);
     program = program_write(writer->session, files, name, writer->sources, error);
     if (program)
         g_hash_table_insert(writer->programs, GUINT_TO_POINTER(files.at), program);
@@ -104,7 +108,8 @@ void probes_prepare(ProbeWriter *writer)
             return; /* it is still being filled in */
         writer->prepared++;
         const KernelRecord *kernel = entries_kernel_of(ledger, launch);
-        CapturedProgram *program = launch->valid && !launch->gap ? program_of(writer, kernel, NULL) : NULL;
+        CapturedProgram *program =
+            launch->valid && !launch->gap ? program_of(writer, kernel, NULL) : NULL;
         if (program)
             arguments_declaration(ledger, launch, program);
     }
@@ -117,6 +122,10 @@ static char *replay_text(ProbeWriter *writer, CaptureEntry *entry, GError **erro
     CapturedProgram *program = program_of(writer, entry->kernel, error);
     if (!program)
         return NULL;
+    if (!is_identifier(ledger_text(ledger, entry->kernel->name))) {
+        fail(error, ERROR_UNSUPPORTED, "its name is not one that a probe's header can hold");
+        return NULL;
+    }
     entry->lost_header = program->lost_header;
     g_autofree char *options = text_one_line(program->options);
     if (strstr(options, "*/") || !g_str_equal(options, program->options)) {

@@ -42,7 +42,7 @@ static const CommandRow commands[] = {
     {"hoist", "FILE.cl|DIR...", "Find work left in loops, and write a patch", command_hoist,
      PRINTS | TAKES_PATCH | TAKES_PROBE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS,
      1, ANY_NUMBER},
-    {"capture", "-o DIR -- COMMAND...", "Keep an application's launches as probes", command_capture,
+    {"capture", "-o DIR -- COMMAND", "Keep an application's launches as probes", command_capture,
      TAKES_CAPTURE, 1, ANY_NUMBER},
     {"report", "[PATH...]", "Compare the vendors in stored runs", command_report,
      PRINTS | TAKES_PROBE | TAKES_ROWS | TAKES_JUNIT | TAKES_READMES, 0, ANY_NUMBER},
@@ -61,7 +61,7 @@ static char *overview(void)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *usage =
             g_strchug(g_strjoin(" ", commands[i].name, commands[i].operands, NULL));
-        g_string_append_printf(text, "  clprobe %-24s %s\n", usage, commands[i].summary);
+        g_string_append_printf(text, "  clprobe %-25s %s\n", usage, commands[i].summary);
     }
     g_string_append(text, "  clprobe --version\n\n"
                           "`clprobe COMMAND --help` lists a command's options.\n"

@@ -87,7 +87,7 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
          WORD("output", 'o', &options->output, "Write there in place of standard output", "PATH")},
         {TAKES_CAPTURE, WORD("output", 'o', &options->output, "A new or empty folder", "DIR")},
         {TAKES_CAPTURE,
-         LIST("kernel", 0, &options->kernels, "Keep only these kernels; repeatable", "GLOB")},
+         LIST("kernel", 0, &options->kernels, "Keep only these kernels; repeatable", "NAME")},
         {TAKES_CAPTURE, LIST("launch", 0, &options->launches,
                              "Keep each kernel's Nth launch, or N-M; repeatable", "N")},
         {TAKES_CAPTURE, WORD("max-size", 0, &options->max_size,

@@ -232,6 +232,17 @@ char *difference_text(const Difference *difference, const char *const sides[2])
     return g_string_free(text, FALSE);
 }
 
+char *difference_summary(const Difference *difference, const char *between)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%zu of %zu values, most of all ", difference->count, difference->total);
+    append_place(text, difference->arg, &difference->worst);
+    append_value(g_string_append(text, ": "), difference->arg, &difference->worst, 0);
+    g_string_append_printf(text, " %s ", between);
+    append_value(text, difference->arg, &difference->worst, 1);
+    return g_string_free(text, FALSE);
+}
+
 Block *compare_new_movement(Values values)
 {
     Block *movement = block_new(values.size / values.arg->type->size * sizeof(float));
@@ -258,28 +269,17 @@ static void note_distance(const Values *a, const Values *b, size_t at, Block *mo
         *moved = (float)MIN(apart, G_MAXFLOAT);
 }
 
-void compare_note_collisions(Values before, const Values parts[2], Values whole, Block *movement)
+void compare_note_races(Values before, const Values parts[3], Block *movement)
 {
-    for (size_t start = 0, size; (size = next_piece(&before, &whole, start)); start += size) {
+    const size_t scalar = before.arg->type->size;
+    for (size_t start = 0, size; (size = next_piece(&before, &parts[2], start)); start += size) {
         next_piece(&parts[0], &parts[1], start);
-        for (size_t at = start; at < start + size; at += before.arg->type->size) {
-            if (same_at(&before, &parts[0], at) || same_at(&before, &parts[1], at))
-                continue;
-            note_distance(&whole, &parts[0], at, movement);
-            note_distance(&whole, &parts[1], at, movement);
-        }
+        for (size_t at = start; at < start + size; at += scalar)
+            if (!same_at(&before, &parts[0], at) && !same_at(&before, &parts[1], at) &&
+                !(same_at(&parts[0], &parts[1], at) && same_at(&parts[0], &parts[2], at)))
+                memcpy(movement->data + at / scalar * sizeof(float), &(float){G_MAXFLOAT},
+                       sizeof(float));
     }
-}
-
-char *difference_summary(const Difference *difference, const char *between)
-{
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%zu of %zu values, most of all ", difference->count, difference->total);
-    append_place(text, difference->arg, &difference->worst);
-    append_value(g_string_append(text, ": "), difference->arg, &difference->worst, 0);
-    g_string_append_printf(text, " %s ", between);
-    append_value(text, difference->arg, &difference->worst, 1);
-    return g_string_free(text, FALSE);
 }
 
 void compare_note_movement(Values a, Values b, Block *movement)

@@ -56,9 +56,9 @@ char *difference_text(const Difference *difference, const char *const sides[2]);
 Block *compare_new_movement(Values values);
 size_t compare_count_moved(const Block *movement);
 
-/* The same as the next, between `whole` and each of two parts of its launch, where both of those
- * changed the value. */
-void compare_note_collisions(Values before, const Values parts[2], Values whole, Block *movement);
+/* `parts` are what two parts of a launch leave, each alone and then one after the other. A value
+ * that both change, and not simply to one constant, is raced for, and gets the largest movement. */
+void compare_note_races(Values before, const Values parts[3], Block *movement);
 
 /* Such as "3 of 8 values, most of all out[5]: 1.5 in place of 0". */
 char *difference_summary(const Difference *difference, const char *between);

@@ -86,6 +86,7 @@ typedef struct {
     RangeRecord range;
     bool pooled; /* it stands for all further shapes with about as many work-items */
     atomic_bool kept;
+    _Atomic uint32_t idle_launches; /* that were kept, but changed no memory */
     _Atomic uint64_t launches;
     /* Each timed launch counts for as many launches as it was drawn from. */
     _Atomic uint64_t nanoseconds, timed;
@@ -137,6 +138,7 @@ typedef struct {
     Span device, driver;
     Span args, regions;
     atomic_bool stored[MOMENTS];
+    bool idle; /* it changed no memory */
     _Atomic uint32_t gap;
     int32_t cause;
 } LaunchRecord;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -11,7 +12,7 @@
 #include "layer/record.h"
 #include "layer/system.h"
 
-enum { PIECE_SIZE = 8 << 20, PATH_SIZE = sizeof ledger->settings.spool + 64 };
+enum { IDLE_RETRIES = 3, PIECE_SIZE = 8 << 20, PATH_SIZE = sizeof ledger->settings.spool + 64 };
 
 typedef struct {
     XXH3_state_t digest; /* of the region that is being stored, as are the next two */
@@ -69,6 +70,20 @@ static void store(Snapshot *snapshot, const Piece *piece)
         record_gap(snapshot->launch, GAP_SYSTEM, cause);
 }
 
+/* A launch that does nothing, as in a warm-up, would pass on any driver. A later one may do more.
+ */
+static void try_again_if_idle(LaunchRecord *launch)
+{
+    const RegionRecord *regions = record_at(launch->regions);
+    for (size_t i = 0; i < launch->regions.size / sizeof *regions; i++)
+        if (strcmp(regions[i].contents[BEFORE], regions[i].contents[AFTER]) != 0)
+            return;
+    launch->idle = true;
+    ShapeRecord *shape = &ledger->shapes[launch->shape];
+    if (shape->idle_launches++ < IDLE_RETRIES)
+        shape->kept = false;
+}
+
 static void leave(Snapshot *snapshot)
 {
     if (--snapshot->users > 0)
@@ -76,6 +91,8 @@ static void leave(Snapshot *snapshot)
     if (snapshot->stored) /* half a region, which would only fill the disk */
         remove(snapshot->path);
     snapshot->launch->stored[snapshot->moment] = !snapshot->launch->gap;
+    if (snapshot->moment == AFTER && !snapshot->launch->gap)
+        try_again_if_idle(snapshot->launch);
     free(snapshot);
 }
 

@@ -70,6 +70,16 @@ static bool take(Reordering *reordering, GPtrArray *snapshots, Order order, size
     return snapshot;
 }
 
+static bool take_halves(Reordering *reordering, Order order, size_t groups)
+{
+    GPtrArray *halves = reordering->halves;
+    if (!take(reordering, halves, order, 0, groups / 2) ||
+        !take(reordering, halves, order, groups / 2, groups))
+        return false;
+    reordering->binding.behaviour = (Behaviour){0}; /* so that nothing is restored first */
+    return take(reordering, halves, order, 0, groups / 2);
+}
+
 static bool take_all(Reordering *reordering, size_t groups, bool atomics)
 {
     static const Order wholes[] = {FORWARDS, FORWARDS, BACKWARDS, ODD_ONES_FIRST};
@@ -78,8 +88,7 @@ static bool take_all(Reordering *reordering, size_t groups, bool atomics)
         if (!take(reordering, reordering->whole, wholes[i], 0, groups))
             return false;
     for (size_t i = 0; !atomics && groups > 1 && i < G_N_ELEMENTS(halved); i++)
-        if (!take(reordering, reordering->halves, halved[i], 0, groups / 2) ||
-            !take(reordering, reordering->halves, halved[i], groups / 2, groups))
+        if (!take_halves(reordering, halved[i], groups))
             return false;
     return true;
 }

@@ -8,8 +8,8 @@ typedef struct {
     Build *build;
     Binding binding;  /* the original's memory, under the reordered kernel */
     GPtrArray *whole; /* Snapshot *, one for each order; the first two are of the same one */
-    /* Snapshot * in pairs, each of one half of the groups by itself. None where there are atomics,
-     * with which groups may rightly write the same value. */
+    /* Snapshot * in threes: of one half of the groups, of the other, and of one after the other.
+     * None where there are atomics, with which groups may rightly write the same value. */
     GPtrArray *halves;
     /* Without atomics, a barrier that the driver has broken also makes results vary. */
     bool may_vary;

@@ -66,10 +66,11 @@ static Block *measure_spread(const Reordering *reordering, View *view, Values be
     if (reordering->may_vary || equal(forwards, result_of(view, whole->pdata[1])))
         for (guint i = 1; i < whole->len; i++)
             compare_note_movement(forwards, result_of(view, whole->pdata[i]), spread);
-    for (guint i = 0; i < halves->len; i += 2) {
-        const Values pair[] = {result_of(view, halves->pdata[i]),
-                               result_of(view, halves->pdata[i + 1])};
-        compare_note_collisions(before, pair, forwards, spread);
+    for (guint i = 0; i < halves->len; i += 3) {
+        const Values parts[] = {result_of(view, halves->pdata[i]),
+                                result_of(view, halves->pdata[i + 1]),
+                                result_of(view, halves->pdata[i + 2])};
+        compare_note_races(before, parts, spread);
     }
     return spread;
 }
@@ -219,10 +220,13 @@ bool replay_check(Snapshot *snapshot, GError **error)
     Binding *binding = snapshot->binding;
     g_autoptr(GString) remarks = g_string_new(NULL);
     Replay replay = {snapshot, .remark = remarks};
-    bool agrees = true;
-    for (guint i = 0; agrees && i < binding->count; i++)
+    bool agrees = true, idle = true;
+    for (guint i = 0; agrees && i < binding->count; i++) {
         if (binding->args[i].arg->expected && !rightly_unchanged(snapshot, i))
             agrees = check_buffer(&replay, i, error);
+        idle &= snapshot->after[i] == snapshot->before[i];
+    }
+    binding->behaviour.changes_nothing = idle;
     g_clear_pointer(&replay.reordering, reordering_free);
     g_strlcpy(binding->behaviour.remark, remarks->str, sizeof binding->behaviour.remark);
     return agrees;

@@ -112,7 +112,8 @@ static pid_t start(char *const *command, char *const *environment, const sigset_
     return pid;
 }
 
-bool application_run(char *const *command, char *const *environment, void (*meanwhile)(void *data), void *data, Ending *ending, GError **error)
+bool application_run(char *const *command, char *const *environment, void (*meanwhile)(void *data),
+                     void *data, Ending *ending, GError **error)
 {
     sigset_t awaited = passed_signals(), mask;
     sigaddset(&awaited, SIGCHLD);
@@ -122,11 +123,11 @@ bool application_run(char *const *command, char *const *environment, void (*mean
     int cause = 0, status = 0;
     const pid_t pid = start(command, environment, &mask, on_child, &cause);
     while (pid > 0 && waitpid(pid, &status, WNOHANG) == 0) {
-        const int number = sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = IDLE_NANOSECONDS});
+        const int number =
+            sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = IDLE_NANOSECONDS});
         if (number < 0)
             meanwhile(data);
-        else if (number != SIGCHLD &&
-            !(witness_got(witness, number) && getpgid(pid) == getpgrp()))
+        else if (number != SIGCHLD && !(witness_got(witness, number) && getpgid(pid) == getpgrp()))
             kill(pid, number);
     }
     witness_stop(witness);
@@ -170,8 +171,12 @@ void *shared_memory_new(size_t size, int *id, GError **error)
 
 int shared_memory_others(int id)
 {
-    struct shmid_ds status;
-    return shmctl(id, IPC_STAT, &status) == 0 ? (int)status.shm_nattch - 1 : 0;
+    struct shmid_ds status = {0};
+    /* Some kernels take a moment to count a process as gone. */
+    for (int looks = 0; looks < 10 && shmctl(id, IPC_STAT, &status) == 0 && status.shm_nattch > 1;
+         looks++)
+        g_usleep(10000);
+    return MAX((int)status.shm_nattch - 1, 0);
 }
 
 void shared_memory_free(void *memory)

@@ -45,6 +45,7 @@ static const struct {
     {"aliases", "add-128 add-256 add-64", "add-128.cl",
      "arg: out float[2048] within around_in 4096\n"},
     {"late-alias", "add-256", "add-256.cl", "overlaps: in out\n"},
+    {"warm-up", "add-256", "add-256.cl", "arg: amount float 2\n"},
     {"images", "blend-16", "blend-16.cl", "arg: s sampler_t nearest normalized repeat\n"},
     {"headers", "add-256", "add-256.cl", "options: -D GIVEN=5 -DFOLDER=link\n"},
     {"odd-text", "add-256", "sources/add/source.cl", "/* caf\xe9 */\r\nkernel"},
@@ -75,7 +76,9 @@ START_TEST(a_scene_plays_as_it_does_alone_and_replays_exactly)
     g_autoptr(GPtrArray) rows = csv_rows(outcome->out);
     ck_assert_uint_gt(rows->len, 0);
     for (guint i = 0; i < rows->len; i++)
-        ck_assert_str_eq(csv_value(rows, i, "note"), "the outputs agree; nothing was timed");
+        ck_assert_msg(g_str_has_prefix(csv_value(rows, i, "note"), "the outputs agree") &&
+                          !strstr(csv_value(rows, i, "note"), "application"),
+                      "%.3000s", outcome->out);
 }
 END_TEST
 
@@ -112,6 +115,18 @@ START_TEST(shared_virtual_memory_without_pointers_is_a_buffer)
            "svm");
     g_autoptr(Outcome) outcome = replay();
     assert_columns(outcome, "probe status", "twice-256,ok");
+}
+END_TEST
+
+START_TEST(without_libclang_arguments_are_bytes_and_still_replay)
+{
+    set_up();
+    g_setenv("CLPROBE_LIBCLANG", "missing", TRUE);
+    expect(0, "captured 1 of 1", "capture", "-o", "mine", APPLICATION, "values");
+    ck_assert(file_holds("mine/values-16x4.cl", "arg: arg0 uchar[1024] file"));
+    g_unsetenv("CLPROBE_LIBCLANG");
+    g_autoptr(Outcome) outcome = replay();
+    assert_columns(outcome, "probe status", "values-16x4,ok");
 }
 END_TEST
 
@@ -249,6 +264,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_cannot_be_replayed_is_named_at_capture_and_in_a_run, 0,
                         (int)G_N_ELEMENTS(missed));
     tcase_add_test(tests, shared_virtual_memory_without_pointers_is_a_buffer);
+    tcase_add_test(tests, without_libclang_arguments_are_bytes_and_still_replay);
     tcase_add_test(tests, launches_are_chosen_by_number);
     tcase_add_test(tests, many_sizes_of_one_kernel_are_pooled_and_all_counted);
     tcase_add_test(tests, a_crash_leaves_the_earlier_launches_and_its_own);

@@ -37,8 +37,8 @@ static const struct {
     {"races", "last_wins", "* 5", "* (I == 9 ? 6 : 5)", "mismatch", "out[10] differs"},
     {"races", "last_wins", "out[0] = I; out[1 + I] = in[I] * 5;", "", "mismatch",
      "it wrote nothing there"},
-    /* As when one update in 256 is lost. */
-    {"races", "lost_updates", "+= 1", "+= I >= 16", "ok", "depend on the order"},
+    /* As on a GPU, where nearly every update is lost. */
+    {"races", "lost_updates", "+= 1", "+= I % 2048 < 16", "ok", "depend on the order"},
     {"odd-buffers", "pairs", "out[I] = pair;", "out[I] = pair; (&out[I].tag)[1] = 77;", "ok",
      "the outputs agree"},
     {"odd-buffers", "pairs", "1.0f", "1.000001f", "ok",

@@ -31,6 +31,18 @@ START_TEST(the_installed_binary_runs_its_catalogue_and_stores_the_run)
 }
 END_TEST
 
+START_TEST(the_installed_binary_finds_its_layer_after_a_move)
+{
+    install();
+    ck_assert(rename("prefix", "any folder") == 0);
+    script_driver("acme", "device\n");
+    g_autoptr(Outcome) outcome =
+        RUN("any folder/bin/clprobe", "capture", "-o", "mine", "clinfo", "-l");
+    assert_status(outcome, 0);
+    assert_holds(outcome->err, "the application launched no kernel");
+}
+END_TEST
+
 static void assert_holds_options(const char *page, const char *help)
 {
     g_autoptr(GPtrArray) forms = captures("^  ((?:-., )?--\\S+)", help);
@@ -76,5 +88,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_installed_binary_runs_its_catalogue_and_stores_the_run);
+    tcase_add_test(tests, the_installed_binary_finds_its_layer_after_a_move);
     tcase_add_test(tests, the_man_page_holds_every_command_and_option);
 }

@@ -59,6 +59,7 @@ _clprobe() {
     fi
     ((COMP_CWORD > 1)) || _clprobe_words "$commands"
     case $(sed -n 2p <<<"$help") in
+    *COMMAND*) _clprobe_files -c ;;
     *PROBE*PATH*) if ((COMP_CWORD == 2)); then _clprobe_probes; else _clprobe_files -f; fi ;;
     *PROBE*) _clprobe_probes ;;
     *FILE.cl*)

@@ -79,6 +79,16 @@ static void late_alias(void)
     show(out);
 }
 
+/* The first two launches change nothing. */
+static void warm_up(void)
+{
+    cl_mem buffer = ramp(COUNT, 0, 0);
+    cl_program program = build(ADD_SOURCE, "");
+    for (int i = 0; i < 4; i++)
+        launch(make_add(program, buffer, buffer, i < 2 ? 0 : (float)i), COUNT, 0);
+    show(buffer);
+}
+
 static cl_mem image(cl_image_desc layout, cl_image_format format, cl_mem_flags flags)
 {
     static unsigned char pixels[1 << 16];
@@ -158,6 +168,7 @@ static void large(void)
 }
 
 const Scene argument_scenes[] = {
-    {"plain", plain},   {"values", values}, {"aliases", aliases}, {"late-alias", late_alias},
-    {"images", images}, {"svm", svm},       {"large", large},     {NULL, NULL},
+    {"plain", plain},     {"values", values}, {"aliases", aliases}, {"late-alias", late_alias},
+    {"warm-up", warm_up}, {"images", images}, {"svm", svm},         {"large", large},
+    {NULL, NULL},
 };

@@ -90,9 +90,13 @@ void show(cl_mem buffer)
 
 int main(int argc, char **argv)
 {
-    cl_platform_id platform = NULL;
-    must(clGetPlatformIDs(1, &platform, NULL));
-    must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    cl_platform_id platforms[8];
+    cl_uint count = 0;
+    must(clGetPlatformIDs(8, platforms, &count));
+    for (cl_uint i = 0; i < count && i < 8 && !device; i++)
+        clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL);
+    if (!device)
+        must(clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     must(status);
     queue = clCreateCommandQueue(context, device, 0, &status);
