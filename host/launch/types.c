@@ -64,6 +64,13 @@ unsigned type_stride(unsigned lanes)
     return lanes == 3 ? 4 : lanes;
 }
 
+/* cl_half_to_float() shifts a set sign bit out of an int. */
+static float half_value(cl_half bits)
+{
+    const float size = cl_half_to_float(bits & 0x7FFF);
+    return bits & 0x8000 ? -size : size;
+}
+
 long double type_load(const ScalarType *type, const void *place)
 {
     Bits bits;
@@ -74,7 +81,7 @@ long double type_load(const ScalarType *type, const void *place)
     case 1:
         return is_signed ? (long double)(gint8)bits.u8 : bits.u8;
     case 2:
-        return real        ? cl_half_to_float(bits.u16)
+        return real        ? half_value(bits.u16)
                : is_signed ? (long double)(gint16)bits.u16
                            : bits.u16;
     case 4:
