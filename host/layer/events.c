@@ -54,13 +54,13 @@ static Gate *closed_gates;
  * its time, and so gives up that launch. */
 static bool open_gate(const Gate *gate)
 {
-    system_lock(LOCK_GATES);
+    system_lock(LOCK_EVENTS);
     Gate **place = &closed_gates;
     while (gate && *place && *place != gate)
         place = &(*place)->chain;
     const Gate found = *place ? **place : (Gate){0};
     *place = found.chain;
-    system_unlock(LOCK_GATES);
+    system_unlock(LOCK_EVENTS);
     if (!found.event)
         return false;
     if (!gate)
@@ -92,14 +92,14 @@ cl_event events_gate(cl_event event, LaunchRecord *launch, void (*work)(void *da
         return NULL;
     }
     next.clRetainEvent(opened);
-    system_lock(LOCK_GATES);
+    system_lock(LOCK_EVENTS);
     /* Gates open in the order of their making, so the oldest is kept first. */
     Gate **last = &closed_gates;
     while (*last)
         last = &(*last)->chain;
     *gate = (Gate){opened, launch, work, data, NULL};
     *last = gate;
-    system_unlock(LOCK_GATES);
+    system_unlock(LOCK_EVENTS);
     if (next.clSetEventCallback(event, CL_COMPLETE, on_ended, gate) == CL_SUCCESS)
         return opened;
     record_gap(launch, GAP_DRIVER, CL_OUT_OF_RESOURCES);
@@ -123,18 +123,18 @@ void events_release(cl_event event)
         next.clReleaseEvent(event);
         return;
     }
-    system_lock(LOCK_GATES);
+    system_lock(LOCK_EVENTS);
     *held = (Held){event, held_events};
     held_events = held;
-    system_unlock(LOCK_GATES);
+    system_unlock(LOCK_EVENTS);
 }
 
 static void release_held_events(void)
 {
-    system_lock(LOCK_GATES);
+    system_lock(LOCK_EVENTS);
     Held *held = held_events;
     held_events = NULL;
-    system_unlock(LOCK_GATES);
+    system_unlock(LOCK_EVENTS);
     for (Held *rest; held; held = rest) {
         rest = held->chain;
         next.clReleaseEvent(held->event);

@@ -6,16 +6,11 @@
 #include "layer/objects.h"
 #include "layer/record.h"
 #include "layer/system.h"
+#include "layer/timing.h"
 
-enum {
-    /* A solver may launch one kernel in thousands of sizes. Past this many, a size counts as new
-     * only when its number of work-items has a new power of two. */
-    EXACT_SHAPES = 32,
-    /* Timing a launch costs about a microsecond, so short ones are sampled. */
-    ALWAYS_TIMED_LAUNCHES = 16,
-    ALWAYS_TIMED_NANOSECONDS = 100000,
-    SAMPLED_ONE_IN = 256,
-};
+/* A solver may launch one kernel in thousands of sizes. Past this many, a size counts as new only
+ * when its number of work-items has a new power of two. */
+enum { EXACT_SHAPES = 32 };
 
 /* While one thread keeps a launch, the others launch nothing that could change its memory. */
 static atomic_int launching;
@@ -125,56 +120,6 @@ static LaunchRecord *new_launch(const ShapeRecord *shape, uint64_t number, const
     return launch;
 }
 
-static void add_time(cl_event event, ShapeRecord *shape, uint64_t weight)
-{
-    cl_ulong start = 0, end = 0;
-    if (next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start,
-                                     NULL) == CL_SUCCESS &&
-        next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) ==
-            CL_SUCCESS &&
-        end >= start) {
-        shape->nanoseconds += weight * (end - start);
-        shape->timed += weight;
-    }
-    next.clReleaseEvent(event);
-}
-
-static void CL_CALLBACK on_timed(cl_event event, cl_int status, void *shape)
-{
-    (void)status;
-    add_time(event, shape, 1);
-}
-
-static void CL_CALLBACK on_sampled(cl_event event, cl_int status, void *shape)
-{
-    (void)status;
-    add_time(event, shape, SAMPLED_ONE_IN);
-}
-
-typedef void(CL_CALLBACK *Timer)(cl_event, cl_int, void *);
-
-/* The draw is by a hash, so that it cannot fall in step with the application's own cycle. */
-static Timer timer_for(const ShapeRecord *shape, uint64_t earlier)
-{
-    const uint64_t timed = shape->timed;
-    if (earlier < ALWAYS_TIMED_LAUNCHES ||
-        (timed && shape->nanoseconds >= timed * ALWAYS_TIMED_NANOSECONDS))
-        return on_timed;
-    return record_hash(&earlier, sizeof earlier) % SAMPLED_ONE_IN == 0 ? on_sampled : NULL;
-}
-
-/* A callback may come only after the application has ended, so one is avoided where it can be. */
-static void start_timer(Timer timer, cl_event event, ShapeRecord *shape)
-{
-    cl_int stage = CL_QUEUED;
-    next.clRetainEvent(event);
-    next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof stage, &stage, NULL);
-    if (stage <= CL_COMPLETE)
-        timer(event, stage, shape);
-    else if (next.clSetEventCallback(event, CL_COMPLETE, timer, shape) != CL_SUCCESS)
-        next.clReleaseEvent(event);
-}
-
 /* Whatever waits for the launch must wait for its snapshot too, or it could change the memory. */
 static void hand_over(cl_event launched, cl_event stored, cl_event *event)
 {
@@ -211,19 +156,22 @@ static cl_int observe(const Call *call, cl_event *event)
     const uint64_t earlier = shape->launches++, number = numbered ? ++record->launches : 0;
     const bool wanted = is_wanted(kernel, shape, number);
     LaunchRecord *launch = wanted ? new_launch(shape, number, &range) : NULL;
-    const Timer timer = launch ? on_timed : timer_for(shape, earlier);
+    const uint64_t weight = launch ? 1 : timing_weight(shape, earlier);
     cl_event launched = NULL, stored = NULL;
     take_turn(launch);
     const cl_int status = launch ? keep_launch(launch, kernel, call, &launched, &stored)
-                                 : call_forward(call, timer ? &launched : event);
+                                 : call_forward(call, weight ? &launched : event);
     end_turn(launch);
     if (status != CL_SUCCESS) {
         record->launches -= numbered;
         shape->launches--;
         if (wanted)
             shape->kept = false;
-    } else if (timer) {
-        start_timer(timer, launched, shape);
+    } else if (weight) {
+        if (launch)
+            timing_add_surely(launched, shape);
+        else
+            timing_add(launched, shape, weight);
         hand_over(launched, stored, event);
     }
     return status;

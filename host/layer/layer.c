@@ -39,6 +39,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
         hook_kernels(&table);
         hook_queues(&table);
         hook_events(&table);
+        hook_timing(&table);
         hook_launches(&table);
     }
     *num_entries_ret = entries;

@@ -13,4 +13,5 @@ void hook_memory(cl_icd_dispatch *table);
 void hook_kernels(cl_icd_dispatch *table);
 void hook_queues(cl_icd_dispatch *table);
 void hook_events(cl_icd_dispatch *table);
+void hook_timing(cl_icd_dispatch *table);
 void hook_launches(cl_icd_dispatch *table);

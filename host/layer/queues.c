@@ -6,6 +6,7 @@
 #include "layer/events.h"
 #include "layer/objects.h"
 #include "layer/system.h"
+#include "layer/timing.h"
 
 enum { PROPERTIES_LIMIT = 32 };
 
@@ -95,6 +96,7 @@ static cl_int retain(cl_command_queue handle)
 
 static cl_int release(cl_command_queue handle)
 {
+    timing_collect(); /* the events that it holds would keep the queue alive */
     count_reference(handle, false);
     return next.clReleaseCommandQueue(handle);
 }

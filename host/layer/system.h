@@ -10,7 +10,7 @@ void *system_attach(int id, size_t size);
 /* Keeps the library that holds `address` loaded, even if the application closes it. */
 void system_pin_library(const void *address);
 
-typedef enum { LOCK_OBJECTS, LOCK_QUEUES, LOCK_GATES, LOCK_COUNT } Lock;
+typedef enum { LOCK_OBJECTS, LOCK_QUEUES, LOCK_EVENTS, LOCK_COUNT } Lock;
 void system_lock(Lock lock);
 void system_unlock(Lock lock);
 
