@@ -26,7 +26,8 @@ ExitStatus command_ask(const Options *options, GError **error)
     if (interrupted())
         return EXIT_FINDING;
     g_autoptr(GPtrArray) handles =
-        on_devices ? select_devices(inventory, options, NULL, error) : g_ptr_array_new();
+        on_devices ? select_devices(inventory, options_devices(options), NULL, error)
+                   : g_ptr_array_new();
     g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func((GDestroyNotify)handle_free);
     if (!handles ||
         !invocation_add_targets(invocation, READ_ONLY(options->targets), true, targets, error))

@@ -69,7 +69,9 @@ static bool judge_and_publish(const Options *options, Survey *survey, const char
     g_autoptr(Inventory) inventory =
         targets->len == 0 && has_trials(survey) ? discover(&settings.worker) : NULL;
     g_autoptr(GPtrArray) handles =
-        inventory && !interrupted() ? select_devices(inventory, options, NULL, error) : NULL;
+        inventory && !interrupted()
+            ? select_devices(inventory, options_devices(options), NULL, error)
+            : NULL;
     if (inventory && !handles)
         return interrupted();
     Judge *judge = handles            ? timing_judge_new(handles, &settings,

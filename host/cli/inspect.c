@@ -50,10 +50,9 @@ bool invocation_add_targets(Invocation *invocation, const char *const *targets, 
 static bool add_devices(const Inventory *inventory, const Options *options, bool asked,
                         GPtrArray *handles, GError **error)
 {
-    g_auto(GStrv) nvidia = g_strsplit("nvidia", " ", -1);
-    Options choice = *options;
-    choice.devices = asked ? options->devices : nvidia;
-    g_autoptr(GPtrArray) devices = select_devices(inventory, &choice, NULL, asked ? error : NULL);
+    const DeviceChoice nvidia = {(const char *const[]){"nvidia", NULL}, options->all_platforms};
+    g_autoptr(GPtrArray) devices = select_devices(
+        inventory, asked ? options_devices(options) : nvidia, NULL, asked ? error : NULL);
     for (guint i = 0; devices && i < (asked ? devices->len : 1); i++)
         g_ptr_array_add(handles, devices->pdata[i]);
     return devices || !asked;

@@ -296,3 +296,8 @@ void options_free(Options *options)
     g_free(options->max_size);
     g_free(options);
 }
+
+DeviceChoice options_devices(const Options *options)
+{
+    return (DeviceChoice){(const char *const *)options->devices, options->all_platforms};
+}

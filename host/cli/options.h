@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "device/select.h"
 #include "format/format.h"
 
 #define DEFAULT_RESULTS "results"
@@ -54,5 +55,7 @@ typedef struct {
 Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, const char *summary,
                        GError **error);
 void options_free(Options *options);
+
+DeviceChoice options_devices(const Options *options);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)

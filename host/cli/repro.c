@@ -95,7 +95,7 @@ static bool reproduce_on_device(const Options *options, const GPtrArray *probes,
                                 const PoolSettings *settings, GError **error)
 {
     g_autoptr(Inventory) inventory = discover(&settings->worker);
-    g_autoptr(GPtrArray) handles = select_devices(inventory, options, NULL, error);
+    g_autoptr(GPtrArray) handles = select_devices(inventory, options_devices(options), NULL, error);
     if (handles && handles->len > 1)
         return fail(error, ERROR_INPUT,
                     "%u devices match; name one by its P:D from `clprobe devices`", handles->len);

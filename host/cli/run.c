@@ -29,7 +29,8 @@ ExitStatus command_run(const Options *options, GError **error)
         return EXIT_FINDING;
 
     g_auto(GStrv) known = invocation->gate ? gate_known_names(invocation->gate) : NULL;
-    g_autoptr(GPtrArray) handles = select_devices(inventory, options, READ_ONLY(known), error);
+    g_autoptr(GPtrArray) handles =
+        select_devices(inventory, options_devices(options), READ_ONLY(known), error);
     /* To the gate, a device that is not found is one that the update has lost. */
     if (!handles && (*error)->code == ERROR_MISSING && invocation->gate &&
         gate_expects_a_device(invocation->gate)) {

@@ -1,10 +1,9 @@
 #include "device/advice.h"
 
-#include <glib/gstdio.h>
 #include <stdbool.h>
-#include <unistd.h>
 
 #include "device/registry.h"
+#include "os/file.h"
 
 /* A driver reaches its GPU through such a file. */
 static void advise_on_access(GString *advice, const char *path, const char *driver, bool registered)
@@ -14,7 +13,7 @@ static void advise_on_access(GString *advice, const char *path, const char *driv
                                "%s driver needs %s, which is absent; give a container --device "
                                "/dev/kfd --device /dev/dri.\n",
                                driver, path);
-    else if (g_file_test(path, G_FILE_TEST_EXISTS) && g_access(path, R_OK | W_OK) != 0)
+    else if (g_file_test(path, G_FILE_TEST_EXISTS) && !file_may_be_used(path))
         g_string_append_printf(
             advice,
             "You may not open %s; join its group, usually render or video, and log in again.\n",

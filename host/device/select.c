@@ -104,21 +104,21 @@ static DeviceHandle *first_gpu_or_device(const GPtrArray *all)
     return all->pdata[0];
 }
 
-GPtrArray *select_devices(const Inventory *inventory, const Options *options,
+GPtrArray *select_devices(const Inventory *inventory, DeviceChoice choice,
                           const char *const *may_lack, GError **error)
 {
     if (!require_a_device(inventory, error))
         return NULL;
     g_autoptr(GPtrArray) all = distinct_devices(inventory);
-    if (options->all_platforms)
+    if (choice.all)
         return g_steal_pointer(&all);
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (char **spec = options->devices; *spec; spec++) {
+    for (const char *const *spec = choice.specs; *spec; spec++) {
         const bool excused = may_lack && g_strv_contains(may_lack, *spec);
         if (!add_matching(inventory, all, *spec, chosen, excused ? NULL : error) && !excused)
             return NULL;
     }
-    if (!options->devices[0])
+    if (!choice.specs[0])
         g_ptr_array_add(chosen, first_gpu_or_device(all));
     return g_steal_pointer(&chosen);
 }

@@ -1,7 +1,6 @@
 #include "opencl/platforms.h"
 
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -192,10 +191,11 @@ Device *device_describe(cl_platform_id platform, cl_device_id id)
 
 char *driver_load_problem(const char *library)
 {
-    void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+    g_autoptr(GError) problem = NULL;
+    void *handle = library_open(library, BIND_NOW, &problem);
     if (!handle)
-        return g_utf8_make_valid(dlerror(), -1);
-    if (!dlsym(handle, "clGetExtensionFunctionAddress"))
+        return g_utf8_make_valid(problem->message, -1);
+    if (!library_symbol(handle, "clGetExtensionFunctionAddress"))
         return g_strdup("it is not an OpenCL driver: it lacks clGetExtensionFunctionAddress");
     return NULL;
 }

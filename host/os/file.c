@@ -150,6 +150,11 @@ bool file_is_stream(const char *path)
     return g_lstat(destination, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+bool file_may_be_used(const char *path)
+{
+    return g_access(path, R_OK | W_OK) == 0;
+}
+
 bool file_check_writable(const char *path, GError **error)
 {
     if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))

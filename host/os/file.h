@@ -27,6 +27,9 @@ GPtrArray *file_list(const char *folder, const char *suffix, GError **error);
 /* A pipe, or a device such as /dev/null or /dev/stdout: it is written through, not replaced. */
 bool file_is_stream(const char *path);
 
+/* Whether this user may both read and write it, as a driver must a device's file. */
+bool file_may_be_used(const char *path);
+
 /* Whether file_write() has the permissions that it needs. */
 bool file_check_writable(const char *path, GError **error);
 

@@ -11,11 +11,13 @@
 
 #include "base/error.h"
 
-void *library_open(const char *name, GError **error)
+void *library_open(const char *name, LibraryBinding binding, GError **error)
 {
-    void *library = dlopen(name, RTLD_LAZY);
+    static const int flags[] = {RTLD_LAZY, RTLD_NOW, RTLD_NOW | RTLD_NOLOAD};
+    void *library = dlopen(name, flags[binding]);
+    const char *cause = library ? NULL : dlerror();
     if (!library)
-        fail(error, ERROR_MISSING, "%s", dlerror());
+        fail(error, ERROR_MISSING, "%s", cause ? cause : "it is not loaded");
     return library;
 }
 

@@ -4,8 +4,10 @@
 
 #include <glib.h>
 
+typedef enum { BIND_LAZILY, BIND_NOW, BIND_IF_LOADED } LibraryBinding;
+
 /* A failure is ERROR_MISSING, in the system's words. */
-void *library_open(const char *name, GError **error);
+void *library_open(const char *name, LibraryBinding binding, GError **error);
 
 /* NULL when it has none of that name. */
 void *library_symbol(void *library, const char *name);

@@ -92,6 +92,12 @@ bool os_try_lock_name(const char *name, int *fd)
     return false;
 }
 
+void os_unlock_name(int fd)
+{
+    if (fd >= 0)
+        close(fd);
+}
+
 bool os_forbids_execution(const char *folder)
 {
     struct statvfs system;

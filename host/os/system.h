@@ -25,9 +25,10 @@ void os_die_with_parent(void);
 /* Locks an open file or folder until it is closed; false when another process holds it. */
 bool os_try_lock_file(int fd);
 
-/* Takes a machine-wide lock that needs no file and ends with the process; close *fd to release
- * it. Returns false while another process holds it. */
+/* Takes a machine-wide lock that needs no file and ends with the process. Returns false while
+ * another process holds it. */
 bool os_try_lock_name(const char *name, int *fd);
+void os_unlock_name(int fd);
 
 /* Whether the folder is on a file system that is mounted noexec. */
 bool os_forbids_execution(const char *folder);

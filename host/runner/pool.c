@@ -1,7 +1,5 @@
 #include "runner/pool.h"
 
-#include <unistd.h>
-
 #include "base/text.h"
 #include "launch/merge.h"
 #include "os/interrupt.h"
@@ -114,8 +112,7 @@ void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *sett
             settings->progress(run, pool.done, jobs->len, settings->data);
     }
     g_ptr_array_set_size(members, 0);
-    if (lock >= 0)
-        close(lock);
+    os_unlock_name(lock);
 
     run->complete = pool.done == jobs->len;
     plan_sort_cells(jobs, run->cells);

@@ -94,7 +94,7 @@ static bool load_usual(GError **problem)
 {
     g_autoptr(GPtrArray) names = usual_names();
     for (guint i = 0; i < names->len; i++) {
-        void *library = library_open(names->pdata[i], NULL);
+        void *library = library_open(names->pdata[i], BIND_LAZILY, NULL);
         if (library && adopt(library, names->pdata[i], *problem ? NULL : problem))
             return true;
     }
@@ -106,7 +106,7 @@ bool libclang_load(GError **error)
     g_autoptr(GError) problem = NULL;
     const char *named = g_getenv("CLPROBE_LIBCLANG");
     if (named && *named) {
-        void *library = library_open(named, &problem);
+        void *library = library_open(named, BIND_LAZILY, &problem);
         if (library && adopt(library, named, &problem))
             return true;
     } else if (load_usual(&problem)) {

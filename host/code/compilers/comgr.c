@@ -1,14 +1,21 @@
 #include "code/compilers/comgr.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "os/library.h"
 #include "os/system.h"
 
 #define TRIPLE "amdgcn-amd-amdhsa--"
 
-enum { SUCCESS = 0, OPENCL_1_2 = 1, OPENCL_2_0 = 2, KIND_SOURCE = 1, KIND_LOG = 5, KIND_EXECUTABLE = 8 };
+enum {
+    SUCCESS = 0,
+    OPENCL_1_2 = 1,
+    OPENCL_2_0 = 2,
+    KIND_SOURCE = 1,
+    KIND_LOG = 5,
+    KIND_EXECUTABLE = 8
+};
 
 /* Data, a set of data, or an action's settings. */
 typedef struct {
@@ -19,35 +26,36 @@ typedef guint64 ReadCode(guint64 from, char *to, guint64 size, void *data);
 typedef void TakeText(const char *text, void *data);
 typedef void TakeAddress(guint64 address, void *data);
 
-#define FUNCTIONS(F) \
-    F(void, get_version, size_t *major, size_t *minor) \
-    F(int, get_isa_count, size_t *count) \
-    F(int, get_isa_name, size_t index, const char **name) \
-    F(int, create_data, int kind, Handle *data) \
-    F(int, set_data, Handle data, size_t size, const char *bytes) \
-    F(int, set_data_name, Handle data, const char *name) \
-    F(int, get_data, Handle data, size_t *size, char *bytes) \
-    F(int, get_data_isa_name, Handle data, size_t *size, char *name) \
-    F(int, release_data, Handle data) \
-    F(int, create_data_set, Handle *set) \
-    F(int, data_set_add, Handle set, Handle data) \
-    F(int, action_data_get_data, Handle set, int kind, size_t index, Handle *data) \
-    F(int, destroy_data_set, Handle set) \
-    F(int, create_action_info, Handle *info) \
-    F(int, action_info_set_isa_name, Handle info, const char *name) \
-    F(int, action_info_set_language, Handle info, int language) \
-    F(int, action_info_set_option_list, Handle info, void *options, size_t count) \
-    F(int, action_info_set_logging, Handle info, bool logging) \
-    F(int, destroy_action_info, Handle info) \
-    F(int, do_action, int action, Handle info, Handle input, Handle output) \
-    F(int, get_data_metadata, Handle data, Handle *node) \
-    F(int, metadata_lookup, Handle node, const char *key, Handle *value) \
-    F(int, index_list_metadata, Handle node, size_t index, Handle *value) \
-    F(int, get_metadata_list_size, Handle node, size_t *size) \
-    F(int, get_metadata_string, Handle node, size_t *size, char *text) \
-    F(int, destroy_metadata, Handle node) \
-    F(int, create_disassembly_info, const char *isa, ReadCode *read, TakeText *text, TakeAddress *address, Handle *info) \
-    F(int, disassemble_instruction, Handle info, guint64 address, void *data, guint64 *size) \
+#define FUNCTIONS(F)                                                                               \
+    F(void, get_version, size_t *major, size_t *minor)                                             \
+    F(int, get_isa_count, size_t *count)                                                           \
+    F(int, get_isa_name, size_t index, const char **name)                                          \
+    F(int, create_data, int kind, Handle *data)                                                    \
+    F(int, set_data, Handle data, size_t size, const char *bytes)                                  \
+    F(int, set_data_name, Handle data, const char *name)                                           \
+    F(int, get_data, Handle data, size_t *size, char *bytes)                                       \
+    F(int, get_data_isa_name, Handle data, size_t *size, char *name)                               \
+    F(int, release_data, Handle data)                                                              \
+    F(int, create_data_set, Handle *set)                                                           \
+    F(int, data_set_add, Handle set, Handle data)                                                  \
+    F(int, action_data_get_data, Handle set, int kind, size_t index, Handle *data)                 \
+    F(int, destroy_data_set, Handle set)                                                           \
+    F(int, create_action_info, Handle *info)                                                       \
+    F(int, action_info_set_isa_name, Handle info, const char *name)                                \
+    F(int, action_info_set_language, Handle info, int language)                                    \
+    F(int, action_info_set_option_list, Handle info, void *options, size_t count)                  \
+    F(int, action_info_set_logging, Handle info, bool logging)                                     \
+    F(int, destroy_action_info, Handle info)                                                       \
+    F(int, do_action, int action, Handle info, Handle input, Handle output)                        \
+    F(int, get_data_metadata, Handle data, Handle *node)                                           \
+    F(int, metadata_lookup, Handle node, const char *key, Handle *value)                           \
+    F(int, index_list_metadata, Handle node, size_t index, Handle *value)                          \
+    F(int, get_metadata_list_size, Handle node, size_t *size)                                      \
+    F(int, get_metadata_string, Handle node, size_t *size, char *text)                             \
+    F(int, destroy_metadata, Handle node)                                                          \
+    F(int, create_disassembly_info, const char *isa, ReadCode *read, TakeText *text,               \
+      TakeAddress *address, Handle *info)                                                          \
+    F(int, disassemble_instruction, Handle info, guint64 address, void *data, guint64 *size)       \
     F(int, destroy_disassembly_info, Handle info)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member */
@@ -78,14 +86,15 @@ static void *load_library(GError **error)
     void *library = NULL;
     /* ROCm's driver has its own loaded, and two versions must not meet. */
     for (const char *const *name = usual; *name && !library && !is_named; name++)
-        library = dlopen(*name, RTLD_NOW | RTLD_NOLOAD);
+        library = library_open(*name, BIND_IF_LOADED, NULL);
+    g_autoptr(GError) problem = NULL;
     for (const char *const *name = is_named ? named : usual; *name && !library; name++)
-        library = dlopen(*name, RTLD_NOW);
+        library = library_open(*name, BIND_NOW, is_named ? &problem : NULL);
     if (!library)
         fail(error, ERROR_MISSING,
              "AMD's compiler does not load: %s (apt install libamd-comgr-dev rocm-device-libs, or "
              "give --comgr)",
-             is_named ? dlerror() : "libamd_comgr was not found");
+             problem ? problem->message : "libamd_comgr was not found");
     return library;
 }
 
@@ -94,7 +103,7 @@ static bool find_functions(Comgr *comgr, void *library, GError **error)
     void *found[G_N_ELEMENTS(function_names)];
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++) {
         g_autofree char *name = g_strconcat("amd_comgr_", function_names[i], NULL);
-        if (!(found[i] = dlsym(library, name))) {
+        if (!(found[i] = library_symbol(library, name))) {
             fail(error, ERROR_MISSING, "the library is not AMD's comgr: it lacks %s", name);
             return false;
         }
@@ -182,10 +191,11 @@ static Handle set_of_source(const Functions *call, const char *source)
 }
 
 GBytes *comgr_run(const Comgr *comgr, const char *source, bool opencl_2, const ComgrStep *steps,
-                size_t count, GError **error)
+                  size_t count, GError **error)
 {
     /* By ComgrAction, for versions 2 and 3. */
-    static const int numbers[2][COMGR_ACTIONS] = {{1, 2, 3, 4, 15, 7, 6, 9}, {1, 2, -1, 3, 12, 5, 4, 7}};
+    static const int numbers[2][COMGR_ACTIONS] = {{1, 2, 3, 4, 15, 7, 6, 9},
+                                                  {1, 2, -1, 3, 12, 5, 4, 7}};
     const Functions *call = &comgr->call;
     call->action_info_set_language(comgr->info, opencl_2 ? OPENCL_2_0 : OPENCL_1_2);
     Handle set = set_of_source(call, source);
@@ -249,12 +259,15 @@ ComgrObject *comgr_object_open(const Comgr *comgr, GBytes *binary, GError **erro
     object->call = call;
     size_t size = 0;
     if (call->create_data(KIND_EXECUTABLE, &object->data) == SUCCESS &&
-        call->set_data(object->data, g_bytes_get_size(binary), g_bytes_get_data(binary, NULL)) == SUCCESS &&
-        call->get_data_isa_name(object->data, &size, NULL) == SUCCESS && size < sizeof object->isa &&
+        call->set_data(object->data, g_bytes_get_size(binary), g_bytes_get_data(binary, NULL)) ==
+            SUCCESS &&
+        call->get_data_isa_name(object->data, &size, NULL) == SUCCESS &&
+        size < sizeof object->isa &&
         call->get_data_isa_name(object->data, &size, object->isa) == SUCCESS &&
         call->get_data_metadata(object->data, &object->metadata) == SUCCESS &&
         call->metadata_lookup(object->metadata, "amdhsa.kernels", &object->kernels) == SUCCESS &&
-        call->create_disassembly_info(object->isa, read_code, take_text, ignore_address, &object->disassembler) == SUCCESS)
+        call->create_disassembly_info(object->isa, read_code, take_text, ignore_address,
+                                      &object->disassembler) == SUCCESS)
         return g_steal_pointer(&object);
     fail(error, ERROR_UNSUPPORTED, "comgr cannot read the driver's program binary");
     return NULL;
@@ -296,7 +309,9 @@ char *comgr_object_decode(const ComgrObject *object, const char *code, size_t ro
 {
     Decoding decoding = {code, room, NULL};
     guint64 length = 0;
-    if (object->call->disassemble_instruction(object->disassembler, 0, &decoding, &length) != SUCCESS || length == 0)
+    if (object->call->disassemble_instruction(object->disassembler, 0, &decoding, &length) !=
+            SUCCESS ||
+        length == 0)
         g_clear_pointer(&decoding.text, g_free);
     *size = length;
     return decoding.text;

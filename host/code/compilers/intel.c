@@ -169,8 +169,8 @@ static void *open_ocloc(const char *chip, Device *device, GError **error)
         return NULL;
     }
     /* Its own version leaves out that of the compiler, a library that it loads as this does. */
-    if (!library_open("libigc.so.2", NULL))
-        library_open("libigc.so.1", NULL);
+    if (!library_open("libigc.so.2", BIND_LAZILY, NULL))
+        library_open("libigc.so.1", BIND_LAZILY, NULL);
     g_autofree char *igc = library_version("libigc.so.", (const char *const[]){NULL});
     text_take(&device->driver,
               g_strconcat("ocloc ", version, igc ? " (IGC " : NULL, igc, ")", NULL));

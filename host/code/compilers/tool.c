@@ -1,9 +1,8 @@
 #include "code/compilers/tool.h"
 
-#include <sys/wait.h>
-
 #include "base/error.h"
 #include "base/text.h"
+#include "os/child.h"
 #include "os/system.h"
 
 enum { OUTPUT_LIMIT = 256 << 20 };
@@ -12,7 +11,8 @@ char *tool_folder_new(const char *name, const char *bytes, gssize length, GError
 {
     g_autoptr(ToolFolder) folder = g_dir_make_tmp("tool-XXXXXX", error);
     g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
-    return path && g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600, error)
+    return path && g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, 0600,
+                                            error)
                ? g_steal_pointer(&folder)
                : NULL;
 }
@@ -39,8 +39,9 @@ char *tool_run(const char *const *command, const char *folder, GError **error)
     if (status == 0)
         return g_steal_pointer(&printed);
     g_autofree char *name = g_path_get_basename(command[0]);
-    if (WIFSIGNALED(status))
-        fail(error, ERROR_DRIVER, "%s died: %s\n%s", name, g_strsignal(WTERMSIG(status)), printed);
+    g_autofree char *ending = child_ending(status);
+    if (child_died(status))
+        fail(error, ERROR_DRIVER, "%s %s\n%s", name, ending, printed);
     else
         fail(error, ERROR_BUILD, "%s", g_strstrip(printed));
     return NULL;
