@@ -120,7 +120,8 @@ static const char *other_conditions(const RunCell *before, const RunCell *after)
 static gint64 spilled(const Resources *own, const Resources *other)
 {
     const gint64 spills = other->spill_bytes == UNKNOWN ? 0 : own->spill_bytes;
-    const gint64 in_memory = other->private_bytes == UNKNOWN ? 0 : own->private_bytes;
+    const gint64 in_memory =
+        resources_private_at_most(other) == UNKNOWN ? 0 : resources_private_at_most(own);
     return MAX(MAX(spills, in_memory), 0);
 }
 

@@ -99,10 +99,9 @@ static void add_resources(Grid *grid, const Resources *resources)
 {
     add_figure(grid, resources->registers, TONE_PLAIN);
     add_figure(grid, resources->spill_bytes, TONE_BAD);
-    if (resources->private_bytes == UNKNOWN && resources->scratch_bytes > 0 &&
-        resources->simd_width > 0)
+    if (resources_private_at_most(resources) != resources->private_bytes)
         grid_add_printf(grid, TONE_MIXED, "<=%" G_GINT64_FORMAT,
-                        resources->scratch_bytes / resources->simd_width);
+                        resources_private_at_most(resources));
     else
         add_figure(grid, resources->private_bytes, TONE_MIXED);
     add_figure(grid, resources->local_bytes, TONE_PLAIN);
@@ -116,6 +115,17 @@ static void add_resources(Grid *grid, const Resources *resources)
                         "%" G_GINT64_FORMAT "/%" G_GINT64_FORMAT "%s%s", resources->occupancy,
                         resources->most_occupancy, limit == LIMIT_NONE ? "" : " ",
                         limit == LIMIT_NONE ? "" : occupancy_limit_names[limit]);
+}
+
+/* Failures were told on standard error, with their logs. */
+static void add_reasons_for_skips(Page *page, const GArray *kernels)
+{
+    for (guint i = 0; i < kernels->len; i++) {
+        const Kernel *kernel = &g_array_index(kernels, Kernel, i);
+        if (kernel->cell->status == STATUS_SKIPPED && kernel->cell->note)
+            page_paragraph(page, TONE_PLAIN, "%s is skipped on %s: %s.", kernel->title,
+                           kernel->target, kernel->cell->note);
+    }
 }
 
 /* A kernel's name has a row to itself, which leaves a terminal room for all the figures. */
@@ -141,6 +151,7 @@ static void add_resource_table(Page *page, const GArray *kernels)
     }
     page_heading(page, "What each kernel takes");
     page_grid(page, grid);
+    add_reasons_for_skips(page, kernels);
     page_paragraph(
         page, TONE_FAINT,
         "regs are registers, and width is the work-items that run as one wave. spill, "

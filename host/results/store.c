@@ -130,11 +130,12 @@ char *store_outputs_beside(const char *run_path)
 /* The built-ins' listings would be a fifth of a results folder. Their counts stay. */
 static void drop_builtin_listings(Run *run)
 {
+    enum { FEW_BUILTINS = 16 };
     g_autoptr(GHashTable) builtins = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->probes->len; i++)
         if (probe_is_of_a_builtin(run->probes->pdata[i]))
             g_hash_table_add(builtins, ((ProbeInfo *)run->probes->pdata[i])->name);
-    for (guint i = 0; i < run->cells->len; i++) {
+    for (guint i = 0; i < run->cells->len && g_hash_table_size(builtins) > FEW_BUILTINS; i++) {
         Cell *cell = run->cells->pdata[i];
         for (Role role = 0; role < ROLE_COUNT && g_hash_table_contains(builtins, cell->probe);
              role++)

@@ -19,6 +19,14 @@ const Resources UNKNOWN_RESOURCES = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN
 
 enum { LOG_LIMIT = 16 << 10 };
 
+gint64 resources_private_at_most(const Resources *resources)
+{
+    return resources->private_bytes == UNKNOWN && resources->scratch_bytes > 0 &&
+                   resources->simd_width > 0
+               ? resources->scratch_bytes / resources->simd_width
+               : resources->private_bytes;
+}
+
 Cell *cell_new(const char *probe, const char *options, Shape shape, Evidence evidence)
 {
     Cell *cell = schema_new(&cell_schema);

@@ -48,6 +48,9 @@ typedef struct {
 
 extern const Resources UNKNOWN_RESOURCES;
 
+/* private_bytes, or else a work-item's share of the scratch space that holds them; or UNKNOWN. */
+gint64 resources_private_at_most(const Resources *resources);
+
 /* What a launch left in one buffer or image. */
 typedef struct {
     char *name, *type; /* the argument's, such as "float4" */

@@ -228,8 +228,78 @@ START_TEST(equal_counts_with_a_store_do_not_promise_little_to_gain)
 }
 END_TEST
 
+static const char INVARIANTS[] =
+    "float series(float x, int m)\n{\n    float s = 0;\n"
+    "    _Pragma(\"unroll 1\") for (int j = 0; j < m; j++)\n        s = s * x + 1;\n    return "
+    "s;\n}\n"
+    "kernel void k(global float *a, global const float *s, float x, int n, int m)\n{\n"
+    "    const int id = get_global_id(0);\n"
+    "    for (int i = 0; i < n; i++) {\n"
+    "        a[i * 64 + id] *= s[0] + ((x * x + 3) * x + 5) * x;\n"
+    "        a[i * 64 + id] += series(x, m);\n"
+    "    }\n}\n";
+
+START_TEST(only_the_invariants_that_are_left_are_marked)
+{
+    if (!enter(_i))
+        return;
+    write_file("k.cl", INVARIANTS);
+    g_autoptr(Outcome) outcome = INSPECT("k.cl", "gemm.cl");
+    if (!have(!strstr(outcome->err, "libclang"), "libclang"))
+        return;
+    assert_holds(outcome->out, "k.cl:12: `s[0]");
+    assert_holds(outcome->out, "k.cl:13: `series(x, m)` is invariant");
+    assert_holds(outcome->out, "gemm.cl:8: `c[i * n + j]` could stay in a register");
+    write_file(
+        "k.cl",
+        "kernel void k(global float *a, float x, int n)\n{\n    for (int i = 0; i < n; i++)\n"
+        "        a[i + get_global_id(0)] *= sqrt((x * x + 3) / x);\n}\n");
+    expect(0, "sqrt", "hoist", "k.cl");
+    g_autoptr(Outcome) hoisted = INSPECT("k.cl");
+    assert_lacks(hoisted->out, "is invariant");
+}
+END_TEST
+
+START_TEST(hoist_judges_by_counts_and_says_so)
+{
+    if (!enter(_i))
+        return;
+    write_file(
+        "k.cl",
+        "kernel void k(global float *a, float x, int n)\n{\n    float s = a[get_global_id(0)];\n"
+        "    for (int i = 0; i < n; i++)\n        s = s * s + sqrt((x * x + 3) / x);\n    "
+        "a[get_global_id(0)] = s;\n}\n");
+    g_autoptr(Outcome) outcome = CLPROBE("hoist", targets[_i], "--timeout=600", "--format=csv",
+                                         "--patch=p.diff", "gemm.cl", "k.cl");
+    if (!have(outcome->status != 3, "libclang"))
+        return;
+    g_autoptr(GPtrArray) rows = csv_rows(outcome->out);
+    ck_assert_str_eq(csv_value(rows, 0, "outcome"), "patched");
+    ck_assert_str_eq(csv_value(rows, 0, "speedup"), "");
+    assert_holds(csv_value(rows, 0, "note"), "code evidence");
+    assert_holds(outcome->out, ",hoisted,");
+    assert_shell("patch -sp1 <p.diff && grep -c ^--- p.diff", "1");
+    g_autoptr(Outcome) patched = INSPECT("gemm.cl");
+    assert_holds(patched->out, "The loops of gemm");
+    assert_lacks(patched->out, "has a store in every trip");
+}
+END_TEST
+
+START_TEST(amd_follows_the_runtimes_wave_size)
+{
+    if (!enter(_i))
+        return;
+    g_setenv("GPU_ENABLE_WAVE32_MODE", "0", TRUE);
+    g_autoptr(Outcome) outcome = INSPECT("--format=csv", "gemm.cl");
+    ck_assert_double_eq(probe_figure(outcome, "gemm/gemm", "simd_width"), 64);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, only_the_invariants_that_are_left_are_marked, 0, TARGET_COUNT);
+    tcase_add_loop_test(tests, hoist_judges_by_counts_and_says_so, AMD, AMD + 1);
+    tcase_add_loop_test(tests, amd_follows_the_runtimes_wave_size, AMD, AMD + 1);
     tcase_add_loop_test(tests, a_sum_in_memory_is_named_by_its_line, 0, TARGET_COUNT);
     tcase_add_loop_test(tests, loops_are_counted_by_the_trips_of_the_source, 0, TARGET_COUNT);
     tcase_add_loop_test(tests, each_kernel_has_a_row_with_its_own_figures, 0, TARGET_COUNT);
