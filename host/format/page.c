@@ -143,6 +143,20 @@ void page_code(Page *page, const char *const titles[2], const char *left, const 
         page_code(page, (const char *const[]){titles[1], NULL}, right, NULL);
 }
 
+void page_listing(Page *page, const char *text)
+{
+    if (page->format == FORMAT_HTML) {
+        escape_markup(g_string_append(page->text, "<pre>"), text);
+        g_string_append(page->text, "</pre>\n");
+        return;
+    }
+    leave_a_gap(page);
+    g_auto(GStrv) lines = text_words(text, "\n");
+    for (char **line = lines; *line; line++)
+        g_string_append_printf(page->text, "%s%s\n", page->format == FORMAT_MD ? "    " : "",
+                               *line);
+}
+
 char *page_end(Page *page)
 {
     g_string_free(page->table_text, TRUE);

@@ -286,11 +286,7 @@ static void add_listings(Page *page, const GArray *kernels)
         g_autofree char *heading =
             g_strdup_printf("The code of %s on %s", kernel->cell->probe, kernel->target);
         page_heading(page, heading);
-        g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-        for (char **line = lines; *line; line++)
-            g_string_append_printf(
-                page->text, "%s%s\n",
-                page->format == FORMAT_MD ? line == lines ? "\n    " : "    " : "", *line);
+        page_listing(page, text);
     }
 }
 
@@ -342,8 +338,13 @@ char *report_kernels(const GPtrArray *runs, const GPtrArray *remarks, const Styl
     for (guint i = 0; i < kernels->len; i++)
         has_pairs |= g_array_index(kernels, Kernel, i).role == ROLE_HAND;
     if (has_pairs) {
+        /* The page of verdicts is a whole document, and has the listings itself. */
         g_autofree char *verdicts = report_devices(index, style);
         g_string_assign(page.text, verdicts);
+        if (style->format == FORMAT_HTML) {
+            g_free(page_end(&page));
+            return g_steal_pointer(&verdicts);
+        }
     }
     add_resource_table(&page, kernels);
     for (guint first = 0, end = 1; first < kernels->len; first = end++) {

@@ -6,4 +6,5 @@
 #include "run/detail.h"
 
 /* Without `function`, when the kernel could not be followed, there is a listing and no loop. */
-Detail *describe_kernel(const Compiled *compiled, const ListedKernel *kernel, const Function *function);
+Detail *describe_kernel(const Compiled *compiled, const ListedKernel *kernel,
+                        const Function *function);

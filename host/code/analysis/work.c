@@ -77,7 +77,9 @@ static void record_cost(Measurement *variant, Cost cost)
 static void doubt(Cell *cell, Role role, const char *why)
 {
     if (!cell->doubt)
-        cell->doubt = g_strdup_printf("the code of %s cannot be judged: %s", cell->variants[ROLE_HAND].kernel ? role_names[role] : cell->variants[role].kernel, why);
+        cell->doubt = g_strdup_printf(
+            "the code of %s cannot be judged: %s",
+            cell->variants[ROLE_HAND].kernel ? role_names[role] : cell->variants[role].kernel, why);
 }
 
 /* A loop that only some variants have, before the others, is hoisted work. Only a control can show
@@ -127,7 +129,8 @@ void work_record(const Compiled *const programs[ROLE_COUNT], bool has_trips, Cel
             record_cost(variant, function->whole);
         }
         /* Nobody asks what is in a control's loop, and it is the longest. */
-        g_autoptr(Detail) detail = roles == ROLE_CONTROL ? NULL : describe_kernel(programs[roles], kernel, function);
+        g_autoptr(Detail) detail =
+            roles == ROLE_CONTROL ? NULL : describe_kernel(programs[roles], kernel, function);
         if (detail)
             detail_store(detail, variant);
     }

@@ -29,7 +29,8 @@ static void add_function(Elf *elf, size_t strings, const GElf_Sym *entry, GArray
     const guint64 offset = entry->st_value - header.sh_addr;
     if (offset > data->d_size || entry->st_size > data->d_size - offset)
         return;
-    const Symbol function = {name, (const char *)data->d_buf + offset, entry->st_value, entry->st_size};
+    const Symbol function = {name, (const char *)data->d_buf + offset, entry->st_value,
+                             entry->st_size};
     g_array_append_val(functions, function);
 }
 
@@ -66,15 +67,18 @@ static void name_targets(GArray *code, const GArray *functions, GHashTable *targ
         const char *last = strrchr(instruction->text, ' ');
         const gint64 number = last ? g_ascii_strtoll(last, NULL, 0) : 0;
         if (last && reader_starts(instruction->text, "s_branch s_cbranch_")) {
-            const guint target = (guint)((gint64)instruction->address + WORD_BYTES * (1 + (gint64)(gint16)number));
+            const guint target =
+                (guint)((gint64)instruction->address + WORD_BYTES * (1 + (gint64)(gint16)number));
             g_hash_table_add(targets, GUINT_TO_POINTER(target));
             replace_last(instruction, g_strdup_printf(".L%x", target));
         } else if (reader_starts(instruction->text, "s_getpc")) {
             counter = instruction->address + WORD_BYTES;
         } else if (last && counter && reader_starts(instruction->text, "s_add_u32 s_add_co_u32")) {
             for (guint k = 0; k < functions->len; k++)
-                if (g_array_index(functions, Symbol, k).address == counter + (guint64)(gint32)number)
-                    replace_last(instruction, g_strconcat(g_array_index(functions, Symbol, k).name, "@rel32@lo", NULL));
+                if (g_array_index(functions, Symbol, k).address ==
+                    counter + (guint64)(gint32)number)
+                    replace_last(instruction, g_strconcat(g_array_index(functions, Symbol, k).name,
+                                                          "@rel32@lo", NULL));
             counter = 0;
         }
     }
@@ -85,12 +89,15 @@ static void decoded_clear(void *data)
     g_free(((Decoded *)data)->text);
 }
 
-static bool append_function(GString *out, const ComgrObject *object, const GArray *functions, const Symbol *function, GError **error)
+static bool append_function(GString *out, const ComgrObject *object, const GArray *functions,
+                            const Symbol *function, GError **error)
 {
     g_autoptr(GArray) code = g_array_new(FALSE, FALSE, sizeof(Decoded));
     g_array_set_clear_func(code, decoded_clear);
     for (size_t at = 0, size = 0; at < function->size; at += size) {
-        const Decoded next = {function->address + at, comgr_object_decode(object, function->code + at, function->size - at, &size)};
+        const Decoded next = {
+            function->address + at,
+            comgr_object_decode(object, function->code + at, function->size - at, &size)};
         if (!next.text)
             return fail(error, ERROR_UNSUPPORTED, "comgr cannot disassemble %s", function->name);
         g_array_append_val(code, next);
@@ -109,7 +116,13 @@ static bool append_function(GString *out, const ComgrObject *object, const GArra
 
 static void append_kernels(GString *out, const ComgrObject *object, const GArray *functions)
 {
-    static const char *const keys[] = {".group_segment_fixed_size", ".private_segment_fixed_size", ".sgpr_count", ".symbol", ".vgpr_count", ".vgpr_spill_count", ".wavefront_size"};
+    static const char *const keys[] = {".group_segment_fixed_size",
+                                       ".private_segment_fixed_size",
+                                       ".sgpr_count",
+                                       ".symbol",
+                                       ".vgpr_count",
+                                       ".vgpr_spill_count",
+                                       ".wavefront_size"};
     g_autoptr(GString) metadata = g_string_new(".amdgpu_metadata\n");
     for (size_t kernel = 0;; kernel++) {
         g_autofree char *name = comgr_object_value(object, kernel, ".name");
@@ -117,7 +130,9 @@ static void append_kernels(GString *out, const ComgrObject *object, const GArray
             break;
         for (guint i = 0; i < functions->len; i++)
             if (g_str_equal(g_array_index(functions, Symbol, i).name, name))
-                g_string_append_printf(out, ".amdhsa_kernel %s\n; codeLenInByte = %" G_GUINT64_FORMAT "\n", name, g_array_index(functions, Symbol, i).size);
+                g_string_append_printf(
+                    out, ".amdhsa_kernel %s\n; codeLenInByte = %" G_GUINT64_FORMAT "\n", name,
+                    g_array_index(functions, Symbol, i).size);
         for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
             g_autofree char *value = comgr_object_value(object, kernel, keys[i]);
             if (value)
@@ -139,7 +154,8 @@ char *amd_binary_to_assembly(const Comgr *comgr, GBytes *binary, GError **error)
     GString *out = g_string_new(NULL);
     bool whole = true;
     for (guint i = 0; whole && i < functions->len; i++)
-        whole = append_function(out, object, functions, &g_array_index(functions, Symbol, i), error);
+        whole =
+            append_function(out, object, functions, &g_array_index(functions, Symbol, i), error);
     append_kernels(out, object, functions);
     elf_end(elf);
     return g_string_free(out, !whole);

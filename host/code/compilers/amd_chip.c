@@ -14,7 +14,8 @@ AmdChip amd_chip_of(const char *name)
         return (AmdChip){major, *rest == '-' ? (unsigned)strtoul(rest + 1, NULL, 10) : 0, 0};
     }
     g_autofree char *major = g_strndup(digits, count - 2);
-    return (AmdChip){(unsigned)strtoul(major, NULL, 10), (unsigned)g_ascii_xdigit_value(digits[count - 2]),
+    return (AmdChip){(unsigned)strtoul(major, NULL, 10),
+                     (unsigned)g_ascii_xdigit_value(digits[count - 2]),
                      (unsigned)g_ascii_xdigit_value(digits[count - 1])};
 }
 
@@ -37,16 +38,20 @@ static RegisterFile register_file(AmdChip chip)
 {
     const unsigned number = chip.major * 100 + chip.minor * 10 + chip.stepping;
     if (chip.major < AMD_RDNA)
-        return is_mi300_or_later(chip) || chip.stepping == 0xa ? (RegisterFile){8, 512, 8} : (RegisterFile){10, 256, 4};
+        return is_mi300_or_later(chip) || chip.stepping == 0xa ? (RegisterFile){8, 512, 8}
+                                                               : (RegisterFile){10, 256, 4};
     if (number < 1030)
         return (RegisterFile){20, 512, 4};
-    return number == 1100 || number == 1101 || number == 1151 || number >= 1200 ? (RegisterFile){16, 768, 12} : (RegisterFile){16, 512, 8};
+    return number == 1100 || number == 1101 || number == 1151 || number >= 1200
+               ? (RegisterFile){16, 768, 12}
+               : (RegisterFile){16, 512, 8};
 }
 
 void amd_chip_explain_occupancy(AmdChip chip, Resources *resources)
 {
     const RegisterFile file = register_file(chip);
-    if (resources->occupancy == UNKNOWN || resources->occupancy > file.waves || resources->simd_width <= 0)
+    if (resources->occupancy == UNKNOWN || resources->occupancy > file.waves ||
+        resources->simd_width <= 0)
         return;
     const gint64 scale = resources->simd_width == 32 ? 2 : 1, granule = file.granule * scale;
     const gint64 taken = (MAX(resources->registers, 1) + granule - 1) / granule * granule;
@@ -54,6 +59,7 @@ void amd_chip_explain_occupancy(AmdChip chip, Resources *resources)
     /* Before RDNA, scalar registers can be the limit too. */
     resources->occupancy_limit =
         resources->occupancy == file.waves ? LIMIT_NONE
-        : resources->local_bytes > 0 && resources->occupancy < file.registers * scale / taken ? LIMIT_LOCAL_MEMORY
-        : LIMIT_REGISTERS;
+        : resources->local_bytes > 0 && resources->occupancy < file.registers * scale / taken
+            ? LIMIT_LOCAL_MEMORY
+            : LIMIT_REGISTERS;
 }

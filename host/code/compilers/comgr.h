@@ -33,10 +33,10 @@ typedef struct {
     const GPtrArray *options; /* char *; or NULL */
 } ComgrStep;
 
-/* Takes `source` through the steps, of which the last makes assembly or an executable, and returns that. A failure
- * is ERROR_BUILD, whose message is the log. */
+/* Takes `source` through the steps, of which the last makes assembly or an executable, and returns
+ * that. A failure is ERROR_BUILD, whose message is the log. */
 GBytes *comgr_run(const Comgr *comgr, const char *source, bool opencl_2, const ComgrStep *steps,
-                size_t count, GError **error);
+                  size_t count, GError **error);
 
 /* An executable, opened for reading. */
 typedef struct ComgrObject ComgrObject;

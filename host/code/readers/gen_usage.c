@@ -57,7 +57,10 @@ static Span operand_bytes(const char *operand, guint lanes)
         at += 1 + strspn(at + 1, G_CSET_DIGITS);
     }
     const guint stride = region[MAX(count, 1) - 1];
-    const guint width = count == 3 ? region[1] : count == 2 && stride ? region[0] / stride : count == 2 ? 1 : lanes;
+    const guint width = count == 3             ? region[1]
+                        : count == 2 && stride ? region[0] / stride
+                        : count == 2           ? 1
+                                               : lanes;
     const guint row = CLAMP(width, 1, lanes);
     const guint last = (lanes / row - 1) * region[0] + (row - 1) * stride;
     return (Span){first * size, (last + 1) * size};
@@ -69,7 +72,8 @@ static guint register_bytes(const Listing *listing)
 {
     for (guint i = 0; i < listing->instructions->len; i++) {
         const Instruction *instruction = listing_at(listing, i);
-        if (instruction->operation == OP_MEMORY || instruction->flow != FLOW_NEXT || reader_starts(instruction->opcode, "dpas"))
+        if (instruction->operation == OP_MEMORY || instruction->flow != FLOW_NEXT ||
+            reader_starts(instruction->opcode, "dpas"))
             continue;
         for (const char *at = instruction->text; (at = next_operand(at));) {
             const Span bytes = operand_bytes(at, lanes_of(instruction));
@@ -91,8 +95,10 @@ static void mark(bool *used, guint first, guint count)
 static void mark_message(bool *used, const char *text)
 {
     const char *operand = strchr(strstr(text, "|M"), ')'), *remark = strstr(text, "wr:");
-    const guint lengths[] = {number_after(remark, "rd:"), number_after(remark, "wr:"), number_after(remark, "+")};
-    for (size_t i = 0; i < G_N_ELEMENTS(lengths) && operand && (operand = strchr(operand + 1, ' ')); i++) {
+    const guint lengths[] = {number_after(remark, "rd:"), number_after(remark, "wr:"),
+                             number_after(remark, "+")};
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths) && operand && (operand = strchr(operand + 1, ' '));
+         i++) {
         const char *colon = operand + 1 + strcspn(operand + 1, ": ");
         const guint stated = *colon == ':' ? reader_index(colon + 1) : 0;
         if (next_operand(operand) == operand + 1)
@@ -130,7 +136,8 @@ Spills gen_spills(const Listing *listing, const ListedKernel *kernel)
     gint64 start = G_MAXINT64, end = 0;
     bool hidden = false;
     for (guint i = extent.first; i < extent.first + extent.count; i++) {
-        const char *text = listing_at(listing, i)->text, *kind = strstr(text, "hword scratch block ");
+        const char *text = listing_at(listing, i)->text,
+                   *kind = strstr(text, "hword scratch block ");
         const char *descriptor = kind ? g_strrstr_len(text, kind - text, " 0x") : NULL;
         hidden |= strstr(text, ".ss[") != NULL;
         if (!descriptor)
@@ -139,5 +146,6 @@ Spills gen_spills(const Listing *listing, const ListedKernel *kernel)
         start = MIN(start, place);
         end = MAX(end, place + number_after(kind, " x"));
     }
-    return end > start ? (Spills){start * SCRATCH_UNIT, (end - start) * SCRATCH_UNIT, hidden} : (Spills){0, 0, hidden};
+    return end > start ? (Spills){start * SCRATCH_UNIT, (end - start) * SCRATCH_UNIT, hidden}
+                       : (Spills){0, 0, hidden};
 }

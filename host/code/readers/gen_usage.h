@@ -12,7 +12,7 @@ void gen_count_registers(Listing *listing);
 
 typedef struct {
     gint64 start, bytes; /* within a thread's scratch space */
-    bool hidden; /* it reaches that space by messages that do not show a spill as such */
+    bool hidden;         /* it reaches that space by messages that do not show a spill as such */
 } Spills;
 
 Spills gen_spills(const Listing *listing, const ListedKernel *kernel);

@@ -13,21 +13,24 @@ static const char *section_name(Elf *elf, size_t index)
 {
     size_t names = 0;
     GElf_Shdr header;
-    const char *name = elf_getshdrstrndx(elf, &names) == 0 && gelf_getshdr(elf_getscn(elf, index), &header)
-                           ? elf_strptr(elf, names, header.sh_name)
-                           : NULL;
+    const char *name =
+        elf_getshdrstrndx(elf, &names) == 0 && gelf_getshdr(elf_getscn(elf, index), &header)
+            ? elf_strptr(elf, names, header.sh_name)
+            : NULL;
     return name ? name : "";
 }
 
 /* The kernel that a symbol lies in or is named after, counted from 1; or 0. */
-static guint64 kernel_number(const Listing *listing, Elf *elf, size_t strings, const GElf_Sym *symbol)
+static guint64 kernel_number(const Listing *listing, Elf *elf, size_t strings,
+                             const GElf_Sym *symbol)
 {
     const char *name = elf_strptr(elf, strings, symbol->st_name);
     if (!name || !g_str_has_prefix(name, TEXT))
         name = section_name(elf, symbol->st_shndx);
     guint index = 0;
     return g_str_has_prefix(name, TEXT) &&
-                   g_ptr_array_find(listing->kernels, listing_kernel(listing, name + strlen(TEXT)), &index)
+                   g_ptr_array_find(listing->kernels, listing_kernel(listing, name + strlen(TEXT)),
+                                    &index)
                ? index + 1
                : 0;
 }
@@ -38,16 +41,19 @@ static void relocate(const Listing *listing, Elf *elf, Elf_Scn *section, const G
     GElf_Shdr table;
     Elf_Scn *symbols = elf_getscn(elf, header->sh_link);
     Elf_Data *lines = elf_getdata(elf_getscn(elf, header->sh_info), NULL);
-    if (!lines || !lines->d_buf || lines->d_size < sizeof(guint64) || !gelf_getshdr(symbols, &table))
+    if (!lines || !lines->d_buf || lines->d_size < sizeof(guint64) ||
+        !gelf_getshdr(symbols, &table))
         return;
     GElf_Rela entry;
     GElf_Sym symbol;
     for (int i = 0; gelf_getrela(elf_getdata(section, NULL), i, &entry); i++) {
-        if (GELF_R_TYPE(entry.r_info) != ADDRESS_RELOCATION || entry.r_offset > lines->d_size - sizeof(guint64) ||
+        if (GELF_R_TYPE(entry.r_info) != ADDRESS_RELOCATION ||
+            entry.r_offset > lines->d_size - sizeof(guint64) ||
             !gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(entry.r_info), &symbol))
             continue;
-        const guint64 address = GUINT64_TO_LE((kernel_number(listing, elf, table.sh_link, &symbol) << KERNEL_SHIFT) +
-                                symbol.st_value + (guint64)entry.r_addend);
+        const guint64 address =
+            GUINT64_TO_LE((kernel_number(listing, elf, table.sh_link, &symbol) << KERNEL_SHIFT) +
+                          symbol.st_value + (guint64)entry.r_addend);
         memcpy((char *)lines->d_buf + entry.r_offset, &address, sizeof address);
     }
 }
@@ -66,7 +72,9 @@ static void apply_rows(Listing *listing, const ListedKernel *only, Dwarf_Lines *
         dwarf_lineaddr(dwarf_onesrcline(rows, i + 1), &to);
         dwarf_lineendsequence(row, &ends);
         const guint64 number = from >> KERNEL_SHIFT;
-        const ListedKernel *own = number > 0 && number <= listing->kernels->len ? listing->kernels->pdata[number - 1] : only;
+        const ListedKernel *own = number > 0 && number <= listing->kernels->len
+                                      ? listing->kernels->pdata[number - 1]
+                                      : only;
         if (ends || !own || dwarf_lineno(row, &line) != 0 || dwarf_linecol(row, &column) != 0)
             continue;
         if (own != kernel) {
@@ -74,7 +82,8 @@ static void apply_rows(Listing *listing, const ListedKernel *only, Dwarf_Lines *
             next = extent.first;
             end = extent.first + extent.count;
         }
-        const Position position = listing_position(listing, dwarf_linesrc(row, NULL, NULL), (guint)line, (guint)column);
+        const Position position =
+            listing_position(listing, dwarf_linesrc(row, NULL, NULL), (guint)line, (guint)column);
         for (; next < end && listing_at(listing, next)->address < (guint32)to; next++)
             if (listing_at(listing, next)->address >= (guint32)from)
                 g_array_index(listing->instructions, Instruction, next).position = position;
@@ -94,7 +103,8 @@ static void read_tables(Listing *listing, const ListedKernel *only, char *bytes,
     Dwarf_CU *unit = NULL;
     Dwarf_Lines *rows = NULL;
     size_t count = 0;
-    for (Dwarf_Off at = 0; dwarf && dwarf_next_lines(dwarf, at, &at, &unit, NULL, NULL, &rows, &count) == 0;)
+    for (Dwarf_Off at = 0;
+         dwarf && dwarf_next_lines(dwarf, at, &at, &unit, NULL, NULL, &rows, &count) == 0;)
         apply_rows(listing, only, rows, count);
     dwarf_end(dwarf);
     elf_end(elf);
