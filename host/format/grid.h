@@ -25,8 +25,9 @@ typedef struct {
     GArray *columns; /* Column */
     GArray *fields;  /* GridField, row after row */
     GStringChunk *texts;
-    bool hides_empty; /* a page leaves out the columns that have no text below their title */
-    bool unsplit;     /* a terminal wraps fields rather than move columns to another table */
+    bool hides_empty;  /* a page leaves out the columns that have no text below their title */
+    bool unsplit;      /* a terminal wraps fields rather than move columns to another table */
+    bool has_headings; /* a row with only a first field runs across a terminal's columns */
 } Grid;
 
 Grid *grid_new(void);

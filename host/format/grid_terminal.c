@@ -18,6 +18,14 @@ static int shown_width(const char *text)
     return terminal_width(line);
 }
 
+static bool is_heading(const Grid *grid, guint row)
+{
+    for (guint column = 1; grid->has_headings && column < grid->columns->len; column++)
+        if (*grid_field(grid, row, column)->text)
+            return false;
+    return grid->has_headings;
+}
+
 /* A title is wrapped before a field is, and a field no further than to NARROWEST. */
 static void measure(const Grid *grid, guint column, int *natural, int *least)
 {
@@ -27,7 +35,8 @@ static void measure(const Grid *grid, guint column, int *natural, int *least)
     for (char **word = words; *word; word++)
         width = MAX(width, shown_width(*word));
     for (guint row = 0; row < grid_rows(grid); row++) {
-        const int field = shown_width(grid_field(grid, row, column)->text);
+        const int field =
+            is_heading(grid, row) ? 0 : shown_width(grid_field(grid, row, column)->text);
         width = MAX(width, field);
     }
     *natural = MIN(MAX(width, shown_width(title)), TERMINAL_COLUMNS);
@@ -107,7 +116,10 @@ static void append_block(const Block *block, GString *out, bool colour)
     for (guint row = 0; row < grid_rows(block->grid); row++) {
         for (guint i = 0; i < block->count; i++)
             fields[i] = *grid_field(block->grid, row, block->columns[i]);
-        append_row(block, fields, out, colour);
+        if (is_heading(block->grid, row))
+            terminal_paragraph(out, fields[0].text, 0, fields[0].tone, colour);
+        else
+            append_row(block, fields, out, colour);
     }
 }
 

@@ -128,10 +128,10 @@ static void add_reasons_for_skips(Page *page, const GArray *kernels)
     }
 }
 
-/* A kernel's name has a row to itself, which leaves a terminal room for all the figures. */
 static void add_resource_table(Page *page, const GArray *kernels)
 {
     g_autoptr(Grid) grid = grid_new();
+    grid->has_headings = grid->unsplit = true;
     grid_add_column(grid, "kernel and target", COLUMN_TEXT);
     grid_add_columns(grid, "regs spill private local width code", COLUMN_FIGURE);
     grid_add_column(grid, "occupancy", COLUMN_TEXT);

@@ -1,6 +1,7 @@
 #include "worker/read.h"
 
 #include "base/text.h"
+#include "base/error.h"
 #include "launch/json.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
@@ -83,12 +84,14 @@ bool read_launch(CodeCompiler *compiler, Launch *launch, const Build *build, Cel
 json_t *read_every_kernel(CodeCompiler *compiler, Launch *launch, Cell *cell, GError **error)
 {
     g_auto(GStrv) kernels = code_kernels(compiler, launch, error);
-    if (!kernels)
+    if (kernels && !kernels[0])
+        fail(error, ERROR_UNSUPPORTED, "this compiler finds no kernel in the file");
+    if (!kernels || !kernels[0])
         return NULL;
     const char *const *names = (const char *const *)kernels;
     const bool is_pair = g_strv_contains(names, launch->variants[ROLE_PLAIN].kernel) &&
                          g_strv_contains(names, launch->variants[ROLE_HAND].kernel);
-    if ((is_pair || !names[0]) && !code_inspect(compiler, launch, NULL, cell, error))
+    if (is_pair && !code_inspect(compiler, launch, NULL, cell, error))
         return NULL;
     g_autoptr(json_t) others = json_array();
     for (; !is_pair && *names; names++) {

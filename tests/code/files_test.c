@@ -181,7 +181,10 @@ START_TEST(a_kernel_that_one_compiler_lacks_has_its_reason)
         return;
     write_file("one.cl", SMALL("both") "#ifdef __AMDGCN__\n" SMALL("only") "#endif\n");
     write_file("two.cl", SMALL("fine") "#ifndef __AMDGCN__\n#error not here\n#endif\n");
-    g_autoptr(Outcome) outcome = INSPECT(targets[INTEL], "--format=csv", "one.cl", "two.cl");
+    write_file("none.cl", "#ifdef __AMDGCN__\n" SMALL("only") "#endif\n");
+    g_autoptr(Outcome) outcome =
+        INSPECT(targets[INTEL], "--format=csv", "one.cl", "two.cl", "none.cl");
+    check_column(outcome, "none/only", "status", "^ok skipped$", __FILE__, __LINE__);
     assert_status(outcome, 1);
     check_column(outcome, "one/both", "status", "^ok ok$", __FILE__, __LINE__);
     check_column(outcome, "one/only", "status", "^ok skipped$", __FILE__, __LINE__);
