@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hoist/analysis/conditional.h"
 #include "hoist/analysis/tokens.h"
 #include "hoist/rewrites/layout.h"
 #include "hoist/rewrites/naming.h"
@@ -118,6 +119,18 @@ const char *move_bare(Unit *unit, const Node *node, const char *text)
     return unit_keep(unit, g_strstrip(g_strndup(text + 1, length - 2)));
 }
 
+/* Where an option chooses the function, another choice may need a guard. */
+static bool calls_by_option(const Context *context, const Node *node)
+{
+    for (unsigned id = node->id; id <= node->last_id; id++) {
+        const Node *call = context_node(context, id);
+        const Span name = {call->extent.file, call->extent.first, call->extent.first};
+        if (call->kind == NODE_CALL && call->callee && conditional_varies(context->unit, name))
+            return true;
+    }
+    return false;
+}
+
 static Placement place_at(Context *context, const Node *anchor, const Node *const *values,
                           guint count, const Node *loop)
 {
@@ -129,7 +142,8 @@ static Placement place_at(Context *context, const Node *anchor, const Node *cons
         if (draft_needs_invariant(draft, values[i], loop))
             g_ptr_array_add(placement.texts,
                             GSIZE_TO_POINTER(move_text(draft, values[i], loop, NULL)));
-        is_harmless = is_harmless && invariance_is_harmless(context->function, values[i], loop);
+        is_harmless = is_harmless && !calls_by_option(context, values[i]) &&
+                      invariance_is_harmless(context->function, values[i], loop);
     }
     if (!is_harmless && !draft->refusal)
         guard_find(draft, anchor, loop, &placement.guard);
