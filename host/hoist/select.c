@@ -28,6 +28,11 @@ static Candidate *candidate_at(const Choice *choice, guint index)
     return &g_array_index(choice->candidates, Candidate, index);
 }
 
+static bool is_guess(const Finding *finding)
+{
+    return finding->kind == KIND_UNROLL || finding->kind == KIND_RESTRICT;
+}
+
 static bool is_kept(const Choice *choice, const Finding *finding)
 {
     return g_ptr_array_find(choice->kept, finding, NULL);
@@ -204,12 +209,22 @@ static const char *device_that_objects(const Choice *choice, const Comparison *c
     return NULL;
 }
 
+static bool is_only_restrict(const Choice *choice)
+{
+    bool is_only = choice->whole && choice->whole->is_gain;
+    for (guint i = 0; is_only && i < choice->kept->len; i++)
+        is_only = is_guess(choice->kept->pdata[i]);
+    return is_only;
+}
+
 /* Why a rewrite that is faster on this device is not in the patch. */
 static char *why_left_out(const Choice *choice, const Candidate *candidate)
 {
     const char *device = device_that_objects(choice, candidate->alone);
     if (device)
         return g_strdup_printf("it is faster here, but not on %s", device);
+    if (candidate->finding->assumes_restrict && is_only_restrict(choice))
+        return g_strdup("it is faster, but restrict alone gains as much");
     return g_strdup(is_kept(choice, candidate->finding)
                         ? "it seemed faster, but the gain did not show again"
                         : "it is faster alone, but adds nothing to the patch");
@@ -241,11 +256,15 @@ static void add_result(const Choice *choice, const Candidate *candidate, guint d
         const bool is_hoisted =
             candidate->control && comparison_answer(candidate->control, d)->is_hoisted;
         outcome = is_hoisted ? OUTCOME_HOISTED : OUTCOME_NO_GAIN;
-        note =
-            g_strconcat(is_hoisted          ? "the compiler does it already"
-                        : answer->is_slower ? "the rewrite is slower"
-                                            : "the rewrite is no faster",
-                        finding->in_patch ? "; it is in the patch for another device" : "", NULL);
+        note = g_strconcat(is_hoisted          ? "the compiler does it already"
+                           : answer->is_slower ? "the rewrite is slower"
+                                               : "the rewrite is no faster",
+                           finding->in_patch ? "; it is in the patch for another device"
+                           : choice->whole && choice->whole->is_gain &&
+                                   adds_nothing(choice->kept, finding)
+                               ? "; the patch moves it with another"
+                               : "",
+                           NULL);
     }
     if (answer->evidence)
         text_take(&note, g_strconcat(note, "; ", answer->evidence, NULL));
@@ -268,11 +287,6 @@ static void add_gains(const Choice *choice)
                 g_ptr_array_add(group->survey->gains, g_memdup2(&gain, sizeof gain));
         }
     }
-}
-
-static bool is_guess(const Finding *finding)
-{
-    return finding->kind == KIND_UNROLL || finding->kind == KIND_RESTRICT;
 }
 
 /* `patch` has the edits of earlier groups, and gains those of this one. */

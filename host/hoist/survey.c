@@ -7,6 +7,8 @@
 #include "os/file.h"
 #include "os/interrupt.h"
 
+enum { MOST_LAUNCHES = 3 };
+
 /* One file under one set of options. */
 typedef struct {
     char *path, *options;
@@ -254,12 +256,28 @@ static void workload_free(void *data)
     g_free(workload);
 }
 
+/* A capture may hold one kernel at dozens of sizes. Those that took most of its time speak for it.
+ */
+static bool is_minor(const Build *build, guint index)
+{
+    const Probe *probe = g_array_index(build->uses, Use, index).probe;
+    guint heavier = 0;
+    for (guint i = 0; i < build->uses->len && probe->info->share > 0; i++) {
+        const Probe *other = g_array_index(build->uses, Use, i).probe;
+        heavier += kernel_of(other, build->found) == kernel_of(probe, build->found) &&
+                   can_launch(other, kernel_of(other, build->found)) &&
+                   (other->info->share > probe->info->share ||
+                    (other->info->share == probe->info->share && i < index));
+    }
+    return heavier >= MOST_LAUNCHES;
+}
+
 static void add_workloads(Survey *survey, const Build *build, bool needs_launch)
 {
     for (guint i = 0; i < build->uses->len; i++) {
         const Use *use = &g_array_index(build->uses, Use, i);
         const FunctionFound *launched = kernel_of(use->probe, build->found);
-        for (guint f = 0; f < build->found->functions->len; f++) {
+        for (guint f = 0; f < build->found->functions->len && !is_minor(build, i); f++) {
             const FunctionFound *kernel = build->found->functions->pdata[f];
             const bool is_meant = launched ? kernel == launched : kernel->is_kernel;
             if (!is_meant || (needs_launch && !can_launch(use->probe, launched)))

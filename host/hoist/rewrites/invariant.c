@@ -115,10 +115,13 @@ static void visit(const Walk *walk, const Node *node, bool is_explained)
         refused = draft_new(context);
         draft_refuse(refused, "%s", invariance.reason);
     }
-    if (refused && !is_explained && !g_hash_table_contains(context->explained, node))
-        draft_finish(refused, kind_of(context, node), node, cost, NULL);
+    const guint found = context->findings->len;
     for (unsigned i = 0; i < node->count; i++)
         visit(walk, node->children[i], is_explained || refused);
+    /* When a macro's argument moves, its body is seldom worth a complaint. */
+    const bool is_served = invariance.level == INVARIANT && context->findings->len > found;
+    if (refused && !is_explained && !is_served && !g_hash_table_contains(context->explained, node))
+        draft_finish(refused, kind_of(context, node), node, cost, NULL);
 }
 
 void rewrite_invariants(Context *context)

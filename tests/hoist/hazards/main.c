@@ -16,12 +16,14 @@ typedef struct {
     guint applied[KIND_UNROLL + 1];
 } Tally;
 
-typedef enum { PATCH_ALL, PATCH_SOME, PATCH_UNTIMED } Patch;
+/* The controls are no patch, but must keep the results just the same. */
+typedef enum { PATCH_ALL, PATCH_SOME, PATCH_UNTIMED, PATCH_CONTROLS } Patch;
 
 static char *patched(const Found *found, Patch patch, GRand *random, GHashTable *changed,
                      Tally *tally)
 {
     g_autoptr(GPtrArray) edits = g_ptr_array_new();
+    g_autoptr(GHashTable) controlled = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < found->findings->len; i++) {
         const Finding *finding = found->findings->pdata[i];
         tally->refused += finding->refusal && patch == PATCH_ALL;
@@ -29,7 +31,13 @@ static char *patched(const Found *found, Patch patch, GRand *random, GHashTable 
             printf("line %d: %s\n", (int)finding->line, finding->refusal);
             tally->failures++;
         }
-        if (finding->refusal || (patch == PATCH_SOME && g_rand_boolean(random)) ||
+        if (patch == PATCH_CONTROLS && !g_hash_table_contains(controlled, finding->function) &&
+            finding->control->len > 0 && g_rand_boolean(random)) {
+            edits_merge(edits, finding->control);
+            g_hash_table_add(controlled, finding->function);
+        }
+        if (finding->refusal || patch == PATCH_CONTROLS ||
+            (patch == PATCH_SOME && g_rand_boolean(random)) ||
             (patch == PATCH_UNTIMED && finding->assumes_restrict) ||
             !edits_merge(edits, finding->edits))
             continue;
@@ -92,7 +100,9 @@ static void try_file(guint32 seed, guint count, Tally *tally)
     g_autofree char *source = generate_kernels(random, count);
     g_file_set_contents("before.cl", source, -1, NULL);
     const char *options = seed % 4 < 2 ? "-D" DRIVER_MACRO : "";
-    const Patch patches[] = {PATCH_ALL, seed % 2 ? PATCH_SOME : PATCH_UNTIMED};
+    const Patch patches[] = {PATCH_ALL, seed % 2        ? PATCH_UNTIMED
+                                        : seed % 8 == 2 ? PATCH_CONTROLS
+                                                        : PATCH_SOME};
     g_autoptr(Found) judged = find(true, count);
     g_autoptr(Found) untimed = patches[1] == PATCH_UNTIMED ? find(false, count) : NULL;
     g_autoptr(GHashTable) changed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -1,0 +1,193 @@
+/* What hoist makes of each shape of code, without a launch. */
+#include "support/cli.h"
+#include "support/suite.h"
+
+/* The body stands in a kernel with these parameters, from line 3 on, after `acc` and `id`. */
+#define PARAMETERS "global float *a, global float *b, global int *c, int n, int m, float x"
+#define LOOP "for (int i = 0; i < n; i++) "
+
+typedef struct {
+    const char *before, *body;
+    const char *rows; /* kind and outcome of each finding; NULL for any */
+    const char *part; /* of the CSV */
+    const char *text; /* of the patched file; NULL when it must not be patched */
+    const char *options;
+} Case;
+
+static const Case cases[] = {
+    /* What moves. */
+    {"", LOOP "acc += i * x;", "", "", NULL},
+    {"", LOOP "acc += i * sin(x);", "invariant,untimed", "sin(x)",
+     "const float sin_x = sin(x);\n    " LOOP "acc += i * sin_x;"},
+    {"", LOOP "\n        for (int j = 0; j < m; j++) acc += j * sin(x);", "invariant,untimed", "",
+     "sin(x);\n    for (int i"},
+    {"", LOOP "\n        for (int j = 0; j < m; j++) acc += j * sin(x * i);", "invariant,untimed",
+     "", "i++) { \n        const float sin_x_i = sin(x * i);"},
+    {"", LOOP "{\n        const float y = x + 1; // kept\n        acc += i * cos(y);\n    }",
+     "invariant,untimed", "",
+     "    const float y = x + 1; // kept\n    const float cos_y = cos(y);\n    for"},
+    {"", "float t;\n    " LOOP "{ t = x + 1; acc += i * cos(t); }", "invariant,untimed", "",
+     "cos_t = cos(t_value);"},
+    {"", LOOP "acc += i * exp(x) + (i & 1) * exp(x);", "invariant,untimed", "", "(i & 1) * exp_x;"},
+    {"", "float4 v = x;\n    " LOOP "acc += i * normalize(v.wzyx).x;", "invariant,untimed", "",
+     "= normalize(v.wzyx).x;"},
+    {"typedef float real;", "real r = x;\n    " LOOP "acc += i * log(r);", "invariant,untimed", "",
+     "const real log_r"},
+    {"", "float sin_x = 0;\n    " LOOP "acc += sin_x * i * sin(x);", "invariant,untimed", "",
+     "sin_x_value = sin(x)"},
+    {"", LOOP "{ acc += i * x; float x = m; acc += i * sin(x); }", "invariant,untimed", "",
+     "sin_x = sin(x_value);"},
+    {"", LOOP "acc = sin(x) * cos(x) + acc;", "invariant,untimed invariant,untimed", "",
+     "acc = sin_x * cos_x + acc;"},
+    {"", "#pragma unroll\n    " LOOP "acc += i * sin(x);", "invariant,untimed", "",
+     "sin(x);\n    #pragma unroll\n"},
+    {"float f(float v, int k) { while (k--) v *= v; return v; }", LOOP "acc += i * f(x, m);",
+     "invariant,untimed", "", "n > 0 ? f(x, m) : 0;"},
+    {"float f(float s, float d)\n{\n    const float scale = exp(s);\n    return scale * d;\n}",
+     LOOP "acc += f(x, i);", "helper,untimed", "",
+     "float f_scale(float s)\n{\n    return exp(s);\n}\n\nfloat f(float s, float d, const float "
+     "scale)\n{\n    return scale * d;\n}"},
+    {"float f(float s, float d) { return d / exp(s); }",
+     "acc = f(1, x);\n    " LOOP "acc += f(x, i);", "helper,untimed", "",
+     "return f_given_exp_s(s, d, f_exp_s(s));"},
+
+    /* Macros. */
+    {"#define T(v) sin(v)\n#define S(s, t) ((s) * 0.5f + (t))", LOOP "acc = S(acc, T(x));",
+     "invariant,untimed", "", "= T(x);\n    " LOOP "acc = S(acc, t);"},
+    {"#define SQ(v) ((v) * (v) * i)", LOOP "acc += SQ(sin(x));", "invariant,untimed", "",
+     "SQ(sin_x)"},
+    {"#define LOOSE(v) sin(v) + cos(v)", LOOP "acc += i * LOOSE(x);", NULL, "macro", NULL},
+    {"#define PLUS(v) + sin(v)", LOOP "acc = acc PLUS(x);", "invariant,refused", "macro", NULL},
+    {"#define EACH(i) for (int i = 0; i < n; i++)", "EACH(i) acc += i * sin(x);",
+     "invariant,untimed", "", "sin(x);\n    EACH(i)"},
+    {"#define SET(v) v = i", LOOP "{ SET(x); acc += sin(x); }", "", "", NULL},
+
+    /* Guards. */
+    {"", LOOP "acc += i * a[m];", "load,untimed", "", "a_m = n > 0 ? a[m] : 0;"},
+    {"", "for (int i = 0; i < 8; i++) acc += i * a[m];", "load,untimed", "", "a_m = a[m];"},
+    {"", "for (uint i = 0; i < n; i++) acc += i * a[m];", "load,untimed", "",
+     "(uint)0 < n ? a[m] : 0;"},
+    {"", "for (int i = 0; i < c[0]; i++) acc += i;", "load,untimed", "", "c_0 = c[0];"},
+    {"", LOOP "if (m >= 0) acc += i * a[m];", "load,untimed", "", "n > 0 && m >= 0 ? a[m] : 0;"},
+    {"", LOOP "acc += i * (id / m);", "invariant,untimed", "", "n > 0 ? id / m : 0;"},
+    {"", LOOP "if (i == m) acc += i * a[id];", "load,untimed", "",
+     "if (i == m) {\n            a_id = a[id];\n            break;"},
+    {"", LOOP "if (acc < 9) acc += i * (id / m);", "invariant,untimed", "first use",
+     "has_id_over_m = false;"},
+    {"", LOOP "{ if (acc > 9) break; acc += i * a[m]; }", "load,refused", "jump", NULL},
+
+    /* Memory. */
+    {"", LOOP "b[i] = a[0];", "load,untimed", "restrict on a and b", NULL},
+    {"", LOOP "a[i] = a[0];", "load,refused", "both are in a", NULL},
+    {"", "global float *p = a + 1;\n    " LOOP "p[i] = a[0];", "load,refused", "both are in a",
+     NULL},
+    {"void put(global float *p, int i) { p[i] = 1; }", LOOP "{ put(a, i); acc += a[0]; }",
+     "load,refused", "put", NULL},
+    {"", "float *p = &x;\n    " LOOP "{ acc += sin(x); p[i & 0] = i; }", "invariant,refused",
+     "store", NULL},
+    {"", LOOP "acc += i * *(volatile global float *)a;", "load,refused", "volatile", NULL},
+    {"", LOOP "{ atomic_inc(c); acc += c[0]; }", "load,refused", "atomic_inc", NULL},
+    {"",
+     "local float t[2];\n    t[id] = x;\n    " LOOP
+     "{ barrier(CLK_LOCAL_MEM_FENCE); acc += t[0]; }",
+     "load,refused", "synchronises", NULL},
+    {"", LOOP "acc += i * sub_group_reduce_add(x);", "invariant,refused", "other work-items", NULL,
+     "-cl-std=CL2.0"},
+    {"", LOOP "a[id] += i;", "sum,untimed", "",
+     "a_sum = n > 0 ? a[id] : 0;\n    " LOOP "a_sum += i;\n    if (n > 0) a[id] = a_sum;"},
+    {"", "a[id] = 0;\n    " LOOP "a[id] += i;", "sum,untimed", "",
+     "a_sum += i;\n    a[id] = a_sum;"},
+    {"", LOOP "{ a[2 * id] += i; a[2 * id + 1] += x; }", "sum,untimed sum,untimed", "",
+     "a[2 * id + 1] = a_sum2;"},
+    {"", LOOP "b[id] += a[i];", "sum,untimed", "restrict on a and b", NULL},
+    {"", LOOP "a[id] += a[i];", "sum,refused", "both are in a", NULL},
+    {"", LOOP "if (i & m) a[id] += i;", "sum,refused", "some trips", NULL},
+    {"", LOOP "{ a[id] += i; if (i == m) return; }", "sum,refused", "return", NULL},
+    {"void f(global float *p, global float *q, int n) { " LOOP "p[0] += q[i]; }", "f(a, b, n);",
+     "sum,refused", "callers", NULL},
+
+    /* Division, and inexact maths. */
+    {"", LOOP "acc += i / m + i % m;", "division,untimed", "", NULL},
+    {"", LOOP "acc += i / x + m * x + i + x;", "", "", NULL},
+    {"", LOOP "acc += i / x;", "reciprocal,untimed", "-cl-fast-relaxed-math", NULL,
+     "-cl-fast-relaxed-math"},
+    {"", "float y = m;\n    " LOOP "acc = acc + x - y;", "regroup,untimed",
+     "-cl-unsafe-math-optimizations", NULL, "-cl-unsafe-math-optimizations"},
+
+    /* What another build may see. */
+    {"", LOOP "{\n#ifdef __ACME__\n x++;\n#endif\n acc += i * sin(x); }", "invariant,refused",
+     "#ifdef", NULL},
+    {"", LOOP "{\n#if 0\n x++;\n#endif\n acc += i * sin(x); }", "invariant,untimed", "",
+     "i * sin_x"},
+    {"#ifdef __ACME__\n#define TICK x++\n#else\n#define TICK\n#endif",
+     LOOP "{ TICK; acc += i * sin(x); }", "invariant,refused", "TICK", NULL},
+    {"#ifdef __ACME__\n#define SIN(v) native_sin(v)\n#else\n#define SIN(v) sin(v)\n#endif",
+     LOOP "acc += i * SIN(x);", "invariant,untimed", "", "= SIN(x);"},
+    {"float f(float v) {\n#ifdef __ACME__\n printf(\"!\");\n#endif\n return sin(v); }",
+     LOOP "acc += i * f(x);", "invariant,refused", "#if", NULL},
+    {"#ifndef N\n#define N 8\n#endif", "for (int i = 0; i < N; i++) acc += i * a[m];",
+     "load,untimed", "", "N > 0 ? a[m] : 0"},
+    {"", "T t = x;\n    " LOOP "acc += i * sin(t);", "invariant,untimed", "", "const T sin_t",
+     "-DT=float"},
+    {"", "T t = x;\n    " LOOP "acc += i * sin(t * x);", "invariant,refused", "depends on T", NULL,
+     "-DT=float"},
+    {"", LOOP "{ acc += i * sin(x); again: acc++; }\n    if (m--) goto again;", "invariant,refused",
+     "jump", NULL},
+};
+
+static void write_case(const Case *row)
+{
+    g_autofree char *source =
+        g_strdup_printf("%s\nkernel void k(" PARAMETERS ")\n{\n    float acc = 0;\n"
+                        "    const int id = get_global_id(0);\n    %s\n    b[id] = acc;\n}\n",
+                        row->before, row->body);
+    write_file("k.cl", source);
+}
+
+START_TEST(each_shape_gets_its_answer)
+{
+    const Case *row = &cases[_i];
+    enter_sandbox();
+    write_case(row);
+    g_autoptr(Outcome) outcome = CLPROBE("hoist", "k.cl", "--format", "csv", "--patch", "k.patch",
+                                         "--options", row->options ? row->options : "");
+    assert_status(outcome, 0);
+    if (row->rows)
+        assert_columns(outcome, "kind outcome", row->rows);
+    assert_holds(outcome->out, row->part);
+    g_autofree char *patch = read_file("k.patch");
+    if (!row->text) {
+        ck_assert_str_eq(patch, "");
+        return;
+    }
+    g_free(shell("patch -p1 < k.patch"));
+    g_autofree char *patched = read_file("k.cl");
+    assert_holds(patched, row->text);
+}
+END_TEST
+
+/* They differ in what their C API tells, above all inside macros. */
+START_TEST(every_libclang_gives_the_same_patch)
+{
+    enter_sandbox();
+    write_case(&(Case){"#define S(s, t) ((s) * 0.5f - -(t))\n#define SET(v) v -= i",
+                       "float y = m;\n    " LOOP
+                       "{ SET(y); acc = S(acc, sin(x) / 3) + cos(y) * a[m >> 1]; }"});
+    g_autoptr(Outcome) usual = CLPROBE("hoist", "k.cl", "--patch", "-");
+    assert_holds(usual->out, "S(acc, sin_x) + cos(y) * a_m;");
+    g_autofree char *found = shell("ls /usr/lib/llvm-*/lib/libclang-[0-9]*.so.1 || true");
+    g_auto(GStrv) libraries = g_strsplit(g_strstrip(found), "\n", -1);
+    for (char **library = libraries; *library; library++) {
+        g_setenv("CLPROBE_LIBCLANG", *library, TRUE);
+        g_autoptr(Outcome) other = CLPROBE("hoist", "k.cl", "--patch", "-");
+        ck_assert_msg(other->status == 3 || g_str_equal(other->out, usual->out), "%s:\n%s%s",
+                      *library, other->out, other->err);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_shape_gets_its_answer, 0, G_N_ELEMENTS(cases));
+    tcase_add_test(tests, every_libclang_gives_the_same_patch);
+}
