@@ -60,7 +60,7 @@ static bool add_devices(const Inventory *inventory, const Options *options, bool
 
 static char *view_kernels(const Invocation *invocation, const GPtrArray *runs, const Style *style)
 {
-    if (style->format == FORMAT_CSV || style->format == FORMAT_JSON)
+    if (style->format != FORMAT_TABLE && style->format != FORMAT_MD)
         return report_kernels(runs, NULL, style);
     g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < runs->len; i++)

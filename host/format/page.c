@@ -145,11 +145,6 @@ void page_code(Page *page, const char *const titles[2], const char *left, const 
 
 void page_listing(Page *page, const char *text)
 {
-    if (page->format == FORMAT_HTML) {
-        escape_markup(g_string_append(page->text, "<pre>"), text);
-        g_string_append(page->text, "</pre>\n");
-        return;
-    }
     leave_a_gap(page);
     g_auto(GStrv) lines = text_words(text, "\n");
     for (char **line = lines; *line; line++)

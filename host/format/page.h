@@ -19,7 +19,7 @@ void page_grid(Page *page, const Grid *grid); /* one without rows is left out */
 /* Two texts of code under their titles: side by side where they fit, or else one below the other.
  * `right` may be NULL. */
 void page_code(Page *page, const char *const titles[2], const char *left, const char *right);
-/* Lines of printable text as they are, however long. */
+/* Lines of printable text as they are, however long, for a terminal or Markdown. */
 void page_listing(Page *page, const char *text);
 char *page_end(Page *page);
 

@@ -338,13 +338,8 @@ char *report_kernels(const GPtrArray *runs, const GPtrArray *remarks, const Styl
     for (guint i = 0; i < kernels->len; i++)
         has_pairs |= g_array_index(kernels, Kernel, i).role == ROLE_HAND;
     if (has_pairs) {
-        /* The page of verdicts is a whole document, and has the listings itself. */
         g_autofree char *verdicts = report_devices(index, style);
         g_string_assign(page.text, verdicts);
-        if (style->format == FORMAT_HTML) {
-            g_free(page_end(&page));
-            return g_steal_pointer(&verdicts);
-        }
     }
     add_resource_table(&page, kernels);
     for (guint first = 0, end = 1; first < kernels->len; first = end++) {

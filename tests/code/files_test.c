@@ -68,8 +68,6 @@ START_TEST(a_sum_in_memory_is_named_by_its_line)
     assert_holds(outcome->out, "gemm.cl:8 has a store in every trip");
     assert_holds(outcome->out, "; gemm.cl:8  c[i * n + j] += alpha");
     assert_holds(outcome->out, _i == AMD ? "s_endpgm" : "end of thread");
-    g_autoptr(Outcome) page = INSPECT("--all-rows", "--format=html", "gemm.cl");
-    assert_holds(page->out, "gemm.cl:7  for (int k = 0; k &lt; n; k++)");
 }
 END_TEST
 
