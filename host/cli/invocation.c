@@ -39,6 +39,10 @@ Invocation *invocation_new(const Options *options, GError **error)
 
 Invocation *invocation_of_probes(const Options *options, GPtrArray *probes, GError **error)
 {
+    if (options->threshold > 0 && !options->baseline) {
+        fail(error, ERROR_INPUT, "--threshold is for a comparison, so it needs --baseline");
+        return NULL;
+    }
     interrupt_catch();
     g_autoptr(Invocation) invocation = g_new(Invocation, 1);
     *invocation =

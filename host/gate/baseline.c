@@ -132,18 +132,21 @@ static int compare_precedence(gconstpointer a, gconstpointer b)
     return one > other ? -1 : one < other ? 1 : run_compare_age(b, a);
 }
 
-static void add_finished(GPtrArray *runs, const Track *track)
+/* A run that failed the gate is none, or running the gate again would pass. */
+static void add_candidates(GPtrArray *runs, const Track *track)
 {
-    for (guint i = 0; i < track->len; i++)
-        if (is_finished(track->pdata[i]) && !history_marks_absence(track->pdata[i]))
-            g_ptr_array_add(runs, track->pdata[i]);
+    for (guint i = 0; i < track->len; i++) {
+        Run *run = track->pdata[i];
+        if (is_finished(run) && run->gate != GATE_FAILED && !history_marks_absence(run))
+            g_ptr_array_add(runs, run);
+    }
 }
 
 GPtrArray *baseline_runs(const GPtrArray *tracks, const Track *own, const Run *device)
 {
     GPtrArray *runs = g_ptr_array_new();
     if (own)
-        add_finished(runs, own);
+        add_candidates(runs, own);
     g_ptr_array_sort(runs, compare_precedence);
     const Run *foremost = runs->len > 0 ? runs->pdata[0] : NULL;
     /* A device that began at the gate, as a fresh CI runner's does, was held to the runs of like
@@ -156,7 +159,7 @@ GPtrArray *baseline_runs(const GPtrArray *tracks, const Track *own, const Run *d
         g_ptr_array_add(shared, g_ptr_array_remove_index(runs, runs->len - 1));
     for (guint i = 0; i < like->len; i++)
         if (like->pdata[i] != own)
-            add_finished(shared, like->pdata[i]);
+            add_candidates(shared, like->pdata[i]);
     g_ptr_array_sort(shared, compare_precedence);
     g_ptr_array_extend(runs, shared, NULL, NULL);
     return runs;

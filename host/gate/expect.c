@@ -12,9 +12,8 @@ static guint hand_over(const RunCell *before, Launch *launch)
         const Output *output = outputs->pdata[i];
         g_autofree char *path = output->whole ? outputs_find(before->run, output->digest) : NULL;
         const int position = launch ? launch_find_arg(launch, output->name) : -1;
-        count += path != NULL;
-        /* A file that the probe names is the better witness. */
-        if (path && position >= 0 && !output->expected)
+        count += path || output->expected;
+        if (path && position >= 0)
             text_take(&((Arg *)launch->args->pdata[position])->expected, g_steal_pointer(&path));
     }
     return count;

@@ -12,10 +12,8 @@ static const char *const SIDES[] = {"the baseline gave", "this driver gives"};
 
 /* One buffer in two runs. */
 typedef struct {
-    const Run *runs[2];
+    const RunCell *sides[2];
     const Output *outputs[2];
-    size_t trips;
-    bool both_ok;
     Arg arg; /* only what compare_values() reads */
 } Pair;
 
@@ -32,7 +30,7 @@ char *outputs_find(const Run *run, const char *digest)
 static Block *read_stored(const Pair *pair, const char *digest, size_t size)
 {
     for (int side = 0; digest && side < 2; side++) {
-        g_autofree char *path = outputs_find(pair->runs[side], digest);
+        g_autofree char *path = outputs_find(pair->sides[side]->run, digest);
         size_t stored = 0;
         if (!path || !data_size(path, pair->arg.type, &stored, NULL) || stored != size)
             continue;
@@ -72,7 +70,7 @@ static Difference compare_blocks(const Pair *pair, const Block *old, const Block
         output->in_place || arg->type->size < 4 ? NULL : unwritten_block(now->size);
     const Allowance allowance = {
         .tolerance = {output->relative, output->absolute},
-        .roundings = pair->trips,
+        .roundings = (size_t)pair->sides[1]->cell->output_trips,
         .movement = movement,
         .any_movement = any_movement,
         .unmoved_input = MAX(pair->outputs[0] ? pair->outputs[0]->unmoved : 0, output->unmoved)};
@@ -182,13 +180,35 @@ static ResultChange compare_contents(Pair *pair, char **words)
     return values ? compare_whole(pair, old_values, values, words) : compare_samples(pair, words);
 }
 
+/* The baseline's outputs passed the probe's check, so any that fail it are others. */
+static ResultChange fails_its_check(const Cell *cell, char **words)
+{
+    GString *text = g_string_new(cell->note);
+    g_string_replace(text, ", which proves nothing", "", 0);
+    g_string_prepend(text, "the baseline's outputs passed their check, but on this driver ");
+    return saying(RESULT_CHANGED, words, g_string_free(text, FALSE));
+}
+
+/* The check against a probe's own file knows most, such as which values depend on the order of the
+ * work-items. */
+static ResultChange compare_with_expected(const Pair *pair, char **words)
+{
+    const Output *old = pair->outputs[0], *now = pair->outputs[1];
+    if (pair->sides[1]->cell->status == STATUS_OK ||
+        (old && now && g_str_equal(old->digest, now->digest)))
+        return RESULT_SAME;
+    if (pair->sides[0]->cell->status == STATUS_OK)
+        return fails_its_check(pair->sides[1]->cell, words);
+    return saying(RESULT_UNCLEAR, words,
+                  g_strdup("it fails its check as the baseline did, but with other values"));
+}
+
 /* At least one side has the buffer. The other left it as it was. */
 static ResultChange compare_pair(Pair *pair, char **words)
 {
     const Output *old = pair->outputs[0], *now = pair->outputs[1], *either = now ? now : old;
-    /* That check knows more, such as which values depend on the order of the work-items. */
-    if (either->expected && pair->both_ok)
-        return RESULT_SAME;
+    if (either->expected)
+        return compare_with_expected(pair, words);
     if (old && old->varies)
         return saying(
             RESULT_VARIES, words,
@@ -225,11 +245,9 @@ static const Output *output_named(const GPtrArray *outputs, const char *name)
 
 static Pair pair_named(const RunCell *before, const RunCell *after, Role role, const char *name)
 {
-    return (Pair){.runs = {before->run, after->run},
+    return (Pair){.sides = {before, after},
                   .outputs = {output_named(outputs_of(before->cell, role), name),
-                              output_named(outputs_of(after->cell, role), name)},
-                  .trips = (size_t)after->cell->output_trips,
-                  .both_ok = before->cell->status == STATUS_OK && after->cell->status == STATUS_OK};
+                              output_named(outputs_of(after->cell, role), name)}};
 }
 
 /* The most pressing finding, and the words of the first buffer that has it. */
@@ -279,17 +297,14 @@ bool outputs_are_alike(const RunCell *before, const RunCell *after)
            before->cell->output_trips == after->cell->output_trips;
 }
 
-/* A run of format 1 kept no outputs. But they passed a check, so any that fail it are others. */
+/* A run of format 1 kept no outputs, so only a failed check can show that they changed. */
 static ResultChange compare_checks(const RunCell *before, const RunCell *after, char **words)
 {
     if (!same_probe(before, after) || !g_str_equal(before->probe->hash, after->probe->hash) ||
         before->run->seed != after->run->seed || before->cell->status != STATUS_OK ||
         after->cell->status != STATUS_MISMATCH || before->cell->output_trips != UNKNOWN)
         return RESULT_NONE;
-    GString *text = g_string_new(after->cell->note);
-    g_string_replace(text, ", which proves nothing", "", 0);
-    g_string_prepend(text, "the baseline's outputs were sound, but on this driver ");
-    return saying(RESULT_CHANGED, words, g_string_free(text, FALSE));
+    return fails_its_check(after->cell, words);
 }
 
 ResultChange outputs_compare(const RunCell *before, const RunCell *after, char **words)

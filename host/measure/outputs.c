@@ -71,6 +71,9 @@ static Output *describe(const Snapshot *snapshot, guint position)
     output->channel_type = arg->kind == ARG_IMAGE ? arg->image.format.image_channel_data_type : 0;
     output->expected = arg->expected != NULL;
     output->in_place = arg->fill != FILL_OUTPUT;
+    /* The probe's own file has the values, and those of a captured application are private. */
+    if (output->expected)
+        return output;
     output->effect = output->in_place ? effect_on(snapshot, position) : NULL;
     output->relative = snapshot->binding->launch->tolerance.relative;
     output->absolute = snapshot->binding->launch->tolerance.absolute;
@@ -141,7 +144,7 @@ bool outputs_keep(Binding *binding, guint variant, size_t trips, const Keeping *
         Output *output = describe(snapshot, i);
         g_ptr_array_add(outputs, output);
         output->varies = varies[i];
-        if (keeping->folder && !varies[i] &&
+        if (keeping->folder && !varies[i] && !output->expected &&
             !keep_whole(snapshot, i, keeping->folder, output, error))
             return false;
     }

@@ -63,7 +63,7 @@ typedef struct {
     char *movement; /* the digest of how far each value moves with the inputs' rounding, or NULL */
     double unmoved; /* the largest input that could not be moved */
     bool varies;    /* from one launch to the next */
-    bool expected;  /* the probe has a file of what it must be */
+    bool expected;  /* the probe has a file of what it must be, so no values are kept */
     bool in_place;  /* it is an input, which the launch changed */
     char *effect;   /* how it changed that by more than the tolerance, in words; or NULL */
     double relative, absolute; /* the probe's tolerance */

@@ -97,6 +97,17 @@ START_TEST(an_edited_probe_begins_anew_and_keeps_its_old_baseline)
 }
 END_TEST
 
+START_TEST(running_the_gate_again_does_not_pass_it)
+{
+    begin();
+    append("a.cl", "#define EDITED\n");
+    for (int attempt = 0; attempt < 2; attempt++)
+        expect(1, "nothing in common", GATE, "--probe=a");
+    expect(0, "accepted", "accept");
+    expect(0, "1 unchanged", GATE, "--probe=a");
+}
+END_TEST
+
 START_TEST(an_edit_excuses_no_failure)
 {
     begin();
@@ -205,6 +216,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_edited_comment_does_not_adopt_a_slowdown, 0,
                         (int)G_N_ELEMENTS(remarks));
     tcase_add_test(tests, an_edited_probe_begins_anew_and_keeps_its_old_baseline);
+    tcase_add_test(tests, running_the_gate_again_does_not_pass_it);
     tcase_add_test(tests, an_edit_excuses_no_failure);
     tcase_add_loop_test(tests, a_run_from_the_future_neither_yields_nor_blocks, 0, 2);
     tcase_add_test(tests, a_folder_that_the_release_gated_is_held_to_its_last_accepted_run);

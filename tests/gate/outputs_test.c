@@ -161,6 +161,24 @@ START_TEST(equal_outputs_are_stored_once_and_their_loss_is_no_pass)
 }
 END_TEST
 
+START_TEST(values_that_the_probe_expects_are_not_copied_into_the_results)
+{
+    set_scene("device\noutput value=12.078431\n"); /* the float whose bytes are AAAA */
+    write_file("secret.bin", "AAAAAAAA");
+    write_file("one.cl", "/*!\nglobal: 2\narg: out float[2] output\nexpect: out secret.bin\n!*/\n"
+                         "kernel void k(global float *out) {}\n");
+    expect(0, "", "--results=results", "one.cl");
+    ck_assert(!g_file_test("results/outputs", G_FILE_TEST_EXISTS));
+    g_autoptr(GPtrArray) files = files_under("results");
+    for (guint i = 0; i < files->len; i++)
+        ck_assert(!file_holds(files->pdata[i], "\"sample\""));
+    script_driver("acme", "device\noutput value=12.07844\n");
+    expect(0, "1 unchanged", GATE, "one.cl");
+    script_driver("acme", "device\noutput value=3\n");
+    expect(1, "1 changed result", GATE, "one.cl");
+}
+END_TEST
+
 START_TEST(the_catalogue_keeps_only_samples)
 {
     set_scene("device\n");
@@ -207,6 +225,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_reproducer_is_of_the_shape_whose_result_changed);
     tcase_add_test(tests, a_changed_result_comes_first_and_can_be_accepted);
     tcase_add_test(tests, equal_outputs_are_stored_once_and_their_loss_is_no_pass);
+    tcase_add_test(tests, values_that_the_probe_expects_are_not_copied_into_the_results);
     tcase_add_test(tests, the_catalogue_keeps_only_samples);
     tcase_add_loop_test(tests, outputs_that_vary_are_said_to_and_blame_nobody, 0,
                         (int)G_N_ELEMENTS(variations));
