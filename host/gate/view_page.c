@@ -59,10 +59,10 @@ static int table_of(const DiffRow *row)
 static const struct {
     const char *title;
     ColumnKind kind;
-} columns[] = {{NULL, COLUMN_TEXT},       {"kernel", COLUMN_TEXT},   {"old", COLUMN_FIGURE},
-               {"new", COLUMN_FIGURE},    {"factor", COLUMN_FIGURE}, {"verdict", COLUMN_TEXT},
-               {"baseline", COLUMN_TEXT}, {"why", COLUMN_TEXT}};
-enum { COLUMNS = G_N_ELEMENTS(columns), FACTOR_COLUMN = 4, WHY_COLUMN = COLUMNS - 1 };
+} columns[] = {{NULL, COLUMN_TEXT},      {"kernel", COLUMN_TEXT},   {"old", COLUMN_FIGURE},
+               {"new", COLUMN_FIGURE},   {"per", COLUMN_TEXT},      {"factor", COLUMN_FIGURE},
+               {"verdict", COLUMN_TEXT}, {"baseline", COLUMN_TEXT}, {"why", COLUMN_TEXT}};
+enum { COLUMNS = G_N_ELEMENTS(columns), FACTOR_COLUMN = 5, WHY_COLUMN = COLUMNS - 1 };
 
 static GStrv fields_of(const DeviceDiff *device, const DiffRow *row)
 {
@@ -76,6 +76,9 @@ static GStrv fields_of(const DeviceDiff *device, const DiffRow *row)
         g_strdup(has_cost ? diff_row_kernel(row, role) : ""),
         diff_cost_text(kernel->before, kernel->unit),
         diff_cost_text(kernel->after, kernel->unit),
+        g_strdup(!has_cost || kernel->unit == UNIT_BYTES ? ""
+                 : kernel->unit == UNIT_LAUNCH           ? "launch"
+                                                         : "trip"),
         diff_factor_text(kernel->slowdown),
         diff_row_verdicts(row),
         g_strdup(other_run ? row->before.run->id : ""),

@@ -110,7 +110,7 @@ START_TEST(junit_and_markdown_carry_the_regression)
     set_scene("device name=Card driver=1\n");
     STORE("results");
     script_driver("acme", WORSE);
-    expect(1, "| plain | 100 ns | 1 us | **10x** | yes -&gt; no |", GATE, "--junit=gate.xml",
+    expect(1, "| plain | 100 ns | 1 us | trip | **10x** | yes -&gt; no |", GATE, "--junit=gate.xml",
            "--format=md");
     if (have_program("xmllint"))
         assert_shell("xmllint --xpath 'concat(count(//testcase), count(//failure), "
