@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/tables.h"
 #include "report/text.h"
 
 static int compare_shares(gconstpointer a, gconstpointer b)
@@ -31,18 +32,11 @@ static bool is_an_applications(const Row *row)
     return row->probe->launches > 0;
 }
 
-static void add_result(Grid *grid, const Result *result)
-{
-    g_autofree char *text = result ? result_text(result) : NULL;
-    grid_add(grid, text, rating_tone(result_rating(result)));
-}
-
 void kernels_page(Page *page, const GPtrArray *kernels)
 {
     if (kernels->len == 0)
         return;
-    g_autoptr(Grid) grid = grid_new();
-    grid->hides_empty = grid->unsplit = true;
+    g_autoptr(Grid) grid = compact_grid();
     grid_add_column(grid, "kernel", COLUMN_TEXT);
     grid_add_column(grid, "cost", COLUMN_FIGURE);
     grid_add_column(grid, "with one work-item", COLUMN_FIGURE);
@@ -53,8 +47,8 @@ void kernels_page(Page *page, const GPtrArray *kernels)
         g_autofree char *title = row_title(row);
         const Result *many = row_result(row, BASIS_MANY), *one = row_result(row, BASIS_ONE);
         grid_add(grid, title, TONE_PLAIN);
-        add_result(grid, many);
-        add_result(grid, one == many ? NULL : one);
+        grid_add_result(grid, many);
+        grid_add_result(grid, one == many ? NULL : one);
         grid_add_count(grid, is_an_applications(row) ? row->probe->launches : UNKNOWN);
         grid_add(grid, time_text(kernel_total_time(row)).text, TONE_PLAIN);
         g_autofree char *share = g_strdup_printf("%.1f%%", 100 * row->probe->share);

@@ -25,8 +25,7 @@ static void add_counts(Page *page, const Index *index)
                   {"built-ins hoisted", row_is_builtin, true},
                   {"other optimisations made", row_is_hoisting, false}};
     static const Rating counted[] = {RATING_UNCLEAR, RATING_FAILED};
-    g_autoptr(Grid) grid = grid_new();
-    grid->hides_empty = grid->unsplit = true;
+    g_autoptr(Grid) grid = compact_grid();
     grid_add_column(grid, "driver", COLUMN_TEXT);
     for (size_t g = 0; g < G_N_ELEMENTS(groups); g++)
         grid_add_column(grid, groups[g].title, COLUMN_FIGURE);

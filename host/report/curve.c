@@ -5,38 +5,23 @@
 
 #include "report/text.h"
 
-static char *name_less_position(const Row *row)
+const char *row_curve(const Row *row)
 {
+    if (!row->probe->axis)
+        return NULL;
     const char *name = row_probe(row), *slash = strrchr(name, '/');
-    return g_strdup_printf("%.*s%s%s", slash ? (int)(slash - name) : 0, name,
-                           *row->options ? " " : "", row->options);
+    g_autofree char *curve = g_strdup_printf("%.*s%s%s", slash ? (int)(slash - name) : 0, name,
+                                             *row->options ? " " : "", row->options);
+    return g_intern_string(curve);
 }
 
 GPtrArray *curves_of(const GPtrArray *rows)
 {
-    GPtrArray *curves = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < rows->len; i++) {
-        Row *row = rows->pdata[i];
-        if (!row->probe->axis)
-            continue;
-        g_autofree char *name = name_less_position(row);
-        GPtrArray *curve = g_hash_table_lookup(by_name, name);
-        if (!curve) {
-            curve = g_ptr_array_new();
-            g_hash_table_insert(by_name, g_steal_pointer(&name), curve);
-        }
-        g_ptr_array_add(curve, row);
-        if (curve->len == 2)
-            g_ptr_array_add(curves, g_ptr_array_ref(curve));
-    }
+    GPtrArray *curves = group_rows(rows, row_curve);
+    for (guint i = curves->len; i-- > 0;)
+        if (((const GPtrArray *)curves->pdata[i])->len < 2)
+            g_ptr_array_remove_index(curves, i);
     return curves;
-}
-
-char *curve_name(const GPtrArray *curve)
-{
-    return name_less_position(first_row(curve));
 }
 
 const char *curve_axis(const GPtrArray *curve)
@@ -76,11 +61,11 @@ char *curve_growth(const GPtrArray *curve)
     for (int place = 0; probe->growth >= 0 && place < ROW_CODE; place++) {
         const double exponent = fit(curve, place);
         if (isfinite(exponent))
-            g_string_append_printf(fits, "%s%s^%.2f (%s)", fits->len ? " and " : "", probe->axis,
-                                   exponent, result_basis_text(first_row(curve)->results[place]));
+            append_item(fits, " and ", "%s^%.2f (%s)", probe->axis, exponent,
+                        result_basis_text(first_row(curve)->results[place]));
     }
-    g_autofree char *name = curve_name(curve);
-    return fits->len ? g_strdup_printf("%s: plain's time grows as %s; %s^%g was expected.", name,
-                                       fits->str, probe->axis, probe->growth)
-                     : NULL;
+    return fits->len
+               ? g_strdup_printf("%s: plain's time grows as %s; %s^%g was expected.",
+                                 row_curve(first_row(curve)), fits->str, probe->axis, probe->growth)
+               : NULL;
 }

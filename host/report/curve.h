@@ -7,8 +7,8 @@
  * only in their position on it. */
 GPtrArray *curves_of(const GPtrArray *rows);
 
-/* The probes' name less the position. */
-char *curve_name(const GPtrArray *curve);
+/* The name of the row's curve, which is its own less the position; or NULL. */
+const char *row_curve(const Row *row);
 
 /* What the positions count, in words. */
 const char *curve_axis(const GPtrArray *curve);

@@ -9,7 +9,7 @@
 /* Up to these many rows are shown with their costs, and shown at all, without being asked. */
 enum { ROWS_WITH_COSTS = 4, ROWS_IN_FULL = 24, UNCLEAR_SHOWN = 4 };
 
-static void add_heading(Page *page, const DeviceResults *device)
+void device_heading_page(Page *page, const DeviceResults *device)
 {
     g_autofree char *heading = device_heading(device);
     g_autoptr(GPtrArray) warnings = device_warnings(device);
@@ -37,8 +37,7 @@ static void add_answer(Page *page, Row *row)
 static void add_families(Page *page, const GPtrArray *rows)
 {
     g_autoptr(GPtrArray) families = group_rows(rows, row_family);
-    g_autoptr(Grid) grid = grid_new();
-    grid->hides_empty = grid->unsplit = true;
+    g_autoptr(Grid) grid = compact_grid();
     grid_add_column(grid, "probes by family", COLUMN_TEXT);
     for (Rating rating = 0; rating < RATING_NONE; rating++)
         grid_add_column(grid, rating_names[rating], COLUMN_NUMBER);
@@ -162,7 +161,7 @@ static void add_method(Page *page, const DeviceResults *device)
 
 void device_page(Page *page, DeviceResults *device, DeviceView view)
 {
-    add_heading(page, device);
+    device_heading_page(page, device);
     g_autoptr(GPtrArray) kernels = kernels_in(device->rows);
     g_autoptr(GPtrArray) rows = select_rows(device->rows, row_is_single_kernel, false);
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
@@ -194,7 +193,7 @@ void device_page(Page *page, DeviceResults *device, DeviceView view)
 
 void device_evidence(Page *page, const DeviceResults *device)
 {
-    add_heading(page, device);
+    device_heading_page(page, device);
     for (guint i = 0; i < device->rows->len; i++) {
         g_autofree char *title = row_title(device->rows->pdata[i]);
         if (device->rows->len > 1)

@@ -10,6 +10,9 @@ typedef struct {
     bool failures_told; /* the reader has just seen why cells failed, on standard error */
 } DeviceView;
 
+/* Its name, and the warnings on its newest run. */
+void device_heading_page(Page *page, const DeviceResults *device);
+
 void device_page(Page *page, DeviceResults *device, DeviceView view);
 
 /* Only the figures: every row's costs, resources and notes. */

@@ -83,7 +83,7 @@ static void add_advice(Page *page, const ProbeInfo *probe, const Index *index)
 
 static char *first_lines(const Cell *cell, Role role)
 {
-    g_autofree char *listing = listing_loops_text(cell, role);
+    g_autofree char *listing = listing_text(cell, role, true);
     if (!listing)
         return NULL;
     g_auto(GStrv) lines = text_words(listing, "\n");

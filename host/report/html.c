@@ -79,7 +79,7 @@ static json_t *variant_json(Html *html, const Result *result, Role role)
     const Measurement *variant = &result->cell->variants[role];
     const Resources *resources = &variant->resources;
     g_autofree char *samples = samples_of(result, role);
-    g_autofree char *listing = role == ROLE_CONTROL ? NULL : listing_loops_text(result->cell, role);
+    g_autofree char *listing = role == ROLE_CONTROL ? NULL : listing_text(result->cell, role, true);
     return json_pack("{s:o*,s:s,s:s,s:o,s:o*,s:o*,s:o*,s:o*}", "cost",
                      json_real(result->judgement.cost[role]), "text", cost_text(result, role).text,
                      "samples", samples, "listing", pooled(html, listing), "registers",
@@ -171,10 +171,10 @@ static json_t *devices_json(const Index *index)
         json_t *growths = json_object();
         g_autoptr(GPtrArray) curves = curves_of(device->rows);
         for (guint i = 0; i < curves->len; i++) {
-            g_autofree char *name = curve_name(curves->pdata[i]),
-                            *growth = curve_growth(curves->pdata[i]);
+            g_autofree char *growth = curve_growth(curves->pdata[i]);
             if (growth)
-                json_object_set_new(growths, name, json_string(growth));
+                json_object_set_new(growths, row_curve(first_row(curves->pdata[i])),
+                                    json_string(growth));
         }
         g_autofree char *heading = device_heading(device);
         g_autoptr(GPtrArray) warnings = device_warnings(device);
@@ -197,9 +197,8 @@ static json_t *curves_json(const Index *index)
         for (guint i = 0, place = 0; i < curve->len; i++)
             if (g_ptr_array_find(index->rows, curve->pdata[i], &place))
                 json_array_append_new(places, json_integer(place));
-        g_autofree char *name = curve_name(curve);
-        json_array_append_new(list, json_pack("{s:s,s:s,s:o}", "name", name, "axis",
-                                              curve_axis(curve), "rows", places));
+        json_array_append_new(list, json_pack("{s:s,s:s,s:o}", "name", row_curve(first_row(curve)),
+                                              "axis", curve_axis(curve), "rows", places));
     }
     return list;
 }

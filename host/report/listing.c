@@ -116,7 +116,7 @@ static void append_row(GString *text, char mark, const ListingRow *row, const ch
     g_string_append_c(text, '\n');
 }
 
-static char *render(const Cell *cell, Role role, bool only_loops)
+char *listing_text(const Cell *cell, Role role, bool only_loops)
 {
     g_auto(Side) own = side_of(&cell->variants[role]);
     if (!own.rows)
@@ -142,22 +142,12 @@ static char *render(const Cell *cell, Role role, bool only_loops)
     return text_printable(text->str);
 }
 
-char *listing_text(const Cell *cell, Role role)
-{
-    return render(cell, role, false);
-}
-
-char *listing_loops_text(const Cell *cell, Role role)
-{
-    return render(cell, role, true);
-}
-
 char *listings_text(const Cell *cell)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     guint count = 0;
     for (Role role = 0; role < ROLE_CONTROL; role++) {
-        g_autofree char *listing = listing_text(cell, role);
+        g_autofree char *listing = listing_text(cell, role, false);
         if (!listing || !cell->variants[role].kernel)
             continue;
         g_autofree char *name = text_one_line(cell->variants[role].kernel);

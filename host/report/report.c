@@ -72,10 +72,8 @@ char *report_expressions(const Index *index, const Style *style)
     if (style->format != FORMAT_TABLE && style->format != FORMAT_MD)
         return report_devices(index, style);
     Page page = page_begin(style->format, style->colour, "Is it hoisted?");
-    g_autofree char *heading =
-        index->devices->len == 1 ? device_heading(index->devices->pdata[0]) : NULL;
-    if (heading)
-        page_heading(&page, heading);
+    if (index->devices->len == 1)
+        device_heading_page(&page, index->devices->pdata[0]);
     for (guint i = 0; i < index->rows->len; i++)
         add_expression(&page, index, index->rows->pdata[i], style);
     table_key(&page);

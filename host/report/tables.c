@@ -4,10 +4,29 @@
 
 #include "report/text.h"
 
+Grid *compact_grid(void)
+{
+    Grid *grid = grid_new();
+    grid->hides_empty = grid->unsplit = true;
+    return grid;
+}
+
 static void add_title(Grid *grid, const Row *row)
 {
     g_autofree char *title = row_title(row);
     grid_add(grid, title, TONE_PLAIN);
+}
+
+void grid_add_result(Grid *grid, const Result *result)
+{
+    g_autofree char *text = result ? result_text(result) : NULL;
+    grid_add(grid, text, rating_tone(result_rating(result)));
+}
+
+static void add_word(Grid *grid, const Result *result)
+{
+    grid_add_printf(grid, rating_tone(result_rating(result)), "%s%s", result_word(result),
+                    result->disputed ? " (!)" : "");
 }
 
 /* The order in which people read a row's results. */
@@ -18,18 +37,13 @@ void table_by_shape(Page *page, const GPtrArray *rows)
     g_autoptr(Grid) grid = grid_new();
     grid->hides_empty = true;
     grid_add_column(grid, "probe", COLUMN_TEXT);
-    static const char *const titles[] = {"its own launch", "many work-items", "one work-item",
-                                         "generated code"};
     for (int i = 0; i < ROW_LENGTH; i++)
-        grid_add_column(grid, titles[i], COLUMN_TEXT);
+        grid_add_column(grid, place_texts[reading_order[i]], COLUMN_TEXT);
     for (guint r = 0; r < rows->len; r++) {
         const Row *row = rows->pdata[r];
         add_title(grid, row);
-        for (int i = 0; i < ROW_LENGTH; i++) {
-            const Result *result = row->results[reading_order[i]];
-            g_autofree char *text = result ? result_text(result) : NULL;
-            grid_add(grid, text, rating_tone(result_rating(result)));
-        }
+        for (int i = 0; i < ROW_LENGTH; i++)
+            grid_add_result(grid, row->results[reading_order[i]]);
     }
     page_grid(page, grid);
 }
@@ -92,8 +106,7 @@ void table_by_device(Page *page, const GPtrArray *devices, const GPtrArray *rows
 
 void table_of_drivers(Page *page, const GPtrArray *devices, const Row *model)
 {
-    g_autoptr(Grid) grid = grid_new();
-    grid->hides_empty = grid->unsplit = true;
+    g_autoptr(Grid) grid = compact_grid();
     grid_add_columns(grid, "driver answer", COLUMN_TEXT);
     grid_add_column(grid, row_is_single_kernel(model) ? "cost" : "gain", COLUMN_FIGURE);
     grid_add_column(grid, "from", COLUMN_TEXT);
@@ -101,16 +114,14 @@ void table_of_drivers(Page *page, const GPtrArray *devices, const Row *model)
     g_auto(GStrv) labels = device_labels(devices);
     for (guint d = 0; d < devices->len; d++) {
         const Row *row = device_row(devices->pdata[d], row_probe(model), model->options);
-        const Result *result = row_result(row, BASIS_MANY), *one = row_dissent(row, BASIS_ONE);
+        const Result *result = row_result(row, BASIS_MANY);
         if (!result)
             continue;
-        g_autofree char *other = one ? result_text(one) : NULL;
         grid_add(grid, labels[d], TONE_PLAIN);
-        grid_add_printf(grid, rating_tone(result_rating(result)), "%s%s", result_word(result),
-                        result->disputed ? " (!)" : "");
+        add_word(grid, result);
         grid_add(grid, result_figure(result).text, TONE_PLAIN);
         grid_add(grid, result_basis_text(result), TONE_PLAIN);
-        grid_add(grid, other, rating_tone(result_rating(one)));
+        grid_add_result(grid, row_dissent(row, BASIS_ONE));
     }
     page_grid(page, grid);
 }
@@ -122,8 +133,7 @@ void table_of_costs(Page *page, const Row *row)
         any_ok |= row->results[i] && row->results[i]->cell->status == STATUS_OK;
     if (!any_ok)
         return;
-    g_autoptr(Grid) grid = grid_new();
-    grid->hides_empty = grid->unsplit = true;
+    g_autoptr(Grid) grid = compact_grid();
     grid_add_columns(grid, "from answer", COLUMN_TEXT);
     grid_add_columns(grid, "gain plain hand control", COLUMN_FIGURE);
     grid_add_column(grid, "unit", COLUMN_TEXT);
@@ -133,8 +143,7 @@ void table_of_costs(Page *page, const Row *row)
             continue;
         const Judgement *judgement = &result->judgement;
         grid_add(grid, result_basis_text(result), TONE_PLAIN);
-        grid_add_printf(grid, rating_tone(result_rating(result)), "%s%s", result_word(result),
-                        result->disputed ? " (!)" : "");
+        add_word(grid, result);
         grid_add(grid, judgement->has_speedup ? interval_text(judgement->speedup).text : "",
                  TONE_PLAIN);
         for (Role role = 0; role < ROLE_COUNT; role++)

@@ -30,5 +30,11 @@ void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings, bool of
 /* What the words and signs of the tables above mean; only those that the page has used. */
 void table_key(Page *page);
 
+/* A grid that stays one table, without its empty columns. */
+Grid *compact_grid(void);
+
+/* Adds one field, which is empty for NULL. */
+void grid_add_result(Grid *grid, const Result *result);
+
 /* Adds four fields: registers, and the bytes of spills, of private memory and of code. */
 void grid_add_resources(Grid *grid, const Measurement *variant);

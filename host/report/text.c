@@ -96,10 +96,12 @@ const char *result_shape_name(const Result *result)
     return is_code(result) ? evidence_names[EVIDENCE_CODE] : shape_names[result->cell->shape];
 }
 
+const char *const place_texts[ROW_LENGTH] = {"one work-item", "many work-items", "its own launch",
+                                             "generated code"};
+
 const char *result_basis_text(const Result *result)
 {
-    static const char *const texts[] = {"one work-item", "many work-items", "its own launch"};
-    return is_code(result) ? "generated code" : texts[result->cell->shape];
+    return place_texts[is_code(result) ? ROW_CODE : (int)result->cell->shape];
 }
 
 const char *result_word(const Result *result)
@@ -372,7 +374,7 @@ static char *short_version(const char *driver)
 static char *label_at(const DeviceResults *device, int level, guint number)
 {
     const Device *info = &device->newest->device;
-    g_autofree char *name = device_title(&device->newest->device);
+    g_autofree char *name = device_title(info);
     g_autofree char *version =
         level < BY_EVERYTHING ? short_version(info->driver) : g_strdup(info->driver);
     const char *shown = info->type == DEVICE_CPU && level == BY_VERSION ? "CPU" : name;

@@ -24,7 +24,8 @@ const char *cost_unit(const Result *result);
 
 /* For programs: "single", "parallel", "fixed" or "code". */
 const char *result_shape_name(const Result *result);
-/* For people: "one work-item", "many work-items", "its own launch" or "generated code". */
+/* For people, by the place in a Row: "one work-item", "generated code" and so on. */
+extern const char *const place_texts[ROW_LENGTH];
 const char *result_basis_text(const Result *result);
 
 /* Its rating's name, or which failure it is. */

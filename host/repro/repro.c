@@ -95,7 +95,7 @@ bool repro_write(const char *folder, const Launch *launch, Run *run, const char 
     add_text(files, g_strdup("run.json"), run_to_text(run));
     const Cell *last = run->cells->pdata[run->cells->len - 1];
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        char *listing = listing_text(last, role);
+        char *listing = listing_text(last, role, false);
         if (listing)
             add_text(files, g_strconcat(role_names[role], ".txt", NULL), listing);
     }

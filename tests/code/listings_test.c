@@ -157,7 +157,8 @@ START_TEST(a_listing_is_whole_and_marks_what_the_other_lacks)
         g_string_append_printf(text, "xor.b32 %%x, %%x, %d;\n", i);
     g_string_append(text, "top:\ndiv.rn.f32 %a, %a, %b;\n" WORK CLOSE("1") "ret;\n");
     g_autoptr(Cell) cell = analyse_pair(read_ptx(text->str));
-    g_autofree char *plain = listing_text(cell, ROLE_PLAIN), *hand = listing_text(cell, ROLE_HAND);
+    g_autofree char *plain = listing_text(cell, ROLE_PLAIN, false),
+                    *hand = listing_text(cell, ROLE_HAND, false);
     assert_holds(plain, "xor.b32 %x, %x, 199\n");
     assert_holds(plain, "- |   div.rn.f32 %a, %a, %b\n  |   mul.f32");
     assert_holds(hand, "+   div.rn.f32");
@@ -166,7 +167,7 @@ START_TEST(a_listing_is_whole_and_marks_what_the_other_lacks)
     /* A stored listing may be damaged. */
     cell->variants[ROLE_PLAIN].detail[40] ^= 1;
     cell->variants[ROLE_PLAIN].detail[100] = '\0';
-    ck_assert_ptr_null(listing_text(cell, ROLE_PLAIN));
+    ck_assert_ptr_null(listing_text(cell, ROLE_PLAIN, false));
 }
 END_TEST
 
