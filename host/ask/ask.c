@@ -44,26 +44,32 @@ static bool parse_type(const char *word, RealType *type, GError **error)
                 word);
 }
 
-static bool brackets_match(const char *expression)
+static const char *bracket_problem(const char *expression)
 {
     int depth = 0;
-    for (const char *at = expression; *at && depth >= 0; at++)
+    bool list = false;
+    for (const char *at = expression; *at && depth >= 0; at++) {
         depth += (*at == '(') - (*at == ')');
-    return depth == 0;
+        list |= *at == ',' && depth == 0;
+    }
+    if (depth != 0)
+        return "has brackets that do not match";
+    /* C would drop all before the comma, and the answer would be the last item's. */
+    return list ? "is a list; give each expression as an argument of its own" : NULL;
 }
 
 static bool check_expression(const char *expression, GError **error)
 {
-    const char *problem = NULL;
+    /* Digraphs and trigraphs spell braces and '#' too. */
+    static const char BEYOND_AN_EXPRESSION[] = "[^ -~]|[;{}#$\\\\\"'`@]|/[/*]|\\*/|%[:>]|<%|\\?\\?";
+    const char *problem = bracket_problem(expression);
     if (strlen(expression) > EXPRESSION_LIMIT)
         return fail(error, ERROR_INPUT,
                     "an expression has at most %d characters; put a longer one in a probe file",
                     EXPRESSION_LIMIT);
-    if (g_regex_match_simple("[^ -~]|[;{}#$\\\\\"'`@]|/[/*]|\\*/", expression, G_REGEX_RAW, 0))
+    if (g_regex_match_simple(BEYOND_AN_EXPRESSION, expression, G_REGEX_RAW, 0))
         problem = "is not one expression of OpenCL C; put statements in a probe file";
-    else if (!brackets_match(expression))
-        problem = "has brackets that do not match";
-    else if (!g_regex_match_simple("(?<![\\w.])[xy]\\b", expression, G_REGEX_RAW, 0))
+    else if (!problem && !g_regex_match_simple("(?<![\\w.])[xy]\\b", expression, G_REGEX_RAW, 0))
         problem =
             "uses neither x nor y, which are the invariant values; write it as in 'sin(x) * y'";
     return !problem || fail(error, ERROR_INPUT, "'%s' %s", expression, problem);
@@ -158,10 +164,17 @@ GPtrArray *ask_probes(const char *const *expressions, const char *const *types, 
     return g_steal_pointer(&probes);
 }
 
-static bool has_verdict(const Cell *cell)
+/* Whether the amplified probe's judgement stands in place of the expression's own. Control's
+ * disguise of x and y costs about as much as hand's loop. Beside it, a cheap expression that stays
+ * in the loop looks hoisted, whole or in part. */
+static bool needs_amplifying(const Judgement *own, Verdict amplified)
 {
-    const Verdict verdict = judge_cell(cell).verdict;
-    return verdict != VERDICT_NONE && verdict != VERDICT_UNCLEAR;
+    static const double CHEAP_FACTOR = 3;
+    if (amplified == VERDICT_NONE || amplified == VERDICT_UNCLEAR)
+        return false;
+    const bool cheap = own->cost[ROLE_CONTROL] < CHEAP_FACTOR * own->cost[ROLE_HAND];
+    return own->verdict == VERDICT_UNCLEAR ||
+           (cheap && own->verdict != VERDICT_NO && own->verdict != amplified);
 }
 
 void ask_choose_cells(Run *run)
@@ -180,14 +193,16 @@ void ask_choose_cells(Run *run)
         g_autofree char *key = cell_key(alone);
         Cell *other = g_hash_table_lookup(amplified, key);
         const Judgement own = judge_cell(alone);
-        if (own.verdict != VERDICT_UNCLEAR || !other || !has_verdict(other))
+        if (!other || !needs_amplifying(&own, judge_cell(other).verdict))
             continue;
         const Cell chosen = *other;
         *other = *alone;
         *alone = chosen;
-        text_take(&alone->note, g_strconcat(own.settled ? "too cheap" : "too noisy",
-                                            " to judge alone, so costly work was made to depend on "
-                                            "it, and the costs include that work",
-                                            alone->note ? "; " : NULL, alone->note, NULL));
+        text_take(
+            &alone->note,
+            g_strconcat(own.settled || own.verdict != VERDICT_UNCLEAR ? "too cheap" : "too noisy",
+                        " to judge alone, so costly work was made to depend on "
+                        "it, and the costs and the gain include that work",
+                        alone->note ? "; " : NULL, alone->note, NULL));
     }
 }

@@ -29,6 +29,26 @@ START_TEST(a_cheap_expression_is_judged_by_work_that_depends_on_it)
 }
 END_TEST
 
+/* Nanoseconds a trip of the expression alone, where hand takes 100. Amplified, it is not hoisted.
+ */
+static const struct {
+    int plain, control;
+    const char *verdict;
+} beside_the_disguise[] = {
+    {100, 160, "no"}, {160, 250, "no"}, {100, 1000, "yes"}, {500, 1000, "partial"}};
+
+START_TEST(only_a_costly_expression_is_believed_against_the_work_that_depends_on_it)
+{
+    set_scene("device\ncost kernel=plain trip=%d\ncost kernel=control trip=%d\n"
+              "cost kernel=plain source='#define AMPLIFIED' trip=2000\n"
+              "cost kernel=control source='#define AMPLIFIED' trip=2000\n",
+              beside_the_disguise[_i].plain, beside_the_disguise[_i].control);
+    g_autoptr(Outcome) outcome = CLPROBE("ask", "--format=csv", "sign(x)");
+    g_autoptr(GPtrArray) rows = csv_rows(outcome->out);
+    ck_assert_str_eq(csv_value(rows, 0, "verdict"), beside_the_disguise[_i].verdict);
+}
+END_TEST
+
 START_TEST(a_type_that_the_device_lacks_is_skipped)
 {
     set_scene("device\n");
@@ -43,6 +63,10 @@ static const char *const refused[][3] = {{"sin(x", "--type=float", "brackets tha
                                          {"x) + (y", "--type=float", "brackets that do not match"},
                                          {"x; y", "--type=float", "not one expression"},
                                          {"x /* y", "--type=float", "not one expression"},
+                                         {"%:undef x", "--type=float", "not one expression"},
+                                         {"?\?=undef x", "--type=float", "not one expression"},
+                                         {"(<% x %>)", "--type=float", "not one expression"},
+                                         {"sin(x), cos(y)", "--type=float", "is a list"},
                                          {"exp(2.0f)", "--type=float", "uses neither x nor y"},
                                          {"", "--type=float", "uses neither x nor y"},
                                          {"x", "--type=int", "--type takes float"},
@@ -73,6 +97,9 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, each_expression_gets_its_own_answer_and_nothing_is_stored);
     tcase_add_test(tests, a_cheap_expression_is_judged_by_work_that_depends_on_it);
+    tcase_add_loop_test(tests,
+                        only_a_costly_expression_is_believed_against_the_work_that_depends_on_it, 0,
+                        (int)G_N_ELEMENTS(beside_the_disguise));
     tcase_add_test(tests, a_type_that_the_device_lacks_is_skipped);
     tcase_add_loop_test(tests, bad_input_is_refused_with_its_cause, 0, (int)G_N_ELEMENTS(refused));
     tcase_add_test(tests, the_kernels_build_and_agree_on_a_real_driver);
