@@ -34,7 +34,9 @@ static void add_counts(Page *page, const Index *index)
     for (guint d = 0; d < index->devices->len; d++) {
         const GPtrArray *all = ((const DeviceResults *)index->devices->pdata[d])->rows;
         grid_add_printf(grid, TONE_PLAIN, "%s%s", labels[d],
-                        rows_are_untimed(all) ? " (code)" : "");
+                        rows_are_untimed(all)            ? " (code)"
+                        : rows_are_of_one_work_item(all) ? " (one work-item)"
+                                                         : "");
         for (size_t g = 0; g < G_N_ELEMENTS(groups); g++) {
             g_autoptr(GPtrArray) rows = select_rows(all, groups[g].test, groups[g].wanted);
             const Tally tally = tally_rows(rows, BASIS_MANY);
@@ -69,14 +71,16 @@ static void add_differences(Page *page, const Index *index)
 {
     g_autoptr(GPtrArray) devices = headline_devices(index->devices, TERMINAL_DEVICES);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    guint shared = 0;
     for (guint i = 0; i < index->rows->len; i++) {
         g_autoptr(GPtrArray) own = across(devices, index->rows->pdata[i]);
+        shared += tally_rows(own, BASIS_MANY).total > 1;
         if (rows_differ(own))
             g_ptr_array_add(rows, index->rows->pdata[i]);
     }
-    page_paragraph(page, TONE_STRONG, "These %u drivers differ in %u of %u probes%s.", devices->len,
-                   rows->len, index->rows->len,
-                   rows->len > ROWS_SHOWN ? ". The costliest are below" : "");
+    page_paragraph(
+        page, TONE_STRONG, "These %u drivers differ in %u of the %u probes that two or more ran%s.",
+        devices->len, rows->len, shared, rows->len > ROWS_SHOWN ? ". The costliest are below" : "");
     g_ptr_array_sort_with_data(rows, compare_best, devices);
     g_ptr_array_set_size(rows, (gint)MIN(rows->len, ROWS_SHOWN));
     table_by_device(page, devices, rows);

@@ -68,7 +68,7 @@ static void add_missed_builtins(Page *page, const GPtrArray *rows)
     }
     if (names->len > 0)
         page_paragraph(page, TONE_PLAIN, "%s: %s.",
-                       most ? "The only built-ins that it hoists whole"
+                       most ? "Built-ins that it hoists whole"
                             : "Built-ins that stay in the loop, whole or in part",
                        names->str);
 }

@@ -71,7 +71,8 @@ static void add_advice(Page *page, const ProbeInfo *probe, const Index *index)
         }
     }
     if (probe->illegal)
-        page_paragraph(page, TONE_PLAIN, "No compiler may do this: %s.", probe->illegal);
+        page_paragraph(page, TONE_PLAIN, "No compiler may do this%s: %s.",
+                       settled ? " without a check at run time" : "", probe->illegal);
     if (gaining)
         page_paragraph(page, TONE_STRONG, "Advice%s: %s", settled ? ", where hand gains" : "",
                        *probe->advice ? probe->advice : result_advice(gaining));

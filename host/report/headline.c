@@ -156,14 +156,27 @@ static Figure gain_of(const Tally *tally)
     return gain;
 }
 
-/* Adds the kind's field, or with `wide` its four fields. */
-static void add_kind(Grid *grid, const Heading *heading, const GPtrArray *rows, bool wide,
-                     Signs *signs)
+static guint count_cases(const GPtrArray *rows)
 {
+    g_autoptr(GPtrArray) cases = rows ? select_rows(rows, row_is_builtin, false) : NULL;
+    return cases ? cases->len : 0;
+}
+
+/* Adds the kind's field, or for an only heading its four fields. */
+static void add_kind(Grid *grid, const GPtrArray *headings, const Heading *heading,
+                     const GPtrArray *rows, Signs *signs)
+{
+    const bool wide = headings->len == 1;
     const Tally many = tally_rows(rows, BASIS_MANY), one = tally_rows(rows, BASIS_ONE);
     const Rating rating = ratings_together(many.set), alone = ratings_together(one.set);
     const bool one_differs = rating_compares(alone) && alone != rating;
-    const bool gaps = ratings_have_gaps(many.set);
+    /* A case that only other columns ran has given no answer here. */
+    unsigned not_run = 0;
+    for (guint h = 0; h < headings->len; h++)
+        if (count_cases(rows_of_kind(headings->pdata[h], row_kind(first_row(rows)))) >
+            count_cases(rows))
+            not_run = 1U << RATING_UNCLEAR;
+    const bool gaps = ratings_have_gaps(many.set | not_run);
     const Figure gain = gain_of(&many);
     const char *stand_in = "";
     for (guint i = 0; i < rows->len && !heading->untimed; i++) {
@@ -242,7 +255,7 @@ static void add_table(Page *page, GPtrArray *headings)
         for (guint h = 0; h < headings->len; h++) {
             const GPtrArray *rows = rows_of_kind(headings->pdata[h], kinds->pdata[k]);
             if (rows)
-                add_kind(grid, headings->pdata[h], rows, wide, &signs);
+                add_kind(grid, headings, headings->pdata[h], rows, &signs);
             else
                 grid_add(grid, "not run", TONE_FAINT);
         }
@@ -300,8 +313,9 @@ static void add_advice(Page *page, const GPtrArray *headings)
                 append_item(list, "; ", "%s (%s)", row_kind(first_row(kinds->pdata[i])), gain.text);
         }
         if (!one)
-            grid_add_texts(grid,
-                           (const char *[]){heading->title, list->len ? list->str : "nothing"}, 2);
+            grid_add_texts(
+                grid, (const char *[]){heading->title, list->len ? list->str : "no gain was found"},
+                2);
     }
     page_grid(page, grid);
 }

@@ -50,7 +50,8 @@ Rating ratings_together(unsigned set)
                                         RATING_YES,     RATING_FASTER,  RATING_SLOWER,
                                         RATING_SAME,    RATING_FAILED,  RATING_UNCLEAR,
                                         RATING_SKIPPED, RATING_MEASURED};
-    if (has(set, RATING_YES) && (has(set, RATING_NO) || has(set, RATING_ILLEGAL)))
+    if (has(set, RATING_YES) &&
+        (has(set, RATING_NO) || has(set, RATING_ILLEGAL) || has(set, RATING_FASTER)))
         return RATING_PARTIAL;
     for (size_t i = 0; i < G_N_ELEMENTS(precedence); i++)
         if (has(set, precedence[i]))
@@ -118,6 +119,16 @@ bool rows_are_untimed(const GPtrArray *rows)
         if (row_result(rows->pdata[i], BASIS_MANY)->cell->evidence == EVIDENCE_TIMING)
             return false;
     return true;
+}
+
+bool rows_are_of_one_work_item(const GPtrArray *rows)
+{
+    unsigned shapes = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const Cell *cell = row_result(rows->pdata[i], BASIS_MANY)->cell;
+        shapes |= (unsigned)(cell->evidence == EVIDENCE_TIMING) << cell->shape;
+    }
+    return (shapes & ~(1U << SHAPE_FIXED)) == 1U << SHAPE_SINGLE;
 }
 
 Tally tally_rows(const GPtrArray *rows, Basis basis)

@@ -51,6 +51,8 @@ const Result *row_dissent(const Row *row, Basis basis);
 bool rows_differ(const GPtrArray *rows);
 /* Whether none of the rows (Row *) was timed. */
 bool rows_are_untimed(const GPtrArray *rows);
+/* Whether they were timed with one work-item, and never with many. */
+bool rows_are_of_one_work_item(const GPtrArray *rows);
 
 typedef struct {
     guint counts[RATING_NONE], total;

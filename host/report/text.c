@@ -194,13 +194,21 @@ const char *result_advice(const Result *result)
     return rating_is_verdict(rating) ? "Leave it as plain has it: nothing is gained by hand." : "";
 }
 
+/* What must be said of what was not timed as people launch; or "". */
+static const char *caveat_of(bool untimed, bool only_one)
+{
+    return untimed    ? " This is read from generated code, and not timed."
+           : only_one ? " This was timed with one work-item, and many may get another answer."
+                      : "";
+}
+
 char *row_answer(const Row *row)
 {
     const Result *result = row_result(row, BASIS_MANY);
     g_autofree char *sentence = result_sentence(result);
     GString *answer = g_string_new(sentence);
-    if (result->cell->evidence == EVIDENCE_CODE && result->cell->status == STATUS_OK)
-        g_string_append(answer, " This is read from generated code, and not timed.");
+    if (result->cell->status == STATUS_OK)
+        g_string_append(answer, caveat_of(is_code(result), result->cell->shape == SHAPE_SINGLE));
     for (Basis basis = BASIS_ONE; basis < BASIS_COUNT; basis++)
         if (row_dissent(row, basis))
             g_string_append_printf(answer, " From %s the answer is '%s'.",
@@ -305,8 +313,7 @@ GPtrArray *device_summaries(const DeviceResults *device)
         if (*first->options)
             g_string_append_printf(text, "With %s: ", first->options);
         g_string_append(text, finding);
-        if (rows_are_untimed(rows))
-            g_string_append(text, " This is read from generated code, and not timed.");
+        g_string_append(text, caveat_of(rows_are_untimed(rows), rows_are_of_one_work_item(rows)));
         g_ptr_array_add(summaries, g_string_free(text, FALSE));
     }
     return summaries;

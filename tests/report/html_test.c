@@ -169,8 +169,21 @@ START_TEST(a_finding_is_shown_with_its_patch)
 }
 END_TEST
 
+START_TEST(a_yes_on_less_evidence_says_so)
+{
+    if (!have_program("chromium"))
+        return;
+    store_a_whole_and_a_partial_run();
+    expect(0, "", "report", AS_PAGE);
+    g_autofree char *seen = visit("narrowed", "#show=kind:sin,+cos,+tan");
+    assert_holds(seen, "kinds: ◐ in part 10xyes in 2 of 3 | ✓ yes?only one work-item was timed\n"
+                       "notice: \nsearched: These answers count only the probes that pass");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_yes_on_less_evidence_says_so);
     tcase_add_test(tests, a_finding_is_shown_with_its_patch);
     tcase_add_test(tests, every_view_has_an_address_and_back_works);
     tcase_add_test(tests, the_summary_follows_every_filter_and_is_the_terminals);

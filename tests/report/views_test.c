@@ -83,7 +83,7 @@ START_TEST(several_ratings_never_come_to_a_yes_or_a_no_that_one_of_them_denies)
     const unsigned misses = 1U << RATING_PARTIAL | 1U << RATING_NO | 1U << RATING_ILLEGAL;
     for (unsigned set = 1; set < 1U << RATING_NONE; set++) {
         const Rating together = ratings_together(set);
-        ck_assert(together != RATING_YES || !(set & misses));
+        ck_assert(together != RATING_YES || !(set & (misses | 1U << RATING_FASTER)));
         ck_assert(together != RATING_NO || !(set & (1U << RATING_YES | 1U << RATING_PARTIAL)));
         ck_assert(together == RATING_PARTIAL || set >> together & 1);
         ck_assert(together != RATING_YES ||
@@ -251,8 +251,32 @@ START_TEST(an_applications_kernels_come_by_share_with_their_cost_on_each_device)
 }
 END_TEST
 
+START_TEST(a_yes_from_one_work_item_says_so)
+{
+    set_scene("device\n");
+    g_autoptr(Outcome) run = CLPROBE("--shape=single", "--probe=licm/float");
+    g_autoptr(Outcome) one = CLPROBE("explain", "licm/float/sin");
+    g_autofree char *counts = top_of(run->out, G_MAXUINT), *answer = top_of(one->out, 5);
+    assert_holds(counts, "sin, cos, tan yes (one)");
+    assert_holds(counts, " cases. This was timed with one work-item");
+    assert_holds(answer, "for you. This was timed with one work-item");
+}
+END_TEST
+
+START_TEST(a_yes_that_lacks_cases_which_others_ran_is_marked)
+{
+    store_a_whole_and_a_partial_run();
+    g_autoptr(Outcome) outcome = CLPROBE("report");
+    g_autofree char *text = top_of(outcome->out, G_MAXUINT);
+    assert_holds(text, "sin, cos, tan in part 10x yes? (one) ");
+    assert_holds(text, "?: some cases gave no answer");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_yes_that_lacks_cases_which_others_ran_is_marked);
+    tcase_add_test(tests, a_yes_from_one_work_item_says_so);
     tcase_add_test(tests, a_run_opens_with_the_kinds_for_many_work_items);
     tcase_add_test(tests, the_stored_runs_answer_in_24_lines_and_the_readme_has_them);
     tcase_add_test(tests, runs_without_kinds_get_the_catalogues);

@@ -28,3 +28,11 @@ void store_an_application(void)
                "/*!\nlaunches: 2\nshare: 25\n" REST "kernel void rarely(global float *out) {}\n");
     expect(1, "crashed", "--all-platforms", "--results=results", "app");
 }
+
+void store_a_whole_and_a_partial_run(void)
+{
+    set_scene("device name=A\ncost kernel=plain source='#define FN sin' trip=1000\n");
+    expect(0, "", "--probe=licm/float");
+    script_driver("acme", "device name=B\n");
+    expect(0, "", "--probe=licm/float/cos", "--shape=single");
+}

@@ -16,9 +16,11 @@ const byGain = (a, b) => isTimed(b.result) - isTimed(a.result) || b.result.gain 
 function tally(someRows, place, basis) {
   const found = someRows.map((row) => ({ row, result: resultOf(row, place, basis) })).filter(({ result }) => result);
   const set = found.reduce((bits, { result }) => bits | 1 << result.rating, 0);
+  // A case that only other columns ran has given no answer here.
+  const notRun = someRows.some((row) => !row.builtin && !row.devices[place]) << rules.ratings.findIndex(({ name }) => name === "unclear");
   const [best] = found.filter(({ result }) => ratingOf(result).gains)
     .sort(byGain);
-  return { results: found.map(({ result }) => result), best, rating: rules.ratings[rules.together[set]], gaps: rules.gaps[set] };
+  return { results: found.map(({ result }) => result), best, rating: rules.ratings[rules.together[set]], gaps: rules.gaps[set | notRun] };
 }
 
 function kindCell(kindRows, place, basis) {
@@ -32,6 +34,7 @@ function kindCell(kindRows, place, basis) {
     best && isTimed(best.result) && html("span", {}, ` ${best.result.figure}`),
     results.some((result) => result.disputed) && html("b", { class: "disputed" }, " (!)"),
     rating.name === "partial" && count("yes") > 0 && html("small", {}, `yes in ${count("yes")} of ${results.length}`),
+    basis === 0 && results.some((result) => result.shape === "single") && html("small", {}, "only one work-item was timed"),
     alone?.compares && alone !== rating && html("small", {}, `one work-item: ${alone.headline}`)));
 }
 
@@ -47,6 +50,8 @@ function kindsSection(kinds, places, basis) {
   const hoisting = kinds.every((one) => one.rows[0].hoisting);
   return kinds.length > 0 && [
     html("h2", {}, hoisting ? "Does the compiler hoist it out of a loop, or must you?" : "Does the compiler optimise it for you?"),
+    ["q", "differ"].some((filter) => state().has(filter)) &&
+      html("p", { id: "narrowed" }, "These answers count only the probes that pass your filters."),
     table("kinds", ["kind of work", ...places.map(deviceTitle)], kinds.map((one) => [
       html("a", { href: address({ show: `kind:${one.kind}` }) }, one.title),
       ...places.map((place) => kindCell(one.rows, place, basis))]), "wide tall-on-phone"),
@@ -86,7 +91,7 @@ function chip(row, place, basis, href) {
                      class: `chip ${result.disputed ? "disputed" : name}${isTimed(result) ? "" : " code"}`, "data-rating": name },
     html("b", {}, `${SYMBOLS[name]} ${result.word}`), html("span", {}, ` ${result.figure}`),
     result.disputed && html("b", {}, " (!)"), one && html("small", {}, `one: ${one}`),
-    basis === 0 && result.shape === "single" && html("small", {}, "one only"));
+    basis === 0 && result.shape === "single" && html("small", {}, "only one work-item"));
 }
 
 function keyOf(shown, places, basis) {

@@ -1,0 +1,6 @@
+visit(async () => {
+  see("kinds", "#kinds td");
+  see("notice", "#narrowed");
+  choose("q", "cos");
+  see("searched", "#narrowed");
+});
