@@ -52,8 +52,9 @@ GStrv terminal_lines(const char *text, int width)
         const char *space = end;
         while (*end && space > rest && *space != ' ')
             space--;
-        if (space > rest)
-            end = space;
+        /* A probe's name has no spaces, and is read more easily when its parts stay whole. */
+        const char *slash = space > rest ? NULL : g_strrstr_len(rest, end - rest, "/");
+        end = space > rest ? space : slash && slash > rest ? slash + 1 : end;
         g_ptr_array_add(lines, g_strchomp(g_strndup(rest, (gsize)(end - rest))));
         rest = end + strspn(end, " ");
     } while (*rest);

@@ -64,8 +64,10 @@ char *curve_growth(const GPtrArray *curve)
             append_item(fits, " and ", "%s^%.2f (%s)", probe->axis, exponent,
                         result_basis_text(first_row(curve)->results[place]));
     }
-    return fits->len
-               ? g_strdup_printf("%s: plain's time grows as %s; %s^%g was expected.",
-                                 row_curve(first_row(curve)), fits->str, probe->axis, probe->growth)
-               : NULL;
+    if (fits->len == 0)
+        return NULL;
+    g_string_append_printf(fits, "; %s^%g was expected.", probe->axis, probe->growth);
+    if (curve_axis(curve) != probe->axis)
+        g_string_append_printf(fits, " %s counts the %s.", probe->axis, curve_axis(curve));
+    return g_strdup_printf("%s: plain's time grows as %s", row_curve(first_row(curve)), fits->str);
 }

@@ -146,7 +146,8 @@ static void add_method(Page *page, const DeviceResults *device)
             on_host += row->results[i] && row->results[i]->cell->clock == CLOCK_HOST;
     }
     if (on_host > 0)
-        page_paragraph(page, TONE_FAINT, "Timed on the host clock: %u result%s.", on_host,
+        page_paragraph(page, TONE_FAINT,
+                       "Timed on the host clock, and not the device's: %u result%s.", on_host,
                        plural(on_host));
     const guint machines = g_hash_table_size(device->machines);
     if (machines > 1)

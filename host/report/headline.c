@@ -214,7 +214,7 @@ static void add_key(Page *page, const Signs *signs, bool wide)
     } parts[] = {
         {signs->gain && !wide, "9x: by hand it is up to 9 times as fast."},
         {signs->partial, "in part: only some cases, or some of the work."},
-        {signs->illegal, "illegal: only you may."},
+        {signs->illegal, "illegal: no compiler may, so you must."},
         {signs->code && signs->timed, "(code): from generated code, not timed."},
         {signs->code && !signs->timed && wide, "instr.: instructions that stay in the loop."},
         {signs->only_one, "(one): timed only with one work-item."},

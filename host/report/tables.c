@@ -109,7 +109,7 @@ void table_of_drivers(Page *page, const GPtrArray *devices, const Row *model)
     g_autoptr(Grid) grid = compact_grid();
     grid_add_columns(grid, "driver answer", COLUMN_TEXT);
     grid_add_column(grid, row_is_single_kernel(model) ? "cost" : "gain", COLUMN_FIGURE);
-    grid_add_column(grid, "from", COLUMN_TEXT);
+    grid_add_column(grid, "judged from", COLUMN_TEXT);
     grid_add_column(grid, "one work-item", COLUMN_TEXT);
     g_auto(GStrv) labels = device_labels(devices);
     for (guint d = 0; d < devices->len; d++) {
@@ -134,7 +134,8 @@ void table_of_costs(Page *page, const Row *row)
     if (!any_ok)
         return;
     g_autoptr(Grid) grid = compact_grid();
-    grid_add_columns(grid, "from answer", COLUMN_TEXT);
+    grid_add_column(grid, "judged from", COLUMN_TEXT);
+    grid_add_column(grid, "answer", COLUMN_TEXT);
     grid_add_columns(grid, "gain plain hand control", COLUMN_FIGURE);
     grid_add_column(grid, "unit", COLUMN_TEXT);
     for (int i = 0; i < ROW_LENGTH; i++) {
@@ -211,8 +212,9 @@ void table_of_notes(Page *page, const GPtrArray *rows, unsigned ratings, bool of
                 continue;
             previous = result->note;
             add_title(grid, row);
-            grid_add_printf(grid, cell_failed(result->cell) ? TONE_BAD : TONE_PLAIN, "%s: %s",
-                            result_word(result), result->note);
+            const bool named = g_str_has_prefix(result->note, result_word(result));
+            grid_add_printf(grid, cell_failed(result->cell) ? TONE_BAD : TONE_PLAIN, "%s%s%s",
+                            named ? "" : result_word(result), named ? "" : ": ", result->note);
         }
     }
     page_grid(page, grid);
@@ -235,10 +237,11 @@ void table_key(Page *page)
         {"^gain$", "gain", "how many times as fast hand is"},
         {"x \\([0-9.]+-", "(A-B)", "its 99% interval"},
         {" a trip", "trip", "one turn of the loop"},
-        {"^its own launch$", "its own launch", "with the range that the probe's header gives"},
+        {"^the given range$", "the given range", "the work-items that the probe's header asks for"},
         {"^[a-z]+ [0-9.]+x", "9x", "by hand it is 9 times as fast"},
         {"[+-][0-9]+ instr", "+9 instr.", "plain's loop has 9 instructions more than hand's"},
         {"^[0-9.]+ instr", "instr.", "instructions, in one trip where there is a loop"},
+        {"^instructions$", "instructions", "in one turn of the loop, on average"},
         {"; one: |\\(one\\)", "one", "timed with one work-item"},
         {"; code: |\\(code\\)", "code", "from generated code, not timed"},
         {"\\(!\\)", "(!)", "machines disagree"}};

@@ -96,7 +96,7 @@ const char *result_shape_name(const Result *result)
     return is_code(result) ? evidence_names[EVIDENCE_CODE] : shape_names[result->cell->shape];
 }
 
-const char *const place_texts[ROW_LENGTH] = {"one work-item", "many work-items", "its own launch",
+const char *const place_texts[ROW_LENGTH] = {"one work-item", "many work-items", "the given range",
                                              "generated code"};
 
 const char *result_basis_text(const Result *result)
@@ -167,7 +167,7 @@ char *result_sentence(const Result *result)
     case RATING_ILLEGAL:
         return g_strdup_printf("The language forbids the compiler to %s this, and %s.", verb, gain);
     case RATING_FASTER:
-        return g_strdup_printf("Hand is faster: %s.", gain);
+        return g_strdup_printf("It pays: %s.", gain);
     case RATING_SAME:
         return g_strdup("Hand and plain cost the same.");
     case RATING_SLOWER:
@@ -227,6 +227,9 @@ const char *row_question(const Row *row)
     if (row_is_single_kernel(row))
         return "What does this kernel cost?";
     const Cell *cell = row_result(row, BASIS_MANY)->cell;
+    /* Only building a file tells whether it has one kernel or a pair. */
+    if (cell_variant_count(cell) == 0)
+        return "What does it cost?";
     return cell->status != STATUS_OK || cell_has_control(cell)
                ? "Does the compiler make by itself the optimisation that hand makes?"
                : "Is hand faster than plain?";

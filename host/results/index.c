@@ -232,6 +232,17 @@ static void finish_row(const Builder *builder, Row *row)
     }
 }
 
+/* A row that was never built does not tell what kernels its probe has. */
+static bool is_a_better_model(const Row *row, const Row *held)
+{
+    const Result *own = newest_result(row), *other = newest_result(held);
+    const bool built = cell_variant_count(own->cell) > 0;
+    if (g_str_equal(row->probe->hash, held->probe->hash) &&
+        built != (cell_variant_count(other->cell) > 0))
+        return built;
+    return compare_ages(own->run, other->run) > 0;
+}
+
 /* `places` gives each probe and set of options its position, from 1, in index->rows. */
 static void offer_row(Index *index, GHashTable *places, Row *row)
 {
@@ -240,8 +251,7 @@ static void offer_row(Index *index, GHashTable *places, Row *row)
     if (place == 0) {
         g_ptr_array_add(index->rows, row);
         g_hash_table_insert(places, g_steal_pointer(&key), GUINT_TO_POINTER(index->rows->len));
-    } else if (compare_ages(newest_result(row)->run,
-                            newest_result(index->rows->pdata[place - 1])->run) > 0) {
+    } else if (is_a_better_model(row, index->rows->pdata[place - 1])) {
         index->rows->pdata[place - 1] = row;
     }
 }

@@ -1,4 +1,5 @@
 /* Reports in each format, and text from drivers that must stay text in all of them. */
+#include "format/terminal.h"
 #include "run/file.h"
 #include "support/cli.h"
 #include "support/findings.h"
@@ -102,8 +103,17 @@ START_TEST(where_timing_and_code_disagree_both_are_shown)
 }
 END_TEST
 
+START_TEST(a_long_name_is_wrapped_between_its_parts)
+{
+    g_auto(GStrv) lines = terminal_lines("builtin/binary/distance", 20);
+    ck_assert_str_eq(lines[0], "builtin/binary/");
+    ck_assert_str_eq(lines[1], "distance");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_long_name_is_wrapped_between_its_parts);
     tcase_add_test(tests, names_stay_text);
     tcase_add_test(tests, csv_has_the_promised_columns);
     tcase_add_test(tests, a_fleet_is_merged_and_a_dissenter_is_shown);

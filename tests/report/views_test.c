@@ -273,8 +273,22 @@ START_TEST(a_yes_that_lacks_cases_which_others_ran_is_marked)
 }
 END_TEST
 
+START_TEST(a_kernel_that_does_not_build_is_not_taken_for_a_pair)
+{
+    set_scene("device name=A\n");
+    write_file("k.cl", "kernel void k(ARGS) {}\n");
+    expect(0, "cost", "--results=results", "k.cl");
+    script_driver("acme", "device name=B\ncrash at=build source='void k('\n");
+    expect(1, "k: What does it cost?", "--results=results", "k.cl");
+    g_autoptr(Outcome) both = CLPROBE("report");
+    assert_holds(both->out, "What does a launch of each kernel cost?");
+    assert_lacks(both->out, "optimisation");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_kernel_that_does_not_build_is_not_taken_for_a_pair);
     tcase_add_test(tests, a_yes_that_lacks_cases_which_others_ran_is_marked);
     tcase_add_test(tests, a_yes_from_one_work_item_says_so);
     tcase_add_test(tests, a_run_opens_with_the_kinds_for_many_work_items);

@@ -55,7 +55,7 @@ function kindsSection(kinds, places, basis) {
     table("kinds", ["kind of work", ...places.map(deviceTitle)], kinds.map((one) => [
       html("a", { href: address({ show: `kind:${one.kind}` }) }, one.title),
       ...places.map((place) => kindCell(one.rows, place, basis))]), "wide tall-on-phone"),
-    paragraph("9x: by hand it is up to 9 times as fast. In part: only some cases, or some of the work. Illegal: only you may. " +
+    paragraph("9x: by hand it is up to 9 times as fast. In part: only some cases, or some of the work. Illegal: no compiler may, so you must. " +
       "A dashed box, or (code), is from generated code and was not timed. ?: some cases gave no answer. (!): machines disagree.", "faint"),
     !state().has("show") && rows.some((row) => row.builtin) &&
       html("p", {}, html("a", { href: address({ show: "family:builtin" }) }, "See each built-in by itself"))];
