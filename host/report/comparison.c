@@ -9,12 +9,6 @@
 
 enum { ROWS_SHOWN = 10 };
 
-static void add_share(Grid *grid, guint part, guint whole)
-{
-    g_autofree char *text = g_strdup_printf("%u of %u", part, whole);
-    grid_add(grid, whole ? text : "", TONE_PLAIN);
-}
-
 static void add_counts(Page *page, const Index *index)
 {
     static const struct {
@@ -40,7 +34,7 @@ static void add_counts(Page *page, const Index *index)
         for (size_t g = 0; g < G_N_ELEMENTS(groups); g++) {
             g_autoptr(GPtrArray) rows = select_rows(all, groups[g].test, groups[g].wanted);
             const Tally tally = tally_rows(rows, BASIS_MANY);
-            add_share(grid, tally.made, tally.judged);
+            grid_add_share(grid, tally.made, tally.judged);
         }
         const Tally tally = tally_rows(all, BASIS_MANY);
         for (size_t i = 0; i < G_N_ELEMENTS(counted); i++)

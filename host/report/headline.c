@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "report/tables.h"
 #include "report/text.h"
 
 enum { ADVICE_SHOWN = 5, KINDS_LISTED = 3 };
@@ -143,7 +144,8 @@ GPtrArray *headline_kinds(const GPtrArray *devices)
 
 /* What the table holds, and so what its key must explain. */
 typedef struct {
-    bool gain, partial, illegal, one_differs, gaps, disputed, code, timed, only_one, hoisting;
+    bool gain, partial, illegal, one_differs, gaps, disputed, code, timed, only_one, fixed,
+        hoisting;
 } Signs;
 
 /* Rounder than elsewhere, so that five drivers fit in a terminal. */
@@ -181,6 +183,7 @@ static void add_kind(Grid *grid, const GPtrArray *headings, const Heading *headi
     const char *stand_in = "";
     for (guint i = 0; i < rows->len && !heading->untimed; i++) {
         const Cell *cell = row_result(rows->pdata[i], BASIS_MANY)->cell;
+        signs->fixed |= cell->shape == SHAPE_FIXED;
         if (cell->evidence == EVIDENCE_CODE || cell->shape == SHAPE_SINGLE)
             stand_in = cell->evidence == EVIDENCE_CODE ? " (code)" : " (one)";
     }
@@ -201,7 +204,8 @@ static void add_kind(Grid *grid, const GPtrArray *headings, const Heading *headi
                     one_differs && !wide ? "*" : "", stand_in, many.disputed ? " (!)" : "");
     if (!wide)
         return;
-    grid_add_printf(grid, TONE_PLAIN, "%u of %u", many.counts[RATING_YES], many.total);
+    /* A probe that was skipped, or has no control, cannot say yes. */
+    grid_add_share(grid, many.counts[RATING_YES], rating <= RATING_ILLEGAL ? many.total : 0);
     grid_add(grid, many.best ? result_figure(many.best).text : "", TONE_PLAIN);
     grid_add(grid, one_differs ? rating_headline_word(alone) : "", rating_tone(alone));
 }
@@ -262,9 +266,9 @@ static void add_table(Page *page, GPtrArray *headings)
     }
     page_paragraph(page, TONE_STRONG, "Does the compiler %s? %s",
                    signs.hoisting ? "hoist it out of a loop, or must you" : "optimise it for you",
-                   !signs.timed     ? "(From code, not timed.)"
-                   : signs.only_one ? ""
-                                    : "(With many work-items.)");
+                   !signs.timed                    ? "(From code, not timed.)"
+                   : signs.only_one || signs.fixed ? ""
+                                                   : "(With many work-items.)");
     if (wide && *((const Heading *)headings->pdata[0])->title)
         page_paragraph(page, TONE_PLAIN, "This table is for %s.",
                        ((const Heading *)headings->pdata[0])->title);

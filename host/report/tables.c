@@ -23,6 +23,12 @@ void grid_add_result(Grid *grid, const Result *result)
     grid_add(grid, text, rating_tone(result_rating(result)));
 }
 
+void grid_add_share(Grid *grid, guint part, guint whole)
+{
+    g_autofree char *text = g_strdup_printf("%u of %u", part, whole);
+    grid_add(grid, whole ? text : "", TONE_PLAIN);
+}
+
 static void add_word(Grid *grid, const Result *result)
 {
     grid_add_printf(grid, rating_tone(result_rating(result)), "%s%s", result_word(result),

@@ -36,5 +36,8 @@ Grid *compact_grid(void);
 /* Adds one field, which is empty for NULL. */
 void grid_add_result(Grid *grid, const Result *result);
 
+/* Adds "3 of 7", or an empty field for a whole of none. */
+void grid_add_share(Grid *grid, guint part, guint whole);
+
 /* Adds four fields: registers, and the bytes of spills, of private memory and of code. */
 void grid_add_resources(Grid *grid, const Measurement *variant);

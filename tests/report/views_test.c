@@ -286,8 +286,23 @@ START_TEST(a_kernel_that_does_not_build_is_not_taken_for_a_pair)
 }
 END_TEST
 
+START_TEST(pairs_with_a_given_range_claim_nothing_about_the_compiler_or_the_launch)
+{
+    set_scene("device\ncost kernel=plain launch=900000\ncost kernel=hand launch=100000\n");
+    write_file("p.cl",
+               "/*!\nkind: mine\nsweep: N 1 2\nglobal: 1\narg: out float[1] output\n!*/\n"
+               "kernel void plain(global float *out) {}\nkernel void hand(global float *out) {}\n");
+    g_autoptr(Outcome) outcome = CLPROBE("p.cl");
+    g_autofree char *text = top_of(outcome->out, G_MAXUINT);
+    assert_holds(text, "mine faster 9");
+    assert_holds(text, "the given range: the work-items that");
+    assert_lacks(text, "many work-items");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, pairs_with_a_given_range_claim_nothing_about_the_compiler_or_the_launch);
     tcase_add_test(tests, a_kernel_that_does_not_build_is_not_taken_for_a_pair);
     tcase_add_test(tests, a_yes_that_lacks_cases_which_others_ran_is_marked);
     tcase_add_test(tests, a_yes_from_one_work_item_says_so);

@@ -82,8 +82,9 @@ function changesView() {
   const several = new Set(changes.map((one) => one.device)).size > 1;
   return [paragraph("Changed results come first, then slowdowns by size. The factor is the new time over the old, for the kernel that fared worst: " +
               "plain, as you would write it, or hand, optimised by hand. Open a line for its evidence.", "faint"),
-    paragraph("single is one work-item, parallel is many, and code is read from generated code. The verdict says whether the compiler " +
-              "optimises plain by itself (yes, partial, no), or else how hand compares with plain (faster, same, slower).", "faint"),
+    paragraph("Each line is a cell: one probe in one launch. single is one work-item, parallel is many, fixed is the range that its header gives, " +
+              "and code is read from generated code. A time is for one turn of the loop where the probe counts them, and else for a launch. " +
+              "The verdict says whether the compiler optimises plain by itself (yes, partial, no), or else how hand compares with plain (faster, same, slower).", "faint"),
     table("changes", [sortingTitle("probe", "name"), "change", "kernel", "old", "new", sortingTitle("factor", "factor"), "verdict"],
       sorted(shown, order).map((one) => [
         [html("a", { tabindex: -1, href: address({ open: one.name, on: one.device }) }, breakable(one.name)),
