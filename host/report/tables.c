@@ -149,6 +149,8 @@ void table_of_costs(Page *page, const Row *row)
         if (!result)
             continue;
         const Judgement *judgement = &result->judgement;
+        /* The key passes over first columns, which elsewhere hold names. */
+        g_string_append_printf(page->table_text, "%s\n", result_basis_text(result));
         grid_add(grid, result_basis_text(result), TONE_PLAIN);
         add_word(grid, result);
         grid_add(grid, judgement->has_speedup ? interval_text(judgement->speedup).text : "",
@@ -248,6 +250,8 @@ void table_key(Page *page)
         {"[+-][0-9]+ instr", "+9 instr.", "plain's loop has 9 instructions more than hand's"},
         {"^[0-9.]+ instr", "instr.", "instructions, in one trip where there is a loop"},
         {"^instructions$", "instructions", "in one turn of the loop, on average"},
+        {"^spill bytes$", "spill", "values that did not fit in registers, and are kept in memory"},
+        {"^private bytes$", "private", "a work-item's own memory"},
         {"; one: |\\(one\\)", "one", "timed with one work-item"},
         {"; code: |\\(code\\)", "code", "from generated code, not timed"},
         {"\\(!\\)", "(!)", "machines disagree"}};
