@@ -67,7 +67,6 @@ static bool reproduce(const Options *options, const GPtrArray *probes, DeviceHan
             options->seed_given ? settings.seed : gate_seed(gate, handle, settings.seed);
         settings.passes.count = 1;
         settings.outputs_folder = outputs;
-        settings.thorough = true;
     }
     g_autoptr(Run) run = run_begin(handle->device, settings.seed);
     plan_record(jobs, run);

@@ -114,7 +114,7 @@ static ResultChange compare_whole(const Pair *pair, const Block *old, const Bloc
     g_autofree char *text = difference_text(&strict, SIDES);
     return saying(
         RESULT_UNCLEAR, words,
-        g_strconcat("rounding may explain this, which the gate would test: ", text, NULL));
+        g_strconcat("rounding may explain this, but no run has tested that: ", text, NULL));
 }
 
 /* Whether every byte counts, so that another digest is another result. */

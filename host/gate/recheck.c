@@ -17,7 +17,8 @@ typedef struct {
     Run *run;
     const CellSet *baseline;
     double threshold;
-    GHashTable *places; /* cell_key() -> where the run holds the cell */
+    GHashTable *places;   /* cell_key() -> where the run holds the cell */
+    GHashTable *rounding; /* the names of probes whose results may differ only by rounding */
 } Suspects;
 
 static Cell *cell_of(const Job *job, Shape shape, Evidence evidence)
@@ -41,6 +42,7 @@ static GArray *jobs_for(const GArray *jobs, const Suspects *suspects)
         bool any = job.code = holds(suspects, &job, plan_code_shape(job.probe), EVIDENCE_CODE);
         for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
             any |= job.timed[shape] = holds(suspects, &job, shape, EVIDENCE_TIMING);
+        job.tests_rounding = g_hash_table_contains(suspects->rounding, job.probe->info->name);
         if (any)
             g_array_append_val(fewer, job);
     }
@@ -48,35 +50,39 @@ static GArray *jobs_for(const GArray *jobs, const Suspects *suspects)
 }
 
 /* Whether one more measurement could change what is said of the cell. */
-static bool is_suspect(const RunCell *before, const RunCell *after, double threshold,
+static bool is_suspect(const RunCell *before, const RunCell *after, const Comparison *found,
                        guint rechecks)
 {
-    g_auto(Comparison) found = diff_cell(before, after, threshold);
     const Cell *cell = after->cell;
-    if (found.change > CHANGE_UNCLEAR)
+    if (found->change > CHANGE_UNCLEAR)
         return false;
-    if (cell->status != STATUS_OK || found.result == RESULT_CHANGED)
+    if (cell->status != STATUS_OK || found->result == RESULT_CHANGED)
         return rechecks == 0;
     if (cell->evidence == EVIDENCE_CODE)
         return false;
     if (rechecks > 0)
-        return found.change == CHANGE_REGRESSED &&
-               comparison_slowdown(&found) < BEYOND_NOISE * found.threshold;
+        return found->change == CHANGE_REGRESSED &&
+               comparison_slowdown(found) < BEYOND_NOISE * found->threshold;
     /* Any other doubt lies with the baseline. */
-    return found.change == CHANGE_REGRESSED || found.looks_slower || found.untimeable ||
-           (found.result == RESULT_UNCLEAR && before->run->seed == after->run->seed);
+    return found->change == CHANGE_REGRESSED || found->looks_slower || found->untimeable ||
+           (found->result == RESULT_UNCLEAR && before->run->seed == after->run->seed);
 }
 
 static void narrow(Suspects *suspects, guint rechecks)
 {
     GPtrArray *cells = suspects->run->cells;
-    g_autoptr(CellSet) found = cells_of_run(suspects->run);
+    g_autoptr(CellSet) measured = cells_of_run(suspects->run);
     for (guint i = 0; i < cells->len; i++) {
         const Cell *cell = cells->pdata[i];
         g_autofree char *key = cell_key(cell);
-        if ((rechecks == 0 || g_hash_table_remove(suspects->places, key)) &&
-            is_suspect(cell_set_find(suspects->baseline, cell), cell_set_find(found, cell),
-                       suspects->threshold, rechecks))
+        if (rechecks > 0 && !g_hash_table_remove(suspects->places, key))
+            continue;
+        const RunCell *before = cell_set_find(suspects->baseline, cell),
+                      *after = cell_set_find(measured, cell);
+        g_auto(Comparison) found = diff_cell(before, after, suspects->threshold);
+        if (found.result == RESULT_UNCLEAR)
+            g_hash_table_add(suspects->rounding, after->probe->name);
+        if (is_suspect(before, after, &found, rechecks))
             g_hash_table_insert(suspects->places, g_steal_pointer(&key), &cells->pdata[i]);
     }
 }
@@ -128,7 +134,6 @@ static void measure_again(DeviceHandle *handle, const GArray *all, PoolSettings 
     g_autoptr(Run) again = run_begin(handle->device, settings.seed);
     settings.progress = draw_progress;
     settings.passes = (PassPlan){PASS_LIMIT, gap};
-    settings.thorough = true;
     pool_run(handle, jobs, &settings, again);
     progress_clear();
     if (again->complete)
@@ -159,7 +164,8 @@ void recheck_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *s
     const double *gaps = on_cpu ? CPU_GAPS : GPU_GAPS;
     const guint most = on_cpu ? G_N_ELEMENTS(CPU_GAPS) : G_N_ELEMENTS(GPU_GAPS);
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Suspects suspects = {run, baseline, threshold, places};
+    g_autoptr(GHashTable) rounding = g_hash_table_new(g_str_hash, g_str_equal);
+    Suspects suspects = {run, baseline, threshold, places, rounding};
     for (guint rechecks = 0; rechecks < most && !interrupted(); rechecks++) {
         narrow(&suspects, rechecks);
         if (g_hash_table_size(places) == 0)

@@ -1,5 +1,7 @@
 #include "measure/outputs.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "launch/data.h"
 #include "measure/snapshot.h"
@@ -106,10 +108,23 @@ static bool keeps_reals(const Snapshot *snapshot, const bool *varies)
     return false;
 }
 
+/* Stops as soon as it is plain that all trials would take longer than `seconds`. */
+static bool measure_movement(Snapshot *snapshot, double seconds, GError **error)
+{
+    g_autoptr(GTimer) timer = g_timer_new();
+    for (double all = 0; all < seconds && snapshot->trials < MOVEMENT_TRIALS;
+         all = g_timer_elapsed(timer, NULL) * MOVEMENT_TRIALS / snapshot->trials)
+        if (!snapshot_add_movement(snapshot, error))
+            return false;
+    return true;
+}
+
 static bool keep_whole(const Snapshot *snapshot, guint position, const char *folder, Output *output,
                        GError **error)
 {
-    const Block *movement = snapshot->movement[position];
+    /* Fewer trials would blame the driver for a value that they happened not to move. */
+    const Block *movement =
+        snapshot->trials == MOVEMENT_TRIALS ? snapshot->movement[position] : NULL;
     output->whole = true;
     output->unmoved = movement ? snapshot->unmoved_input : 0;
     output->movement = movement ? data_block_digest(movement, movement->size) : NULL;
@@ -127,16 +142,14 @@ bool outputs_keep(Binding *binding, guint variant, size_t trips, const Keeping *
                                        : NULL;
     if (!snapshot)
         return false;
-    const bool at_length = keeping->thorough ||
-                           (keeping->folder && g_get_monotonic_time() - began < QUICK_MICROSECONDS);
+    const bool quick = keeping->folder && g_get_monotonic_time() - began < QUICK_MICROSECONDS;
     bool varies[ARG_LIMIT] = {0};
-    for (int i = 0; i < (at_length ? QUICK_REPEATS : 1); i++)
+    for (int i = 0; i < (quick ? QUICK_REPEATS : 1); i++)
         if (!launch_again(snapshot, varies, error))
             return false;
-    while (at_length && keeping->folder && keeps_reals(snapshot, varies) &&
-           snapshot->trials < MOVEMENT_TRIALS)
-        if (!snapshot_add_movement(snapshot, error))
-            return false;
+    if (keeping->folder && keeps_reals(snapshot, varies) &&
+        !measure_movement(snapshot, quick ? INFINITY : keeping->seconds, error))
+        return false;
 
     for (guint i = 0; i < binding->count; i++) {
         if (!is_kept(snapshot, i) && !varies[i])

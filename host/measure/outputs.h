@@ -5,7 +5,8 @@
 
 typedef struct {
     const char *folder; /* for whole buffers; NULL to keep only a digest and a sample of each */
-    bool thorough;      /* how far values move with their inputs is kept, however long that takes */
+    /* To spend on how far values move with their inputs, where that is not quickly found; or 0. */
+    double seconds;
 } Keeping;
 
 /* The trips to keep them at: an earlier run's, or 0, unless that launch would now be too long. */

@@ -2,6 +2,10 @@
 
 #include "stats/stats.h"
 
+/* Passes are dear where the inputs are large, but then each also lies far from the last. */
+static const double MOST_SECONDS = 3;
+enum { FEWEST_PASSES = 3 };
+
 PassPlan passes_usual(const Device *device)
 {
     /* A GPU has no neighbours on its cores. */
@@ -79,10 +83,13 @@ void passes_begin(Passes *passes, PassPlan plan, const Launch *launch, gint64 lo
     wait_a_gap(passes, plan);
 }
 
-void passes_add(Passes *passes, PassPlan plan, const Cell *pass, gint64 load, Cell *cell)
+void passes_add(Passes *passes, PassPlan plan, const Cell *pass, double seconds, gint64 load,
+                Cell *cell)
 {
     if (pass)
         add_pass(passes, pass, 0, 1, load, cell);
-    passes->left--;
+    passes->spent += seconds;
+    passes->left =
+        passes->taken >= FEWEST_PASSES && passes->spent > MOST_SECONDS ? 0 : passes->left - 1;
     wait_a_gap(passes, plan);
 }

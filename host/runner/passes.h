@@ -16,6 +16,7 @@ typedef struct {
     guint left;
     gint64 due; /* on the monotonic clock */
     guint taken;
+    double spent; /* seconds, on all but the first */
     double loads[PASS_LIMIT];
 } Passes;
 
@@ -26,4 +27,5 @@ PassPlan passes_usual(const Device *device);
 void passes_begin(Passes *passes, PassPlan plan, const Launch *launch, gint64 load, Cell *cell);
 
 /* Takes in a worker's pass, which is a cell of a few samples; NULL for one that failed. */
-void passes_add(Passes *passes, PassPlan plan, const Cell *pass, gint64 load, Cell *cell);
+void passes_add(Passes *passes, PassPlan plan, const Cell *pass, double seconds, gint64 load,
+                Cell *cell);

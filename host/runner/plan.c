@@ -15,15 +15,14 @@ GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wante
         const Probe *probe = probes->pdata[i];
         const bool fixed = probe->launch->range.dimensions > 0;
         for (const char *const *options = option_sets; *options; options++) {
-            const Job job = {probe,
-                             *options,
-                             probe_launch(probe, *options, NULL),
-                             {[SHAPE_SINGLE] = wanted.timing && !fixed && wanted.single,
-                              [SHAPE_PARALLEL] = wanted.timing && !fixed && wanted.parallel,
-                              [SHAPE_FIXED] = wanted.timing && fixed},
-                             wanted.code,
-                             false,
-                             {NULL}};
+            const Job job = {
+                .probe = probe,
+                .options = *options,
+                .launch = probe_launch(probe, *options, NULL),
+                .timed = {[SHAPE_SINGLE] = wanted.timing && !fixed && wanted.single,
+                          [SHAPE_PARALLEL] = wanted.timing && !fixed && wanted.parallel,
+                          [SHAPE_FIXED] = wanted.timing && fixed},
+                .code = wanted.code};
             g_assert(job.launch);
             g_array_append_val(jobs, job);
         }

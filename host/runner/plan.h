@@ -13,6 +13,7 @@ typedef struct {
     bool code;                        /* wanted, where the handle can give it */
     bool every_kernel;                /* of its file is read; see census.h */
     const Cell *earlier[SHAPE_COUNT]; /* a baseline's timings, whose trips are kept to; or NULL */
+    bool tests_rounding; /* finds how far its outputs move with its inputs, though that is slow */
 } Job;
 
 typedef struct {

@@ -16,7 +16,6 @@ typedef struct {
     /* A run that may be compared with another takes passes, and keeps its kernels' outputs. */
     PassPlan passes;
     const char *outputs_folder; /* an absolute path to keep them whole in; NULL for samples */
-    bool thorough;              /* see Keeping */
     /* Called between steps and a few times a second, with the number of finished jobs. */
     void (*progress)(Run *run, guint done, guint total, void *data);
     void *data;

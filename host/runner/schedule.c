@@ -17,6 +17,7 @@ enum {
     GPU_AHEAD = 24,
     GPU_MERGED = 4,       /* NVIDIA's build log has room for the registers of 13 kernels */
     GPU_BUNDLES_LEFT = 2, /* for each worker, below which they shrink */
+    KEEPING_TIMEOUTS = 8,
     MOST_MERGED = 32,
     MERGE_SEARCH = 128,         /* how far down the queue to look for jobs to merge */
     JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
@@ -71,12 +72,21 @@ static void set_to_work(PoolWorker *member, Task *task, Step step, json_t *reque
     worker_ask(member->worker, request, seconds);
 }
 
+static double time_limit(const WorkerSettings *settings, const Task *task, Step step)
+{
+    if (step.kind == STEP_RELEASE)
+        return worker_start_limit(settings);
+    /* Its kernel has ended before. Most of this time is the host's, for comparing and packing. */
+    if (step.kind == STEP_KEEP)
+        return KEEPING_TIMEOUTS * settings->timeout;
+    return settings->timeout - (step.kind == STEP_PASS ? 0 : task->spent);
+}
+
 static void begin_step(const Pool *pool, PoolWorker *member, Task *task)
 {
     const PoolSettings *settings = pool->settings;
     const Step step = next_step(pool, task);
-    const double left = settings->worker.timeout - (step_is_extra(step) ? 0 : task->spent);
-    const double seconds = step.kind == STEP_RELEASE ? worker_start_limit(&settings->worker) : left;
+    const double seconds = time_limit(&settings->worker, task, step);
     json_t *request = task_request(task, step, settings, seconds);
     if (step.kind == STEP_PASS && g_get_monotonic_time() - pool->device_used > REST_MICROSECONDS)
         json_object_set_new(request, "rested", json_true());

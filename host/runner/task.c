@@ -117,14 +117,15 @@ static json_t *pass_request(const Cell *cell)
                      cell->clock, "longest", (json_int_t)longest);
 }
 
-static json_t *keep_request(const Cell *cell, const Cell *earlier, const PoolSettings *settings)
+static json_t *keep_request(const Task *task, Shape shape, const PoolSettings *settings)
 {
+    const Cell *earlier = task->job.earlier[shape];
     g_autofree char *folder =
         settings->outputs_folder ? g_uri_escape_string(settings->outputs_folder, "/", TRUE) : NULL;
-    return json_pack("{s:i,s:[I],s:s*,s:b}", "variants",
-                     cell->status == STATUS_MISMATCH ? VARIANT_LIMIT : 1, "trips",
+    return json_pack("{s:i,s:[I],s:s*,s:f}", "variants",
+                     task->cells[shape]->status == STATUS_MISMATCH ? VARIANT_LIMIT : 1, "trips",
                      (json_int_t)(earlier ? MAX(earlier->output_trips, 0) : 0), "folder", folder,
-                     "thorough", settings->thorough);
+                     "spare", task->job.tests_rounding ? settings->worker.timeout : 0.0);
 }
 
 json_t *task_request(const Task *task, Step step, const PoolSettings *settings, double seconds)
@@ -136,7 +137,7 @@ json_t *task_request(const Task *task, Step step, const PoolSettings *settings, 
                          step.shape, "every_kernel", task->job.every_kernel);
     const Cell *cell = task->cells[step.shape], *earlier = task->job.earlier[step.shape];
     json_t *request = step.kind == STEP_PASS   ? pass_request(cell)
-                      : step.kind == STEP_KEEP ? keep_request(cell, earlier, settings)
+                      : step.kind == STEP_KEEP ? keep_request(task, step.shape, settings)
                                                : json_pack("{s:o}", "trips", timed_trips(earlier));
     json_object_update_new(request, json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do",
                                               step_names[step.kind], "job", task->number, "shape",
@@ -214,7 +215,9 @@ void task_advance(Task *task, Step step, const json_t *reply, const PoolSettings
         task->keeps[step.shape] = false;
     } else if (step.kind == STEP_PASS) {
         const bool sampled = told->variants[ROLE_PLAIN].samples->len > 0;
-        passes_add(passes, settings->passes, sampled ? told : NULL, load, task->cells[step.shape]);
+        passes_add(passes, settings->passes, sampled ? told : NULL,
+                   (double)message_number(reply, "microseconds") / G_USEC_PER_SEC, load,
+                   task->cells[step.shape]);
     } else {
         Cell *cell = add_cell(task, step.shape, evidence_of(step), g_steal_pointer(&told), run);
         if (task->mismatched && step.kind == STEP_READ)

@@ -327,7 +327,7 @@ static json_t *do_keep(Child *child, const json_t *request, GError **error)
         g_uri_unescape_string(json_string_value(json_object_get(request, "folder")), NULL);
     /* A capture has its own results, which are private and stay in its folder. */
     const Keeping keeping = {binding->launch->captured ? NULL : folder,
-                             json_is_true(json_object_get(request, "thorough"))};
+                             json_number_value(json_object_get(request, "spare"))};
     for (guint i = 0; i < MIN(binding->launch->count, message_number(request, "variants")); i++)
         if (!outputs_keep(binding, i, (size_t)cell->output_trips, &keeping,
                           cell->variants[i].outputs, error))

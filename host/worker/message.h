@@ -10,7 +10,7 @@
  *   time      job, shape, seed, seconds,     cell
  *             trips
  *   keep      job, shape, seed, variants,    cell, with only its outputs
- *             trips, folder, thorough
+ *             trips, folder, spare
  *   pass      job, shape, seed, variants,    cell, with only a few samples
  *             trips, clock, longest, rested
  *   read      job, shape                     cell, of code evidence

@@ -25,6 +25,11 @@ static const struct {
      "(in[2] * 2.9999f + in[2] * 0.0001f);",
      "same", ""},
     {"small", "", "out[i] = i ? 7e6f : NEW ? -0.9f : 0.9f;", "changed", "out[0] differs"},
+    /* Too slow to try its rounding until that is in question. */
+    {"small-and-slow", "",
+     "float x = 2; for (int n = i ? 0 : 1 << 22; n; n--) x = x * 0.5f + in[0];"
+     "out[i] = i ? 7e6f : (x > 0) * (NEW ? -0.9f : 0.9f);",
+     "changed", "out[0] differs"},
     {"unwritten", "", "if (!NEW) out[i] = in[i];", "changed", "this driver gives nothing"},
     {"untouched", "", "out[i] = 1; if (!NEW && i < 3) count[i] = i + 1;", "changed",
      "baseline changed 3 of 4096 values, most of all count[2]: 3 in place of 0"},
