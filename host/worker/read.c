@@ -1,7 +1,7 @@
 #include "worker/read.h"
 
-#include "base/text.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "launch/json.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
