@@ -134,6 +134,7 @@ static GPtrArray *run_rewrites(Unit *unit, const json_t *request, GHashTable *sp
                        .findings = g_ptr_array_new_with_free_func(finding_schema.free),
                        .spans = spans,
                        .claimed = unit_table(unit, NULL, NULL),
+                       .copied = unit_table(unit, NULL, NULL),
                        .explained = unit_table(unit, NULL, NULL),
                        .regions = unit_table(unit, NULL, NULL),
                        .moves = unit_table(unit, NULL, NULL),

@@ -106,7 +106,17 @@ static const Case cases[] = {
     {"void f(global float *p, global float *q, int n) { " LOOP "p[0] += q[i]; }", "f(a, b, n);",
      "sum,refused", "callers", NULL},
 
+    {"typedef struct { int size; float data[8]; } Tile;",
+     "global Tile *t = (global Tile *)a;\n    for (int i = 0; i < t->size; i++) t->data[i] = x;",
+     "load,untimed", "", "i < t_size;"},
+    {"", "int t = 0;\n    " LOOP "{ a[t + 1] = i; t = m; acc += a[t]; }", "load,refused",
+     "both are in a", NULL},
+    {"void f(global int *restrict c, global int *restrict d, int n) {\n" LOOP
+     "{\n for (int j = 0; j < c[0]; j++) d[i] += j;\n c[0]++; } }",
+     "", NULL, "another sum", "c[0]++;"},
+
     /* Division, and inexact maths. */
+    {"", LOOP "acc += i * exp(x / 3.0);", "invariant,untimed", "a device with doubles", NULL},
     {"", LOOP "acc += i / m + i % m;", "division,untimed", "", NULL},
     {"", LOOP "acc += i / x + m * x + i + x;", "", "", NULL},
     {"", LOOP "acc += i / x;", "reciprocal,untimed", "-cl-fast-relaxed-math", NULL,
@@ -125,6 +135,10 @@ static const Case cases[] = {
      LOOP "acc += i * SIN(x);", "invariant,untimed", "", "= SIN(x);"},
     {"float f(float v) {\n#ifdef __ACME__\n printf(\"!\");\n#endif\n return sin(v); }",
      LOOP "acc += i * f(x);", "invariant,refused", "#if", NULL},
+    {"#ifdef __ACME__\n#define TICK m++\n#else\n#define TICK\n#endif",
+     "TICK;\n    " LOOP "acc += i * sin(x);", "invariant,untimed", "", "i * sin_x"},
+    {"#ifdef SIZE\n#define N SIZE\n#else\n#define N 8\n#endif", LOOP "acc += N * i * sin(x);",
+     "invariant,untimed", "", "i * sin_x"},
     {"#ifndef N\n#define N 8\n#endif", "for (int i = 0; i < N; i++) acc += i * a[m];",
      "load,untimed", "", "N > 0 ? a[m] : 0"},
     {"", "T t = x;\n    " LOOP "acc += i * sin(t);", "invariant,untimed", "", "const T sin_t",

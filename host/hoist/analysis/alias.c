@@ -168,20 +168,49 @@ static bool are_different_members(const Node *a, const Node *b)
     return strcmp(a->op, b->op) != 0;
 }
 
-bool alias_are_neighbours(const Unit *unit, const Node *a, const Node *b)
+/* A variable that the scope assigns may have two values in two places that name it. */
+static bool are_one_value(const Node *scope, const Node *a, const Node *b)
 {
-    if (a->kind != b->kind || (a->kind != NODE_SUBSCRIPT && a->kind != NODE_MEMBER))
+    if (!a || !b)
+        return a == b;
+    if (a->variable && effects_assigns(scope, a->variable))
         return false;
-    if (!node_equal(a->children[0], b->children[0]))
-        return node_whole(a) && node_whole(b) &&
-               alias_are_neighbours(unit, node_whole(a), node_whole(b));
+    for (unsigned i = 0; i < a->count && a->count == b->count; i++)
+        if (!are_one_value(scope, a->children[i], b->children[i]))
+            return false;
+    return node_equal(a, b);
+}
+
+static bool are_siblings(const Unit *unit, const Node *scope, const Node *a, const Node *b)
+{
+    if (a->kind != b->kind || (a->kind != NODE_SUBSCRIPT && a->kind != NODE_MEMBER) ||
+        !are_one_value(scope, a->children[0], b->children[0]))
+        return false;
     if (a->kind == NODE_MEMBER)
         return are_different_members(a, b);
     gint64 i = 0, j = 0;
     const Node *x = split_index(unit, a->children[1], &i),
                *y = split_index(unit, b->children[1], &j);
     return type_is_pointer(&a->children[0]->type) && i != j && ABS(i) < G_MAXINT16 &&
-           ABS(j) < G_MAXINT16 && (x && y ? node_equal(x, y) : x == y);
+           ABS(j) < G_MAXINT16 && are_one_value(scope, x, y);
+}
+
+/* Kernels index past a row of an array of arrays, so only fields bound what lies within them. */
+static const Node *enclosing(const Node *place)
+{
+    const Node *whole = node_whole(place);
+    return whole && whole->kind == NODE_SUBSCRIPT && whole->type.kind == TYPE_ARRAY
+               ? enclosing(whole)
+               : whole;
+}
+
+bool alias_are_neighbours(const Unit *unit, const Node *scope, const Node *fixed, const Node *other)
+{
+    for (const Node *a = fixed; a; a = enclosing(a))
+        for (const Node *b = other; b; b = enclosing(b))
+            if (are_siblings(unit, scope, a, b))
+                return true;
+    return false;
 }
 
 const char *alias_names(const Aliasing *aliasing, Roots roots)

@@ -25,9 +25,10 @@ Aliasing *aliasing_new(Unit *unit, const Function *function, const GArray *overl
 
 Alias alias_between(const Aliasing *aliasing, const Access *access, const Access *other);
 
-/* Whether two places are different parts of one array or struct, as long as `i` in both is one
- * value: p[i] and p[i + 1], or p[i].x and p[i].y. */
-bool alias_are_neighbours(const Unit *unit, const Node *a, const Node *b);
+/* Whether two places lie in different parts of one array or struct: p[i] and p[i + 1], or p->x and
+ * p->data[j]. The first one's address must be invariant in `scope`. */
+bool alias_are_neighbours(const Unit *unit, const Node *scope, const Node *fixed,
+                          const Node *other);
 
 /* The names of these objects, as in "a, b and c". */
 const char *alias_names(const Aliasing *aliasing, Roots roots);

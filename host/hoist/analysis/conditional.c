@@ -15,7 +15,6 @@ typedef struct {
     Unit *unit;
     GArray *definitions;
     GHashTable *defined; /* by the files, in this parse */
-    GHashTable *wild;    /* macros and functions that may do something else in another build */
 } Survey;
 
 static bool add_name(GHashTable *set, const char *name)
@@ -156,11 +155,27 @@ static void find_open_names(const Survey *survey)
     }
 }
 
+/* A word that names nothing here, and is not called, can only be an option's constant. */
+static bool is_option(const Unit *unit, const Token *token)
+{
+    const char *word = token->text;
+    bool is_option = !strpbrk(word, "abcdefghijklmnopqrstuvwxyz") &&
+                     g_strcmp0(token[1].text, "(") != 0 &&
+                     !g_hash_table_contains(unit->global_names, word);
+    for (guint i = 0; i < unit->functions->len && is_option; i++) {
+        const GPtrArray *variables = ((const Function *)unit->functions->pdata[i])->variables;
+        for (guint v = 0; v < variables->len && is_option; v++)
+            is_option = strcmp(((const Variable *)variables->pdata[v])->name, word) != 0;
+    }
+    return is_option;
+}
+
 static bool is_tame_word(const Survey *survey, const char *word)
 {
     const Builtin builtin = builtin_named(word);
     return (builtin.is_known && !builtin.effects) || word_is_qualifier(word) ||
-           g_hash_table_contains(survey->unit->macros, word) || word_is_builtin_type(word) ||
+           g_hash_table_contains(survey->unit->macros, word) ||
+           g_hash_table_contains(survey->unit->type_names, word) || word_is_builtin_type(word) ||
            is_one_of(word, "true false _Pragma __attribute__ "
                            "always_inline noinline opencl_unroll_hint");
 }
@@ -175,6 +190,9 @@ static bool is_tame(const Survey *survey, const Definition *definition)
             return false;
     for (int at = definition->body; at < definition->end; at++) {
         const Token *token = &file->tokens[at];
+        if (token_is(file, at, "##") && token_is(file, at + 1, "f F u U l L") &&
+            at + 2 == definition->end)
+            break;
         const bool follows_operand =
             at > definition->body &&
             (token[-1].kind != TOKEN_PUNCTUATION || token_is(file, at - 1, ")"));
@@ -183,6 +201,7 @@ static bool is_tame(const Survey *survey, const Definition *definition)
             !(follows_operand && is_one_of(token->text, "* &")))
             return false;
         if (token->kind == TOKEN_WORD && !is_tame_word(survey, token->text) &&
+            !is_option(survey->unit, token) &&
             !has_word(file, definition->name + 1, definition->body, token->text))
             return false;
     }
@@ -215,7 +234,7 @@ static void find_wild_macros(const Survey *survey, GHashTable *rivalled)
         if (token_is_hidden(name))
             add_name(redefined, name->text);
         if (g_hash_table_contains(rivalled, definition->file))
-            add_name(survey->wild, name->text);
+            add_name(survey->unit->wild_names, name->text);
     }
     /* A hidden body may be tame itself, and yet name a macro that is not. */
     g_autoptr(GHashTable) untamed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -229,8 +248,8 @@ static void find_wild_macros(const Survey *survey, GHashTable *rivalled)
     g_hash_table_iter_init(&names, redefined);
     for (void *name = NULL; g_hash_table_iter_next(&names, &name, NULL);)
         if (g_hash_table_contains(untamed, name))
-            add_name(survey->wild, name);
-    spread(survey, survey->wild);
+            add_name(survey->unit->wild_names, name);
+    spread(survey, survey->unit->wild_names);
 }
 
 static bool is_in_function(const Unit *unit, const File *file, int at)
@@ -260,7 +279,7 @@ static void find_rival_declarations(const Survey *survey, const File *file)
             continue;
         add_name(survey->unit->open_names, token->text);
         if (token_is(file, next, "("))
-            add_name(survey->wild, token->text);
+            add_name(survey->unit->wild_names, token->text);
     }
 }
 
@@ -282,12 +301,20 @@ static void expose_variables(const Survey *survey, const Function *function, con
     }
 }
 
+static bool is_wild_macro(const Unit *unit, const Token *token)
+{
+    return !token->skipped && token->kind == TOKEN_WORD &&
+           g_hash_table_contains(unit->wild_names, token->text) &&
+           !g_hash_table_contains(unit->global_names, token->text);
+}
+
 static void mark_function(const Survey *survey, Function *function, bool is_rivalled)
 {
     Unit *unit = survey->unit;
     const Span extent = function->extent;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!extent.file || is_rivalled || g_hash_table_contains(survey->wild, function->name))
+    if (!extent.file || is_rivalled ||
+        g_hash_table_contains(survey->unit->wild_names, function->name))
         function->opaque =
             unit_printf(unit, "another build may define %s otherwise", function->name);
     for (int at = extent.first; extent.file && at <= extent.last; at++) {
@@ -299,12 +326,10 @@ static void mark_function(const Survey *survey, Function *function, bool is_riva
             function->has_conditional = true;
             expose_variables(survey, function, token->text, seen);
         }
-        if (!token->skipped && token->kind == TOKEN_WORD &&
-            g_hash_table_contains(survey->wild, token->text) &&
-            !g_hash_table_contains(unit->global_names, token->text))
-            function->opaque = function->obstacle =
-                unit_printf(unit, "the macro %s at line %u has another definition under #if",
-                            token->text, token->line);
+        for (int word = at; is_wild_macro(unit, token) && word <= MAX(at, token->through); word++) {
+            function->has_conditional = true;
+            expose_variables(survey, function, extent.file->tokens[word].text, seen);
+        }
         if (!token->skipped && is_one_of(token_directive(extent.file, at), "include"))
             function->obstacle =
                 unit_printf(unit, "%s includes a file in its body", function->name);
@@ -316,7 +341,6 @@ static void mark_function(const Survey *survey, Function *function, bool is_riva
 void conditional_mark(Unit *unit)
 {
     Survey survey = {unit, unit_array(unit, sizeof(Definition)),
-                     unit_table(unit, g_str_hash, g_str_equal),
                      unit_table(unit, g_str_hash, g_str_equal)};
     g_autoptr(GHashTable) rivalled = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < unit->files->len; i++)
@@ -366,9 +390,16 @@ static bool follows_statement(const File *file, int loop)
 const char *conditional_obstacle(Unit *unit, const Node *loop)
 {
     const Span span = loop->span;
-    for (int at = span.first; at <= span.last; at++) {
+    /* A macro just before the loop may be its pragma, or its `if`. */
+    int first = token_beside(span.file, span.first, -1);
+    if (span.file->tokens[first].invocation >= 0)
+        first = span.file->tokens[first].invocation;
+    for (int at = first; at <= span.last; at++) {
         const Token *token = &span.file->tokens[at];
-        if (token->directive != at)
+        if (is_wild_macro(unit, token))
+            return unit_printf(unit, "the macro %s at line %u has another definition under #if",
+                               token->text, token->line);
+        if (token->directive != at || at < span.first)
             continue;
         const char *word = token_directive(span.file, at);
         const bool is_conditional = is_one_of(word, "if ifdef ifndef elif else endif");

@@ -107,9 +107,9 @@ static Invariance of_read(Region *region, const Access *read)
     for (guint i = 0; i < region->writes->len; i++) {
         const Access *write = region->writes->pdata[i];
         const Alias alias = alias_between(aliasing, read, write);
-        /* The read's own operands are invariant, so they are the same in the write. */
+        /* Another work-item's neighbour may be this one's own. */
         if (!(effects & EFFECT_BARRIER) && region->given->len == 0 &&
-            alias_are_neighbours(aliasing->unit, read->node, write->node))
+            alias_are_neighbours(aliasing->unit, region->scope, read->node, write->node))
             continue;
         if (alias.reason)
             return blocked(change_by(region, write, alias.reason));

@@ -15,6 +15,7 @@ Unit *unit_new(void)
     unit->macros = unit_table(unit, g_str_hash, g_str_equal);
     unit->global_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->type_names = unit_table(unit, g_str_hash, g_str_equal);
+    unit->wild_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->open_names = unit_table(unit, g_str_hash, g_str_equal);
     return unit;
 }

@@ -191,6 +191,7 @@ typedef struct {
     GHashTable *global_names; /* all that is declared at program scope */
     GHashTable *type_names;   /* the typedefs and the enumerators among them */
     GHashTable *open_names;   /* macros and types that may mean something else in another build */
+    GHashTable *wild_names;   /* macros and functions that may do something else there */
     GPtrArray *memory, *lists, *arrays, *tables;
     GStringChunk *texts;
 } Unit;

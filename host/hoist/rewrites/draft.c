@@ -61,6 +61,7 @@ bool draft_include(Draft *draft, const Draft *part)
         if (!g_ptr_array_find(draft->sites, part->sites->pdata[i], NULL))
             g_ptr_array_add(draft->sites, part->sites->pdata[i]);
     draft->assumed |= part->assumed;
+    draft->option = draft->option ? draft->option : part->option;
     draft->refusal = draft->refusal ? draft->refusal : part->refusal;
     return !draft->refusal;
 }

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *findings;
     GHashTable *spans;     /* the nodes whose spans the edits rely on */
     GHashTable *claimed;   /* places that may be kept in a register, so their text must not move */
+    GHashTable *copied;    /* the other way round: places whose text has moved */
     GHashTable *explained; /* places whose sum was refused */
     GHashTable *regions, *moves, *parts, *names;
 } Context;
@@ -30,7 +31,7 @@ typedef struct {
     GArray *changes;  /* Change */
     GPtrArray *sites; /* the nodes that a control must keep in the loop */
     Roots assumed;
-    const char *option;  /* the build option that it needs, or NULL */
+    const char *option;  /* what it needs of a build or a device, or NULL */
     const char *refusal; /* the first reason why it cannot be done, or NULL */
 } Draft;
 

@@ -269,6 +269,8 @@ static bool search_before(Draft *draft, const GArray *steps, const Node *loop, G
             return false;
         conjoin(context->unit, guard, text);
     }
+    for (unsigned id = loop->id; id < loop->body->id; id++)
+        g_hash_table_add(context->copied, GSIZE_TO_POINTER(context_node(context, id)));
     const Token *open = &head.file->tokens[head.first + 1];
     guard->search = layout_copy(context->unit, head.file, span_start(head),
                                 head.file->tokens[open->partner].end);

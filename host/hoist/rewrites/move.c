@@ -71,6 +71,7 @@ static bool copy_node(Copy *copy, const Node *node)
 {
     if (g_hash_table_contains(copy->draft->context->claimed, node))
         return draft_refuse(copy->draft, "it reads a sum that is moved to a register");
+    g_hash_table_add(copy->draft->context->copied, GSIZE_TO_POINTER(node));
     if (node->kind == NODE_VARIABLE)
         return copy_variable(copy, node);
     if (copy_as_outer_value(copy, node))

@@ -187,6 +187,18 @@ static void gather_words(Words *words, const Node *node)
     }
 }
 
+static bool names_double(const Unit *unit)
+{
+    for (guint i = 0; i < unit->files->len; i++) {
+        const File *file = unit->files->pdata[i];
+        for (int at = 0; at < file->count; at++)
+            if (!file->tokens[at].skipped &&
+                token_is(file, at, "double double2 double3 double4 double8 double16"))
+                return true;
+    }
+    return false;
+}
+
 static const char *choose_type(Draft *draft, const Words *words)
 {
     const Unit *unit = draft->context->unit;
@@ -199,6 +211,9 @@ static const char *choose_type(Draft *draft, const Words *words)
                      words->open);
         return NULL;
     }
+    /* A device without doubles takes 0.5 as a float, but not the word. */
+    if (!word && !draft->option && is_one_of(words->type->element, "double") && !names_double(unit))
+        draft->option = "a device with doubles";
     return word ? word : words->type->name;
 }
 

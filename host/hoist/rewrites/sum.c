@@ -33,7 +33,9 @@ static void gather_uses(Sum *sum)
         if (is_fixed && node_equal(place, other)) {
             g_ptr_array_add(sum->uses, GSIZE_TO_POINTER(&accesses[i]));
             sum->is_read |= accesses[i].reads;
-        } else if (!is_fixed || !alias_are_neighbours(context->unit, place, other)) {
+            if (g_hash_table_contains(context->copied, other))
+                draft_refuse(draft, "the rewrite of another sum reads it from memory");
+        } else if (!alias_are_neighbours(context->unit, sum->loop, place, other)) {
             const Alias alias = alias_between(context->aliasing, sum->store, &accesses[i]);
             draft->assumed |= alias.assumed;
             if (alias.reason)
@@ -172,6 +174,8 @@ static Sum promote(Context *context, const Node *loop, const Access *store)
         find_guard(&sum, &guard);
     const char *type = draft->refusal ? NULL : type_for(draft, place);
     const char *text = type ? move_text(draft, place, loop, NULL) : NULL;
+    if (type) /* its own copy is the load and the store */
+        g_hash_table_remove(context->copied, place);
     if (text)
         write_edits(&sum, &guard, type, move_bare(context->unit, place, text));
     return sum;

@@ -143,6 +143,8 @@ static const char *const statements[] = {
     "ADD($M, $E);",
     "$W = $E;",
     "$W++;",
+    "p[at + (t1 & 3) + 1] += acc; t1 = d; acc += p[at + (t1 & 3)];",
+    "for (uint c = 0; c < (p[at] & 3); c++) q[at + ($I & 7)] += c; p[at]++;",
     "y = $F;",
     "own[$V & 3] += $E;",
     "pair.b[1] = $E;",
