@@ -16,6 +16,7 @@
     X(Cursor_getNumArguments)                                                                      \
     X(Cursor_getOffsetOfField)                                                                     \
     X(Cursor_getVarDeclInitializer)                                                                \
+    X(Cursor_isAnonymousRecordDecl)                                                                \
     X(Cursor_isBitField)                                                                           \
     X(Cursor_isNull)                                                                               \
     X(EvalResult_dispose)                                                                          \
@@ -53,6 +54,7 @@
     X(getCursorPrintingPolicy)                                                                     \
     X(getCursorReferenced)                                                                         \
     X(getCursorResultType)                                                                         \
+    X(getCursorSemanticParent)                                                                     \
     X(getCursorSpelling)                                                                           \
     X(getCursorType)                                                                               \
     X(getCursorUSR)                                                                                \

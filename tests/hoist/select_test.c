@@ -112,7 +112,7 @@ START_TEST(the_smallest_set_that_gains_is_kept)
     g_autoptr(GPtrArray) devices = g_ptr_array_new_with_free_func(g_free);
     for (int d = 0; d < 2 && row->scripts[d]; d++)
         g_ptr_array_add(devices, g_strdup_printf("device %d", d));
-    ScriptedJudge judge = {{devices, answer, NULL}, row, 0};
+    ScriptedJudge judge = {{devices, .answer = answer}, row, 0};
     g_autoptr(Survey) survey = survey_of_letters();
     select_findings(survey, &judge.judge);
 

@@ -78,7 +78,7 @@ Aliasing *aliasing_new(Unit *unit, const Function *function, const GArray *overl
 
 static bool spaces_meet(Space a, Space b)
 {
-    return a == b || a == SPACE_GENERIC || b == SPACE_GENERIC;
+    return a == b || a == SPACE_GENERIC || b == SPACE_GENERIC || a == SPACE_NONE || b == SPACE_NONE;
 }
 
 static Alias between_parameters(const Aliasing *aliasing, int a, int b)
@@ -161,11 +161,9 @@ static const Node *split_index(const Unit *unit, const Node *index, gint64 *offs
 
 static bool are_different_members(const Node *a, const Node *b)
 {
-    const Type *whole = &a->children[0]->type;
-    if (whole->kind == TYPE_POINTER ? !whole->points_to_struct : whole->kind != TYPE_STRUCT)
-        return type_is_arithmetic(whole) && is_one_of(a->op, ".x .y .z .w") &&
-               is_one_of(b->op, ".x .y .z .w") && strcmp(a->op, b->op) != 0;
-    return strcmp(a->op, b->op) != 0;
+    const bool are_lanes = type_is_arithmetic(&a->children[0]->type) &&
+                           is_one_of(a->op, ".x .y .z .w") && is_one_of(b->op, ".x .y .z .w");
+    return (are_lanes || (a->is_own_field && b->is_own_field)) && strcmp(a->op, b->op) != 0;
 }
 
 /* A variable that the scope assigns may have two values in two places that name it. */

@@ -108,8 +108,10 @@ static void read_function(Reader *reader, CXCursor cursor, Function *function)
     for (unsigned i = 0; i < function->parameters; i++) {
         Variable *parameter = reader_variable(reader, clang.Cursor_getArgument(cursor, i));
         parameter->parameter = (int)i;
-        if (parameter->type.kind == TYPE_ARRAY) /* libclang gives it as it was written */
+        if (parameter->type.kind == TYPE_ARRAY) { /* libclang gives it as it was written */
             parameter->type.kind = TYPE_POINTER;
+            parameter->type.space = SPACE_PRIVATE;
+        }
     }
     function->body =
         reader_node(reader, g_array_index(children, CXCursor, children->len - 1), NULL);

@@ -246,6 +246,10 @@ static void fill_node(Reader *reader, CXCursor cursor, const GArray *children, N
     } else if (node->kind == NODE_CALL) {
         read_call(reader, cursor, node);
     } else if (node->kind == NODE_MEMBER && count > 0) {
+        /* libclang leaves an anonymous union out of the path to its fields. */
+        const CXCursor record = clang.getCursorSemanticParent(clang.getCursorReferenced(cursor));
+        node->is_own_field = clang.getCursorKind(record) == CXCursor_StructDecl &&
+                             !clang.Cursor_isAnonymousRecordDecl(record);
         node->type_word = reader_type_word(reader, cursor);
         read_member(reader, cursors[0], node);
     } else if (node->kind == NODE_DECLARATOR) {
@@ -281,6 +285,18 @@ static const CXCursor *wrapped_child(Reader *reader, CXCursor cursor, const GArr
     return kind == CXCursor_ParenExpr || kind == CXCursor_UnexposedStmt ? first : NULL;
 }
 
+/* libclang gives a parameter that is written as an array, and all that is computed from it, the
+ * type as written. It is a pointer, and may overlap others. */
+static void undo_array_spelling(Node *node)
+{
+    const bool is_computed = node->kind == NODE_BINARY || node->kind == NODE_ASSIGN ||
+                             node->kind == NODE_CHOICE ||
+                             (node->variable && node->variable->parameter >= 0);
+    if (is_computed && node->type.kind == TYPE_ARRAY)
+        node->type = (Type){TYPE_POINTER, .element = node->type.element, .space = SPACE_PRIVATE,
+                            .pointee_space = node->type.pointee_space};
+}
+
 Node *reader_node(Reader *reader, CXCursor cursor, Node *parent)
 {
     Node *node = unit_alloc(reader->unit, sizeof *node);
@@ -303,6 +319,7 @@ Node *reader_node(Reader *reader, CXCursor cursor, Node *parent)
             node->type = type_read(reader->unit, clang.getCursorType(cursor));
             node->children = unit_alloc(reader->unit, (children->len + 1) * sizeof(Node *));
             fill_node(reader, cursor, children, node);
+            undo_array_spelling(node);
             node->last_id = reader->function->nodes->len - 1;
             return node;
         }

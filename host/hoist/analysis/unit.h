@@ -64,7 +64,7 @@ typedef struct {
     const char *element; /* the same for a lane, or for what it points to or holds */
     gint64 length;       /* lanes, or an array's elements */
     Space space, pointee_space;
-    bool is_volatile, is_restrict, points_to_struct;
+    bool is_volatile, is_restrict;
 } Type;
 
 typedef enum {
@@ -153,9 +153,10 @@ struct Node {
     Node *twin;     /* the next in the ring of nodes that one macro argument expands to */
     GArray *layers; /* while it is read: file offsets, with each pair of parentheses around it */
 
-    Effects effects; /* of its subtree */
-    unsigned cost;   /* roughly, in integer additions */
-    bool is_folded;  /* operators on constants, which cost nothing */
+    Effects effects;   /* of its subtree */
+    unsigned cost;     /* roughly, in integer additions */
+    bool is_own_field; /* a member of a struct, which shares its bytes with no other */
+    bool is_folded;    /* operators on constants, which cost nothing */
 };
 
 /* A read or a write of memory. */

@@ -33,6 +33,12 @@ static const char PRELUDE[] =
     "}\n"
     "uint peek(global const uint *at) { return *at * 3u; }\n"
     "uint poke(global uint *at) { return ++*at; }\n"
+    "void nudge(uint list[4]) { list[1] += list[0]; }\n"
+    "void spread(global uint to[], global const uint from[], int count)\n"
+    "{\n"
+    "    for (int i = 0; i < count; i++)\n"
+    "        to[i] += from[1];\n"
+    "}\n"
     "void bump(uint *at) { *at += 3u; }\n"
     "void add_up(global uint *to, global const uint *from, int count)\n"
     "{\n"
@@ -143,6 +149,8 @@ static const char *const statements[] = {
     "ADD($M, $E);",
     "$W = $E;",
     "$W++;",
+    "nudge(own);",
+    "spread(p + at, p + at, m);",
     "p[at + (t1 & 3) + 1] += acc; t1 = d; acc += p[at + (t1 & 3)];",
     "for (uint c = 0; c < (p[at] & 3); c++) q[at + ($I & 7)] += c; p[at]++;",
     "y = $F;",
