@@ -67,12 +67,15 @@ static bool driver_tells_all(const Ledger *ledger, const ArgRecord *records, siz
     return true;
 }
 
-const SourceKernel *arguments_declaration(const Ledger *ledger, const LaunchRecord *launch, CapturedProgram *program)
+const SourceKernel *arguments_declaration(const Ledger *ledger, const LaunchRecord *launch,
+                                          CapturedProgram *program)
 {
     size_t count = 0;
     const ArgRecord *records = ledger_bytes(ledger, launch->args, sizeof *records, &count);
-    const SourceKernel *declared = driver_tells_all(ledger, records, count) ? NULL
-        : program_kernel(program, ledger_text(ledger, entries_kernel_of(ledger, launch)->name));
+    const SourceKernel *declared =
+        driver_tells_all(ledger, records, count)
+            ? NULL
+            : program_kernel(program, ledger_text(ledger, entries_kernel_of(ledger, launch)->name));
     return declared && declared->parameters->len == count ? declared : NULL;
 }
 
@@ -252,8 +255,7 @@ static void write_overlaps(const Writer *writer, const KernelRecord *kernel)
 }
 
 bool arguments_write(GString *header, const Ledger *ledger, const LaunchRecord *launch,
-                     CapturedProgram *program, Contents *contents,
-                     GError **error)
+                     CapturedProgram *program, Contents *contents, GError **error)
 {
     g_autoptr(GString) layouts = g_string_new(NULL);
     g_autoptr(GString) expectations = g_string_new(NULL);

@@ -39,14 +39,14 @@ static bool fill_mirror(const char *folder, const char *copy, int depth)
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     bool whole = entries && g_mkdir_with_parents(copy, 0700) == 0;
     for (const char *name; whole && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *link = g_build_filename(copy, name, NULL);
+        g_autofree char *target = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(copy, name, NULL);
         if (g_str_has_prefix(name, MIRROR_PREFIX))
             continue;
-        if (depth > 0 && holds_kernels(path, depth - 1))
-            whole = fill_mirror(path, link, depth - 1);
-        else if (depth > 0 || !is_for_kernels(path, name))
-            whole = private_link(link, path);
+        if (depth > 0 && holds_kernels(target, depth - 1))
+            whole = fill_mirror(target, path, depth - 1);
+        else if (depth > 0 || !is_for_kernels(target, name))
+            whole = private_link(path, target);
     }
     return whole;
 }

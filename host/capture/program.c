@@ -159,12 +159,12 @@ static char *identity_of(const FileRecord *files, size_t count, bool linked)
     return g_string_free(identity, FALSE);
 }
 
-CapturedProgram *program_write(const Session *session, Span span, const char *name,
+CapturedProgram *program_write(const Session *session, Span records, const char *name,
                                GHashTable *written, GError **error)
 {
     const Ledger *ledger = session->ledger;
     size_t count = 0;
-    const FileRecord *files = ledger_bytes(ledger, span, sizeof *files, &count);
+    const FileRecord *files = ledger_bytes(ledger, records, sizeof *files, &count);
     g_autoptr(CapturedProgram) program = g_new0(CapturedProgram, 1);
     for (size_t i = 0; i < count; i++) {
         program->units += files[i].includer < 0;

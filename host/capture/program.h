@@ -16,7 +16,7 @@ typedef struct {
 
 /* `name` is its folder's, below sources/. `written` is a table of strings, empty at first, through
  * which programs that differ only in their options share their files. */
-CapturedProgram *program_write(const Session *session, Span files, const char *name,
+CapturedProgram *program_write(const Session *session, Span records, const char *name,
                                GHashTable *written, GError **error);
 void captured_program_free(CapturedProgram *program);
 

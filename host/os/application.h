@@ -14,8 +14,8 @@ typedef struct {
 
 /* Waits for its end, and passes on the signals that are sent to clprobe alone. They stay blocked
  * afterwards, so that none cuts short the work that follows. It calls `meanwhile` now and then. */
-bool application_run(char *const *command, char *const *environment, void (*meanwhile)(void *data), void *data, Ending *ending,
-                     GError **error);
+bool application_run(char *const *command, char *const *environment, void (*meanwhile)(void *data),
+                     void *data, Ending *ending, GError **error);
 
 /* Ends this process in the same way. */
 G_GNUC_NORETURN void application_end_like(Ending ending);

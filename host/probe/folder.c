@@ -33,8 +33,10 @@ static void note_includes(GHashTable *parts, const char *path, const char *text)
 
 typedef enum { FILE_UNREADABLE, FILE_OF_HELPERS, FILE_OF_KERNELS, FILE_WITH_HEADER } FileKind;
 
-/* Adds the identity of each file that this one names to `parts`. */
-static FileKind survey_file(const char *path, GHashTable *parts, GError **error)
+/* Adds the identity of each file that this one names to `parts`, and a captured probe's folder to
+ * `captures`. */
+static FileKind survey_file(const char *path, GHashTable *parts, GHashTable *captures,
+                            GError **error)
 {
     file_protect(path);
     g_autofree char *text = text_read(path, SOURCE_LIMIT, error);
@@ -46,8 +48,23 @@ static FileKind survey_file(const char *path, GHashTable *parts, GError **error)
         const HeaderLine *line = lines->pdata[i];
         if (line->value && g_str_has_suffix(line->key, "source"))
             note_part(parts, line->value, path);
+        if (g_str_equal(line->key, "captured"))
+            g_hash_table_add(captures, g_path_get_dirname(path));
     }
-    return lines->len > 0 ? FILE_WITH_HEADER : may_hold_kernel(text) ? FILE_OF_KERNELS : FILE_OF_HELPERS;
+    return lines->len > 0          ? FILE_WITH_HEADER
+           : may_hold_kernel(text) ? FILE_OF_KERNELS
+                                   : FILE_OF_HELPERS;
+}
+
+/* An application's source is no probe, whatever its comments look like. */
+static bool is_captured_source(const char *path, GHashTable *captures)
+{
+    bool found = false;
+    for (const char *at = path; !found && (at = strstr(at, "/sources/")); at++) {
+        g_autofree char *folder = g_strndup(path, (size_t)(at - path));
+        found = g_hash_table_contains(captures, folder);
+    }
+    return found;
 }
 
 GPtrArray *folder_probe_files(const char *folder, GError **error)
@@ -56,20 +73,23 @@ GPtrArray *folder_probe_files(const char *folder, GError **error)
     if (!names)
         return NULL;
     g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) captures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree FileKind *kinds = g_new(FileKind, names->len);
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        kinds[i] = survey_file(path, parts, error);
-        if (kinds[i] == FILE_UNREADABLE)
-            return NULL;
+        kinds[i] = survey_file(path, parts, captures, NULL);
     }
 
     for (guint i = names->len; i-- > 0;) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         g_autofree char *identity = file_identity(path);
         const bool is_part = identity && g_hash_table_contains(parts, identity);
-        if (kinds[i] == FILE_OF_HELPERS || (kinds[i] == FILE_OF_KERNELS && is_part))
+        if (kinds[i] == FILE_OF_HELPERS || (kinds[i] == FILE_OF_KERNELS && is_part) ||
+            is_captured_source(path, captures))
             g_ptr_array_remove_index(names, i);
+        else if (kinds[i] == FILE_UNREADABLE &&
+                 survey_file(path, parts, captures, error) == FILE_UNREADABLE)
+            return NULL;
     }
     if (names->len > 0)
         return g_steal_pointer(&names);

@@ -177,7 +177,7 @@ START_TEST(the_application_outlives_a_failed_write)
                  "add-2621440 was not captured: its data could not be stored: File too large");
     g_autoptr(GPtrArray) files = files_under("mine");
     for (guint i = 0; i < files->len; i++)
-        assert_lacks(files->pdata[i], "unfinished");
+        assert_lacks((char *)files->pdata[i], "unfinished");
 }
 END_TEST
 
@@ -199,6 +199,7 @@ START_TEST(a_cache_of_kernels_is_passed_by_and_kept)
     g_setenv("XDG_CACHE_HOME", caches, TRUE);
     write_file("caches/app/notes", "kept");
     g_autoptr(Outcome) alone = ALONE("cached", "app/kernels");
+    assert_status(alone, 0);
     GStatBuf before, after;
     ck_assert(g_stat("caches/app/kernels/cache.bin", &before) == 0);
     expect(0, "captured 1 of 1", "capture", "-o", "mine", "sh", "-c",
@@ -209,7 +210,7 @@ START_TEST(a_cache_of_kernels_is_passed_by_and_kept)
     ck_assert(file_holds("caches/app/added", "kept"));
     g_autoptr(GPtrArray) files = files_under("caches");
     for (guint i = 0; i < files->len; i++)
-        assert_lacks(files->pdata[i], "clprobe");
+        assert_lacks((char *)files->pdata[i], "clprobe");
 }
 END_TEST
 

@@ -54,12 +54,13 @@ static void headers(void)
     run_add(program);
 }
 
-/* In pieces, with CRLF, a byte that is not UTF-8 and a terminator that is counted. */
+/* In pieces, with comments like a probe's header, CRLF, a byte that is not UTF-8 and a terminator
+ * that is counted. */
 static void odd_text(void)
 {
-    const char *pieces[] = {
-        "/* caf\xe9 */\r\nkernel void add(global const float *in, global float *out,",
-        " float amount)\r\n{ out[get_global_id(0)] = amount; }"};
+    const char *pieces[] = {"/*! about: no probe !*/ /*! plain: x */ /* caf\xe9 */\r\nkernel void "
+                            "add(global const float *in, global float *out,",
+                            " float amount)\r\n{ out[get_global_id(0)] = amount; }"};
     cl_program program = clCreateProgramWithSource(context, 2, pieces,
                                                    (size_t[]){0, strlen(pieces[1]) + 1}, &status);
     must(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));

@@ -221,7 +221,8 @@ const Scene queue_scenes[] = {
     {"mapped", mapped},
     {"children", children},
     {"crash", crash},
-    {"many", many}, {"many-awaited", many_awaited},
+    {"many", many},
+    {"many-awaited", many_awaited},
     {"many-shapes", many_shapes},
     {NULL, NULL},
 };
