@@ -7,12 +7,15 @@ function roff(text) {
     return text
 }
 
-function add_option(line, command,    form) {
+# An option that means something else to another command gets an entry for each meaning.
+function add_option(line, command,    form, text) {
     match(line, /--[^ ]+/)
-    form = substr(line, 3, RSTART + RLENGTH - 3)
+    text = substr(line, RSTART + RLENGTH)
+    sub(/^ +/, "", text)
+    form = substr(line, 3, RSTART + RLENGTH - 3) SUBSEP text
     if (!(form in about)) {
-        about[form] = substr(line, RSTART + RLENGTH)
-        sub(/^ +/, "", about[form])
+        about[form] = text
+        spelling[form] = substr(form, 1, index(form, SUBSEP) - 1)
         forms[++form_count] = form
     }
     takers[form] = takers[form] (takers[form] ? ", " : "") (command ? command : "clprobe itself")
@@ -54,7 +57,7 @@ BEGIN {
     part["SYNOPSIS"] = part["SYNOPSIS"] ".B clprobe \\-\\-version\n"
     for (i = 1; i <= form_count; i++) {
         form = forms[i]
-        part["OPTIONS"] = part["OPTIONS"] ".TP\n.B " roff(form) "\n\\&" roff(about[form]) ".\n" \
+        part["OPTIONS"] = part["OPTIONS"] ".TP\n.B " roff(spelling[form]) "\n\\&" roff(about[form]) ".\n" \
             (taker_count[form] < row_count ? ".br\nFor " takers[form] ".\n" : "")
     }
 }
