@@ -56,7 +56,8 @@ Invocation *invocation_of_probes(const Options *options, GPtrArray *probes, GErr
         (PoolSettings){.worker = {invocation->scratch->path, options->timeout, options->verbose},
                        .seed = options->seed,
                        .workers = options->jobs,
-                       .check_only = options->check_only};
+                       .check_only = options->check_only,
+                       .omits_detail = options->format == FORMAT_CSV && !invocation->results};
     return g_steal_pointer(&invocation);
 }
 

@@ -33,7 +33,8 @@ struct CodeCompiler {
     DriverBuild *build; /* NULL for an offline compiler */
     const void *driver;
     GThreadPool *readers; /* they run the disassembler, while the worker times other kernels */
-    GQueue programs;      /* Program *, the one last used first */
+    bool omits_detail;
+    GQueue programs; /* Program *, the one last used first */
 };
 
 static const Backend *backend_of(const char *vendor)
@@ -82,6 +83,11 @@ static void program_await(Program *program)
     g_clear_pointer(&program->with_lines, g_bytes_unref);
 }
 
+void code_compiler_omit_detail(CodeCompiler *compiler)
+{
+    compiler->omits_detail = true;
+}
+
 static void program_free(void *data)
 {
     Program *program = data;
@@ -107,8 +113,8 @@ static Listing *compile_offline(const CodeCompiler *compiler, const Program *pro
                                 GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    Listing *listing =
-        compiler->backend->compile(compiler->state, program->source, program->options, &problem);
+    Listing *listing = compiler->backend->compile(
+        compiler->state, program->source, program->options, !compiler->omits_detail, &problem);
     if (problem && problem->code == ERROR_BUILD)
         fail_with_log(error, ERROR_BUILD, "the compiler failed", problem->message);
     else if (problem)
@@ -147,7 +153,10 @@ static void begin_reading(CodeCompiler *compiler, Program *program, GBytes *buil
         return;
     if (!compiler->backend) {
         g_autofree char *options = g_strconcat(program->options, " " NVIDIA_LINE_OPTION, NULL);
-        program->with_lines = compiler->build(compiler->driver, program->source, options, NULL);
+        program->with_lines =
+            compiler->omits_detail
+                ? NULL
+                : compiler->build(compiler->driver, program->source, options, NULL);
     }
     /* NVIDIA's tools are programs. Another vendor's may be a library, which gets one thread. */
     if (!compiler->readers)
@@ -191,7 +200,8 @@ static Program *begin_variant(CodeCompiler *compiler, const Launch *launch, guin
         begin_reading(compiler, program, built);
     } else {
         Listing *listing = compile_offline(compiler, program, &program->error);
-        program->compiled = listing ? compiled_new(listing, program->source) : NULL;
+        program->compiled =
+            listing ? compiled_new(listing, compiler->omits_detail ? NULL : program->source) : NULL;
     }
     g_queue_push_head(&compiler->programs, program);
     if (compiler->programs.length > (compiler->build ? KEPT_DRIVER_PROGRAMS : KEPT_PROGRAMS))

@@ -25,6 +25,10 @@ typedef GBytes *DriverBuild(const void *driver, const char *source, const char *
  * or when the vendor's disassembler is not installed. */
 CodeCompiler *code_compiler_of_driver(const char *vendor, DriverBuild *build, const void *driver);
 
+/* From now on cells need only their figures, and no loops or listings. Line tables, which those
+ * need, add up to a fifth to a compile. */
+void code_compiler_omit_detail(CodeCompiler *compiler);
+
 void code_compiler_close(CodeCompiler *compiler);
 
 /* Fills in the cell from the variants that there are (see launch_resolve()). `binaries` holds each

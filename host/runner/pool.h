@@ -12,6 +12,7 @@ typedef struct {
     guint32 seed;
     int workers; /* 0 to choose by the cores */
     bool check_only;
+    bool omits_detail; /* nobody will read loops or listings */
     bool keeps_worker; /* as the handle's spare, with its programs, for the next call */
     /* A run that may be compared with another takes passes, and keeps its kernels' outputs. */
     PassPlan passes;

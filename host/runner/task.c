@@ -133,8 +133,9 @@ json_t *task_request(const Task *task, Step step, const PoolSettings *settings, 
     if (step.kind == STEP_BUILD)
         return build_request(task);
     if (step.kind == STEP_READ)
-        return json_pack("{s:s,s:i,s:i,s:b}", "do", "read", "job", task->number, "shape",
-                         step.shape, "every_kernel", task->job.every_kernel);
+        return json_pack("{s:s,s:i,s:i,s:b,s:b}", "do", "read", "job", task->number, "shape",
+                         step.shape, "every_kernel", task->job.every_kernel, "omits_detail",
+                         settings->omits_detail);
     const Cell *cell = task->cells[step.shape], *earlier = task->job.earlier[step.shape];
     json_t *request = step.kind == STEP_PASS   ? pass_request(cell)
                       : step.kind == STEP_KEEP ? keep_request(task, step.shape, settings)

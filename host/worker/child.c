@@ -339,6 +339,8 @@ static json_t *do_read(Child *child, const json_t *request, GError **error)
 {
     const Held *held = g_hash_table_lookup(child->held, job_of(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
+    if (json_is_true(json_object_get(request, "omits_detail")))
+        code_compiler_omit_detail(child->compiler);
     if (json_is_true(json_object_get(request, "every_kernel")))
         return read_every_kernel(child->compiler, held->launch, cell, error);
     return read_launch(child->compiler, held->launch, held->build, cell, error) ? reply_with(cell)

@@ -53,7 +53,7 @@ static void script_gpu(int index)
     allow_driver_leaks();
 }
 
-/* The offline compiler adds line information, and the driver's binary has none. */
+/* The offline compiler adds line information for a stored run, and the driver's binary has none. */
 START_TEST(a_normal_run_reads_the_code_that_inspect_counts)
 {
     enter_sandbox();
@@ -63,7 +63,7 @@ START_TEST(a_normal_run_reads_the_code_that_inspect_counts)
     g_autofree char *target =
         g_strdup_printf("--target=%s:%s", gpus[_i].backend->vendor, gpus[_i].chip);
     g_autoptr(Outcome) offline =
-        CLPROBE("inspect", target, "--format=csv", "--timeout=600", "p.cl");
+        CLPROBE("inspect", target, "--results=runs", "--format=csv", "--timeout=600", "p.cl");
     g_autoptr(Outcome) run = CLPROBE("--shape=parallel", "--format=csv", "--timeout=600", "p.cl");
     assert_status(run, 0);
     check_column(run, "p", "evidence", "^timing code$", __FILE__, __LINE__);

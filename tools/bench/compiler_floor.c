@@ -37,7 +37,7 @@ static bool compare(const Backend *backend, void *compiler, const Launch *launch
 {
     g_autoptr(Listing) bare = backend->disassemble(compiler, binary, NULL);
     g_autoptr(Listing) placed =
-        backend->compile(compiler, source, launch->variants[0].options, NULL);
+        backend->compile(compiler, source, launch->variants[0].options, true, NULL);
     bool all_same = bare && placed;
     for (guint i = 0; bare && placed && i < placed->kernels->len; i++) {
         const char *name = ((const ListedKernel *)placed->kernels->pdata[i])->name;

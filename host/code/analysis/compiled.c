@@ -22,9 +22,10 @@ static bool read_directive(Listing *listing, const char *line, Position *next)
 Compiled *compiled_new(Listing *listing, const char *source)
 {
     Compiled *compiled = g_new(Compiled, 1);
-    *compiled = (Compiled){listing, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *compiled = (Compiled){
+        listing, source ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL};
     Position next = {0};
-    for (const char *at = source; *at; at += *at != '\0') {
+    for (const char *at = source; at && *at; at += *at != '\0') {
         const size_t length = strcspn(at, "\n"), indent = strspn(at, " \t");
         g_autofree char *line = g_strndup(at + indent, MIN(length - indent, QUOTE_LIMIT));
         at += length;
@@ -39,7 +40,7 @@ Compiled *compiled_new(Listing *listing, const char *source)
 void compiled_free(Compiled *compiled)
 {
     listing_free(compiled->listing);
-    g_hash_table_unref(compiled->lines);
+    g_clear_pointer(&compiled->lines, g_hash_table_unref);
     g_free(compiled);
 }
 

@@ -5,10 +5,10 @@
 
 typedef struct {
     Listing *listing;
-    GHashTable *lines; /* "FILE:LINE" -> its text */
+    GHashTable *lines; /* "FILE:LINE" -> its text; NULL when only figures are wanted */
 } Compiled;
 
-/* Takes the listing. `source` names its files and lines in #line directives. */
+/* Takes the listing. `source` names its files and lines in #line directives; or is NULL. */
 Compiled *compiled_new(Listing *listing, const char *source);
 void compiled_free(Compiled *compiled);
 

@@ -129,8 +129,9 @@ void work_record(const Compiled *const programs[ROLE_COUNT], bool has_trips, Cel
             record_cost(variant, function->whole);
         }
         /* Nobody asks what is in a control's loop, and it is the longest. */
-        g_autoptr(Detail) detail =
-            roles == ROLE_CONTROL ? NULL : describe_kernel(programs[roles], kernel, function);
+        g_autoptr(Detail) detail = roles == ROLE_CONTROL || !programs[roles]->lines
+                                       ? NULL
+                                       : describe_kernel(programs[roles], kernel, function);
         if (detail)
             detail_store(detail, variant);
     }

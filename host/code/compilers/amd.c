@@ -90,7 +90,9 @@ static GPtrArray *library_options(const Amd *amd, const char *options)
     return list;
 }
 
-static GBytes *run_steps(const Amd *amd, const char *source, const char *options, bool as_assembly,
+typedef enum { ASSEMBLY, ASSEMBLY_WITH_LINES, EXECUTABLE } Product;
+
+static GBytes *run_steps(const Amd *amd, const char *source, const char *options, Product product,
                          GError **error)
 {
     g_autoptr(GPtrArray) front = options_of(amd, options,
@@ -98,7 +100,7 @@ static GBytes *run_steps(const Amd *amd, const char *source, const char *options
                                             "-mllvm -amdgpu-prelink");
     g_autoptr(GPtrArray) back = options_of(amd, options, "-mllvm -amdgpu-internalize-symbols");
     add_words(front, amd_chip_has_images(amd->chip) ? "-D__IMAGE_SUPPORT__=1" : "");
-    add_words(front, as_assembly ? "-gline-tables-only" : "");
+    add_words(front, product == ASSEMBLY_WITH_LINES ? "-gline-tables-only" : "");
     g_autoptr(GPtrArray) libraries = library_options(amd, options);
     if (amd->headers)
         g_ptr_array_add(add_words(front, "-Xclang -finclude-default-header -Xclang "
@@ -114,16 +116,18 @@ static GBytes *run_steps(const Amd *amd, const char *source, const char *options
         steps[count++] = (ComgrStep){COMGR_ADD_LIBRARIES, libraries};
         steps[count++] = (ComgrStep){COMGR_LINK, NULL};
     }
-    steps[count++] = (ComgrStep){as_assembly ? COMGR_ASSEMBLY : COMGR_RELOCATABLE, back};
-    if (!as_assembly)
+    steps[count++] = (ComgrStep){product == EXECUTABLE ? COMGR_RELOCATABLE : COMGR_ASSEMBLY, back};
+    if (product == EXECUTABLE)
         steps[count++] = (ComgrStep){COMGR_EXECUTABLE, NULL};
     return comgr_run(amd->comgr, source, strstr(options, "-cl-std=CL2"), steps, count, error);
 }
 
-static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+static Listing *compile(void *compiler, const char *source, const char *options, bool with_lines,
+                        GError **error)
 {
     const Amd *amd = compiler;
-    g_autoptr(GBytes) assembly = run_steps(amd, source, options, true, error);
+    g_autoptr(GBytes) assembly =
+        run_steps(amd, source, options, with_lines ? ASSEMBLY_WITH_LINES : ASSEMBLY, error);
     Listing *listing = assembly ? read_amdgcn(g_bytes_get_data(assembly, NULL)) : NULL;
     for (guint i = 0; listing && i < listing->kernels->len; i++)
         amd_chip_explain_occupancy(amd->chip,
@@ -133,7 +137,7 @@ static Listing *compile(void *compiler, const char *source, const char *options,
 
 static GBytes *build(void *compiler, const char *source, const char *options, GError **error)
 {
-    return run_steps(compiler, source, options, false, error);
+    return run_steps(compiler, source, options, EXECUTABLE, error);
 }
 
 static Listing *disassemble(void *compiler, GBytes *binary, GError **error)
@@ -172,10 +176,10 @@ static void *open_amd(const char *chip, Device *device, GError **error)
     if (!chip)
         return amd;
     g_autoptr(GError) problem = NULL;
-    g_autoptr(Listing) trial = compile(amd, TRIAL, "", &problem);
+    g_autoptr(Listing) trial = compile(amd, TRIAL, "", false, &problem);
     /* In conda-forge's build the precompiled headers are damaged. */
     if (!trial && (amd->headers = headers_beside(comgr_path(comgr))))
-        trial = compile(amd, TRIAL, "", NULL);
+        trial = compile(amd, TRIAL, "", false, NULL);
     if (!trial || trial->kernels->len == 0) {
         fail(error, ERROR_MISSING, "%s cannot compile OpenCL C (apt install rocm-device-libs)\n%s",
              comgr_path(comgr), problem ? problem->message : "");

@@ -89,11 +89,12 @@ static Listing *read_binary(const Ocloc *ocloc, const char *folder, const char *
     return listing;
 }
 
-static Listing *compile(void *compiler, const char *source, const char *options, GError **error)
+static Listing *compile(void *compiler, const char *source, const char *options, bool with_lines,
+                        GError **error)
 {
     g_autoptr(ToolFolder) folder = tool_folder_new("probe.cl", source, -1, error);
-    g_autofree char *with_lines = g_strconcat("-gline-tables-only ", options, NULL);
-    g_autofree char *binary = folder ? run_compiler(compiler, folder, with_lines, error) : NULL;
+    g_autofree char *all = g_strconcat(with_lines ? "-gline-tables-only " : "", options, NULL);
+    g_autofree char *binary = folder ? run_compiler(compiler, folder, all, error) : NULL;
     return binary ? read_binary(compiler, folder, binary, error) : NULL;
 }
 
@@ -139,7 +140,8 @@ static char *query_version(const Ocloc *ocloc, GError **error)
 static bool try_compiler(Ocloc *ocloc, GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    g_autoptr(Listing) listing = compile(ocloc, "kernel void trial(void) {}\n", "", &problem);
+    g_autoptr(Listing) listing =
+        compile(ocloc, "kernel void trial(void) {}\n", "", false, &problem);
     if (!listing)
         return fail(error, problem->code == ERROR_BUILD ? ERROR_INPUT : ERROR_DRIVER,
                     "ocloc cannot compile for the one device '%s'; `ocloc compile --help` lists "
