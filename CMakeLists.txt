@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(clprobe VERSION 0.1.0 LANGUAGES C
+project(clprobe VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Shows which optimisations each OpenCL compiler performs")
 
 option(CLPROBE_STATIC "Link the libraries statically, for machines that lack them" OFF)
