@@ -284,11 +284,13 @@ static void find_rival_declarations(const Survey *survey, const File *file)
 }
 
 /* Hidden code may point to, or point elsewhere, any variable that it or its macros name. */
-static void expose_variables(const Survey *survey, const Function *function, const char *word,
+static void expose_variables(const Survey *survey, Function *function, const char *word,
                              GHashTable *seen)
 {
     if (!add_name(seen, word))
         return;
+    if (strcmp(word, "volatile") == 0)
+        function->obstacle = "another build may make its variables volatile";
     for (guint i = 0; i < function->variables->len; i++) {
         Variable *variable = function->variables->pdata[i];
         variable->in_memory |= strcmp(variable->name, word) == 0;

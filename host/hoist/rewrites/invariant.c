@@ -101,8 +101,8 @@ static void visit(const Walk *walk, const Node *node, bool is_explained)
     const bool is_candidate = loop && is_used && node_is_value(node) && node->kind != NODE_LIST &&
                               type_is_arithmetic(&node->type) && node->cost > 0 &&
                               !move_is_fused(node);
-    const Invariance invariance =
-        is_candidate ? invariance_of(context_region(context, loop), node) : (Invariance){VARIES};
+    const Invariance invariance = is_candidate ? invariance_of(context_region(context, loop), node)
+                                               : (Invariance){.level = VARIES};
     const unsigned cost = node->cost + invariance.chain;
     Draft *refused = NULL;
     if (invariance.level == INVARIANT && cost >= WORTHWHILE_COST) {

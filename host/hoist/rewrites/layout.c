@@ -175,7 +175,8 @@ void layout_before_loop(Draft *draft, const Node *loop, const Node *origin, Find
     const char *line_end = line_end_at(file, start);
     const char *indent = indent_at(context->unit, file, file->tokens[head_of(loop)].start);
     const char *lines = lay_out(context, text, line_end, indent);
-    const double order = ((origin->last_id + 1.0) * DEPTH_LIMIT * 2 - origin->depth) * 16 + kind;
+    const double order =
+        ((origin->last_id + 1.0) * DEPTH_LIMIT * 2 - origin->depth) * 16 + (int)kind;
     if (needs_braces(loop))
         add_braces(draft, loop);
     if (starts_line(file, first))

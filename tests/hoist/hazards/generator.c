@@ -176,8 +176,8 @@ static const char *const statements[] = {
     "y += frexp(x, (int *)&t1);",
     "if ($C) $B",
     "if ($C) $B else $B",
-    "switch ($V & 3) {\ncase 0:\n$>acc += $E;\ncase 1:\n$>t0 = $E;\n$>break;\ndefault:\n$>acc += "
-    "t0 / 3u;\n}",
+    ("switch ($V & 3) {\ncase 0:\n$>acc += $E;\ncase 1:\n$>t0 = $E;\n$>break;\ndefault:\n$>acc += "
+     "t0 / 3u;\n}"),
 };
 /* Each of these makes hoist give up on the loop or on the whole kernel. */
 static const char *const hidden[] = {
@@ -197,8 +197,9 @@ static const char *const jumps[] = {
 };
 static const char *const exchanges[] = {
     "barrier(CLK_LOCAL_MEM_FENCE);\ncells[1 - id] = $V;\nbarrier(CLK_LOCAL_MEM_FENCE);",
-    "barrier(CLK_GLOBAL_MEM_FENCE);\nshared[2 + id] += $V;\nbarrier(CLK_GLOBAL_MEM_FENCE);\nacc += "
-    "shared[3 - id];",
+    ("barrier(CLK_GLOBAL_MEM_FENCE);\nshared[2 + id] += $V;\nbarrier(CLK_GLOBAL_MEM_FENCE);\nacc "
+     "+= "
+     "shared[3 - id];"),
 };
 /* $J is the new counter. `body` is valid only when the loop runs a trip. */
 static const struct {
