@@ -230,6 +230,20 @@ static char *why_left_out(const Choice *choice, const Candidate *candidate)
                         : "it is faster alone, but adds nothing to the patch");
 }
 
+static char *why_no_gain(const Choice *choice, const Finding *finding, const Answer *answer,
+                         bool is_hoisted)
+{
+    const bool is_carried =
+        choice->whole && choice->whole->is_gain && adds_nothing(choice->kept, finding);
+    return g_strconcat(is_hoisted          ? "the compiler does it already"
+                       : answer->is_slower ? "the rewrite is slower"
+                                           : "the rewrite is no faster",
+                       finding->in_patch ? "; it is in the patch for another device"
+                       : is_carried      ? "; the patch moves it with another"
+                                         : "",
+                       NULL);
+}
+
 static void add_result(const Choice *choice, const Candidate *candidate, guint d)
 {
     Finding *finding = candidate->finding;
@@ -256,15 +270,7 @@ static void add_result(const Choice *choice, const Candidate *candidate, guint d
         const bool is_hoisted =
             candidate->control && comparison_answer(candidate->control, d)->is_hoisted;
         outcome = is_hoisted ? OUTCOME_HOISTED : OUTCOME_NO_GAIN;
-        note = g_strconcat(is_hoisted          ? "the compiler does it already"
-                           : answer->is_slower ? "the rewrite is slower"
-                                               : "the rewrite is no faster",
-                           finding->in_patch ? "; it is in the patch for another device"
-                           : choice->whole && choice->whole->is_gain &&
-                                   adds_nothing(choice->kept, finding)
-                               ? "; the patch moves it with another"
-                               : "",
-                           NULL);
+        note = why_no_gain(choice, finding, answer, is_hoisted);
     }
     if (answer->evidence)
         text_take(&note, g_strconcat(note, "; ", answer->evidence, NULL));

@@ -381,7 +381,7 @@ Launch *survey_launch(const Survey *survey, const Workload *workload, const GPtr
     launch_keep_variants(launch, 1);
     launch->takes_only_kernel = false;
     launch->shares_source = true;
-    for (guint i = 0; i < count; i++) {
+    for (guint i = 0; i < count && i < G_N_ELEMENTS(names); i++) {
         g_autoptr(GHashTable) texts = edits_apply(edits[i], survey->originals);
         g_autoptr(SourceCache) cache = source_cache_new(read_edited, texts);
         g_autoptr(Launch) edited =

@@ -96,6 +96,26 @@ static void read_member(Reader *reader, CXCursor base, Node *node)
     node->op = take_mark(reader, ".");
 }
 
+static void read_field(Reader *reader, CXCursor cursor, CXCursor base, Node *node)
+{
+    /* libclang leaves an anonymous union out of the path to its fields. */
+    const CXCursor record = clang.getCursorSemanticParent(clang.getCursorReferenced(cursor));
+    node->is_own_field = clang.getCursorKind(record) == CXCursor_StructDecl &&
+                         !clang.Cursor_isAnonymousRecordDecl(record);
+    node->type_word = reader_type_word(reader, cursor);
+    read_member(reader, base, node);
+}
+
+static void read_cast(Reader *reader, CXCursor cursor, const CXCursor *cursors, unsigned count,
+                      Node *node)
+{
+    node->op = unit_keep(reader->unit, libclang_text(clang.getTypeSpelling(
+                                           clang.getCanonicalType(clang.getCursorType(cursor)))));
+    if (clang.getCursorKind(cursors[0]) == CXCursor_TypeRef)
+        node->type_word = reader_name(reader, cursors[0]);
+    add_child(reader, node, cursors[count - 1]);
+}
+
 static void read_call(Reader *reader, CXCursor cursor, Node *node)
 {
     const CXCursor callee = clang.getCursorReferenced(cursor);
@@ -237,21 +257,11 @@ static void fill_node(Reader *reader, CXCursor cursor, const GArray *children, N
     } else if (node->kind == NODE_BINARY) {
         read_binary(reader, cursor, cursors, node);
     } else if (node->kind == NODE_CAST) {
-        node->op =
-            unit_keep(reader->unit, libclang_text(clang.getTypeSpelling(
-                                        clang.getCanonicalType(clang.getCursorType(cursor)))));
-        if (clang.getCursorKind(cursors[0]) == CXCursor_TypeRef)
-            node->type_word = reader_name(reader, cursors[0]);
-        add_child(reader, node, cursors[count - 1]);
+        read_cast(reader, cursor, cursors, count, node);
     } else if (node->kind == NODE_CALL) {
         read_call(reader, cursor, node);
     } else if (node->kind == NODE_MEMBER && count > 0) {
-        /* libclang leaves an anonymous union out of the path to its fields. */
-        const CXCursor record = clang.getCursorSemanticParent(clang.getCursorReferenced(cursor));
-        node->is_own_field = clang.getCursorKind(record) == CXCursor_StructDecl &&
-                             !clang.Cursor_isAnonymousRecordDecl(record);
-        node->type_word = reader_type_word(reader, cursor);
-        read_member(reader, cursors[0], node);
+        read_field(reader, cursor, cursors[0], node);
     } else if (node->kind == NODE_DECLARATOR) {
         read_declarator(reader, cursor, node);
     } else if (node_is_loop(node)) {

@@ -22,17 +22,22 @@ typedef struct {
     const Node *value;
 } Counter;
 
+static bool follows_no_jump(Draft *draft, const Node *statement)
+{
+    for (Node *const *earlier = statement->parent->children; *earlier != statement; earlier++)
+        if ((*earlier)->effects & LEAVES)
+            return draft_refuse(draft, "the jump at line %u may skip it", node_line(*earlier));
+    return true;
+}
+
 static bool note_step(GArray *steps, const Node *child, Draft *draft)
 {
     const Node *parent = child->parent;
     const bool is_first = parent->children[0] == child;
     Step step = {0};
-    if (parent->kind == NODE_BLOCK) {
-        for (unsigned i = 0; parent->children[i] != child; i++)
-            if (parent->children[i]->effects & LEAVES)
-                return draft_refuse(draft, "the jump at line %u may skip it",
-                                    node_line(parent->children[i]));
-    } else if (parent->kind == NODE_IF || parent->kind == NODE_CHOICE) {
+    if (parent->kind == NODE_BLOCK)
+        return follows_no_jump(draft, child);
+    if (parent->kind == NODE_IF || parent->kind == NODE_CHOICE) {
         step = (Step){is_first ? NULL : parent->children[0], parent->children[1] != child};
     } else if (node_is(parent, NODE_BINARY, "&& ||")) {
         step = (Step){is_first ? NULL : parent->children[0], *parent->op == '|'};

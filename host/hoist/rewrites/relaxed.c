@@ -53,10 +53,11 @@ void rewrite_reciprocals(Context *context)
     }
 }
 
-static bool is_link(const Node *node, const Node *top)
+/* Whether `a` is an operation of the same sum or product as `b`. */
+static bool is_link(const Node *a, const Node *b)
 {
-    return node_is(node, NODE_BINARY, *top->op == '*' ? "*" : "+ -") &&
-           g_strcmp0(node->type.name, top->type.name) == 0;
+    return node_is(a, NODE_BINARY, *b->op == '*' ? "*" : "+ -") &&
+           g_strcmp0(a->type.name, b->type.name) == 0;
 }
 
 static bool is_parenthesised(const Node *node)
