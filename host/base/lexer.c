@@ -1,7 +1,7 @@
 #include "base/lexer.h"
 
-#include <string.h>
 #include <glib.h>
+#include <string.h>
 
 const char *skip_comment_or_literal(const char *at)
 {

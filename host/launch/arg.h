@@ -59,10 +59,10 @@ typedef struct {
     /* FILL_VALUES: scalars to repeat. FILL_RANDOM: LO and HI as doubles. FILL_SEQUENCE: START as
      * the type, then STEP as a double, or for integers as a gint64. */
     GByteArray *values;
-    bool repeats;   /* its values repeat on the device until each work-item has one */
-    char *file;     /* FILL_FILE: the data file's path */
-    char *expected; /* the data file that it must equal afterwards, or NULL */
-    GArray *fields; /* StructField; none for a struct that is given as bytes */
+    bool repeats;       /* its values repeat on the device until each work-item has one */
+    char *file;         /* FILL_FILE: the data file's path */
+    char *expected;     /* the data file that it must equal afterwards, or NULL */
+    GArray *fields;     /* StructField; none for a struct that is given as bytes */
     size_t record_size; /* of a buffer whose elements are structs with those fields; else 0 */
     Image image;
     Sampler sampler;

@@ -134,7 +134,8 @@ bool image_format_finish(cl_image_format *format, const ScalarType *type, unsign
     g_autofree char *words = image_format_words(format);
     g_autofree char *expected = type_name(stored, stored_lanes);
     return (stored == type && stored_lanes == lanes) ||
-           fail(error, ERROR_INPUT, "a pixel of the format '%s' is stored as a %s", words, expected);
+           fail(error, ERROR_INPUT, "a pixel of the format '%s' is stored as a %s", words,
+                expected);
 }
 
 char *image_format_words(const cl_image_format *format)

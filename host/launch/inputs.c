@@ -32,7 +32,8 @@ long double inputs_sequence_value(const Arg *arg, size_t index)
     } step;
     memcpy(&step, arg->values->data + arg->type->size, sizeof step);
     return type_load(arg->type, arg->values->data) +
-           (long double)index * (arg->type->kind == NUMBER_REAL ? step.real : (long double)step.whole);
+           (long double)index *
+               (arg->type->kind == NUMBER_REAL ? step.real : (long double)step.whole);
 }
 
 static void fill_piece(Filler *filler, guint8 *bytes, size_t size)
@@ -66,8 +67,9 @@ Block *inputs_make(const Launch *launch, guint position, const Range *range, gui
         return g_steal_pointer(&block);
     }
 
-    g_autoptr(GRand) random =
-        arg->fill == FILL_RANDOM ? g_rand_new_with_seed_array((guint32[]){seed, position}, 2) : NULL;
+    g_autoptr(GRand) random = arg->fill == FILL_RANDOM
+                                  ? g_rand_new_with_seed_array((guint32[]){seed, position}, 2)
+                                  : NULL;
     Filler filler = {arg, random, 0};
     for (size_t at = 0, piece; (piece = block_piece(block, at, size)); at += piece) {
         if (arg->fill == FILL_OUTPUT)
@@ -87,5 +89,5 @@ Block *inputs_expected(const Arg *arg, const Range *range, GError **error)
 {
     g_autoptr(Block) block = block_new(arg_bytes(arg, range));
     return data_read(arg->expected, arg->type, block, block->size, error) ? g_steal_pointer(&block)
-                                                                         : NULL;
+                                                                          : NULL;
 }

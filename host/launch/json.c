@@ -51,7 +51,8 @@ static void copy_at(const json_t *json, const char *key, void *place)
     DO(json, variant, mode), DO(json, variant, units), DO(json, variant, optional)
 #define LAUNCH_MEMBERS(DO, json, launch)                                                           \
     DO(json, launch, range), DO(json, launch, max_trips), DO(json, launch, tolerance),             \
-        DO(json, launch, takes_only_kernel), DO(json, launch, shares_source), DO(json, launch, captured)
+        DO(json, launch, takes_only_kernel), DO(json, launch, shares_source),                      \
+        DO(json, launch, captured)
 
 static const ScalarType *type_at(const json_t *json)
 {
@@ -69,11 +70,11 @@ static json_t *arg_to_json(const Arg *arg)
         FIELD_MEMBERS(PUT, json, field);
         json_array_append_new(fields, json);
     }
-    json_t *json = json_pack("{s:o,s:s*,s:o,s:o,s:o,s:o}", "name", from_text(arg->name), "type",
-                             arg->type ? arg->type->name : NULL, "values",
-                             from_bytes(arg->values->data, arg->values->len), "file",
-                             from_text(arg->file), "expected", from_text(arg->expected), "fields",
-                             fields);
+    json_t *json =
+        json_pack("{s:o,s:s*,s:o,s:o,s:o,s:o}", "name", from_text(arg->name), "type",
+                  arg->type ? arg->type->name : NULL, "values",
+                  from_bytes(arg->values->data, arg->values->len), "file", from_text(arg->file),
+                  "expected", from_text(arg->expected), "fields", fields);
     ARG_MEMBERS(PUT, json, arg);
     return json;
 }

@@ -41,9 +41,9 @@ typedef struct {
     GPtrArray *args;   /* Arg * */
     size_t max_trips;  /* the most that the kernels can take */
     Tolerance tolerance;
-    bool captured;   /* its expected files are what an application got; see measure/replay.h */
-    char *skip;      /* why it can run nowhere, or NULL */
-    guint count; /* of variants, at least 1. The others' outputs must equal the first's */
+    bool captured; /* its expected files are what an application got; see measure/replay.h */
+    char *skip;    /* why it can run nowhere, or NULL */
+    guint count;   /* of variants, at least 1. The others' outputs must equal the first's */
     Variant variants[VARIANT_LIMIT];
     bool takes_only_kernel; /* see launch_resolve() */
     bool shares_source; /* other launches may have its sources, so their programs are worth keeping

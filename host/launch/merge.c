@@ -4,7 +4,6 @@
 
 #include "base/lexer.h"
 
-
 /* Sets of names, which own them. */
 typedef struct {
     GHashTable *macros, *declared;

@@ -81,9 +81,7 @@ long double type_load(const ScalarType *type, const void *place)
     case 1:
         return is_signed ? (long double)(gint8)bits.u8 : bits.u8;
     case 2:
-        return real        ? half_value(bits.u16)
-               : is_signed ? (long double)(gint16)bits.u16
-                           : bits.u16;
+        return real ? half_value(bits.u16) : is_signed ? (long double)(gint16)bits.u16 : bits.u16;
     case 4:
         return real ? bits.f32 : is_signed ? (long double)(gint32)bits.u32 : bits.u32;
     default:

@@ -11,6 +11,7 @@ static bool read_back(Snapshot *snapshot, guint position, GError **error)
 {
     Binding *binding = snapshot->binding;
     const BoundArg *bound = &binding->args[position];
+    g_assert(bound->initial);
     g_autoptr(Block) after = block_new(bound->initial->size);
     if (!memory_read(binding->build->runtime, &bound->memory, after, error))
         return false;

@@ -12,8 +12,8 @@ typedef enum { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_LOCAL } AddressSpace;
 typedef struct {
     AddressSpace space; /* constant memory and images count as global */
     bool has_access; /* it is read_only, write_only or read_write, as only images and pipes are */
-    char type[128];     /* such as "float4*" */
-    char name[128];     /* "" where the driver does not say */
+    char type[128];  /* such as "float4*" */
+    char name[128];  /* "" where the driver does not say */
 } KernelArg;
 
 unsigned kernel_arg_count(cl_kernel kernel);

@@ -136,7 +136,8 @@ static bool parse_same(Arg *arg, char **words, const Launch *launch, GError **er
         return false;
     const Arg *other = launch_arg(launch, arg->other);
     return arg_owns_memory(other) || other->kind == ARG_SUB_BUFFER ||
-           fail(error, ERROR_INPUT, "same needs a buffer or an image, and '%s' is neither", words[0]);
+           fail(error, ERROR_INPUT, "same needs a buffer or an image, and '%s' is neither",
+                words[0]);
 }
 
 static bool parse_within(Arg *arg, const char *text, const Launch *launch, GError **error)

@@ -7,8 +7,8 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "os/file.h"
-#include "probe/include.h"
 #include "probe/folder.h"
+#include "probe/include.h"
 
 static const char *const NO_OPTIONS[] = {"", NULL};
 
@@ -56,8 +56,9 @@ static bool add_text(const Loader *loader, const char *file_name, const char *pa
         for (size_t n = 0; n < G_N_ELEMENTS(taken); n++) {
             const ProbeFile *other = g_hash_table_lookup(loader->names, taken[n]);
             if (other && other != file)
-                return fail(error, ERROR_INPUT, "%s and %s would both be the probe '%s'; rename one",
-                            other->path, path, taken[n]);
+                return fail(error, ERROR_INPUT,
+                            "%s and %s would both be the probe '%s'; rename one", other->path, path,
+                            taken[n]);
             g_hash_table_insert(loader->names, taken[n], file);
         }
     }
@@ -84,7 +85,8 @@ GPtrArray *catalogue_builtin(GError **error)
     bool loaded = true;
     for (const EmbeddedFile *file = embedded_files; loaded && file->path; file++)
         if (g_str_has_prefix(file->path, "cl/") && g_str_has_suffix(file->path, ".cl"))
-            loaded = add_embedded(&loader, file->path + strlen("cl/"), file->path, file->text, error);
+            loaded =
+                add_embedded(&loader, file->path + strlen("cl/"), file->path, file->text, error);
     return loader_end(&loader, loaded);
 }
 

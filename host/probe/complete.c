@@ -32,8 +32,8 @@ bool complete_check_file(const Launch *launch, const Arg *arg, const char *path,
                            ? "; a data file is raw bytes or .npy, not text"
                            : "";
     return size == needed ||
-           fail(error, ERROR_INPUT, "%s holds %zu bytes of values, but %s[%zu] is %zu bytes%s", path,
-                size, type, needed / element, needed, hint);
+           fail(error, ERROR_INPUT, "%s holds %zu bytes of values, but %s[%zu] is %zu bytes%s",
+                path, size, type, needed / element, needed, hint);
 }
 
 /* For TYPE[] file PATH. */
@@ -56,8 +56,8 @@ static bool check_sequence(const Launch *launch, const Arg *arg, GError **error)
         type_store(arg->type, last, &stored);
     const long double kept = type_load(arg->type, &stored);
     return (arg->type->kind == NUMBER_REAL ? isfinite(kept) : kept == last) ||
-           fail(error, ERROR_INPUT, "the sequence ends at %Lg, which does not fit the type %s", last,
-                arg->type->name);
+           fail(error, ERROR_INPUT, "the sequence ends at %Lg, which does not fit the type %s",
+                last, arg->type->name);
 }
 
 bool complete_arg(const Launch *launch, Arg *arg, GError **error)

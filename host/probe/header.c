@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "base/lexer.h"
+#include "base/text.h"
 
 enum { HEADER_LIMIT = 64 << 10 };
 

@@ -26,8 +26,8 @@ typedef struct {
     Launch *launch;
     char *options;                  /* for every variant; may be "" */
     char *source_paths[ROLE_COUNT]; /* the file with each role's kernel: its own, unless named */
-    GPtrArray *sources;             /* GRefString, the cache's: the texts that info->sources names */
-    GPtrArray *overlaps;            /* GStrv: arguments that some launch passed overlapping */
+    GPtrArray *sources;  /* GRefString, the cache's: the texts that info->sources names */
+    GPtrArray *overlaps; /* GStrv: arguments that some launch passed overlapping */
     bool has_header;
     char *unfinished; /* "PATH:LINE" of its first `?`, and then it has no range or args; or NULL */
 } Probe;

@@ -35,5 +35,6 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_folder_includes_only_those_above_it, 0, (int)G_N_ELEMENTS(suffixes));
+    tcase_add_loop_test(tests, a_folder_includes_only_those_above_it, 0,
+                        (int)G_N_ELEMENTS(suffixes));
 }

@@ -1,7 +1,9 @@
 #include "support/cli.h"
+
 #include "support/manual.h"
 #include "support/scripted.h"
 #include "support/suite.h"
+#include <stdio.h>
 
 #define RUN(...) run_program((const char *const[]){__VA_ARGS__, NULL})
 #define MAN_PAGE "prefix/share/man/man1/clprobe.1"
