@@ -18,6 +18,8 @@ typedef struct {
     double luck;  /* speeds up one pass */
 } Side;
 
+/* A row leaves out what is 0. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const struct {
     const char *name;
     Side before, after;
@@ -27,6 +29,7 @@ static const struct {
     ResultChange result;
     bool verdict_worse;
 } cases[] = {
+    /* clang-format off */
     {"the same", {100, 100, 900}, {100, 100, 900}, CHANGE_UNCHANGED, 1},
     {"a GPU within 10%", {100, 100}, {109, 100}, CHANGE_UNCHANGED, 1.09},
     {"a GPU past 10%", {100, 100}, {111, 111}, CHANGE_REGRESSED, 1.11},
@@ -37,12 +40,7 @@ static const struct {
     {"a `partial` gets worse", {300, 100, 9000}, {900, 100, 9000}, CHANGE_REGRESSED, 3},
     {"a single kernel", {100}, {120}, CHANGE_REGRESSED, 1.2},
     {"faster", {900, 100}, {100, 100}, CHANGE_IMPROVED, 1},
-    {"only hand gets faster",
-     {900, 900, 2000},
-     {900, 100, 900},
-     CHANGE_IMPROVED,
-     1,
-     .verdict_worse = true},
+    {"only hand gets faster", {900, 900, 2000}, {900, 100, 900}, CHANGE_IMPROVED, 1, .verdict_worse = true},
     {"a threshold above", {100}, {140}, CHANGE_UNCHANGED, 1.4, .threshold = 1.5},
     {"a threshold below", {100, .cpu = true}, {106, .cpu = true}, CHANGE_REGRESSED, 1.06, 1.05},
 
@@ -54,33 +52,13 @@ static const struct {
     {"a lucky pass then", {140, .cpu = true, .luck = 1.4}, {140, .cpu = true}, CHANGE_UNCLEAR, 1.4},
     {"a lucky pass now", {100, .cpu = true}, {150, .cpu = true, .luck = 1.25}, CHANGE_UNCLEAR, 1.2},
     {"one pass", {100, .cpu = true}, {180, .cpu = true, .one_pass = true}, CHANGE_UNCLEAR, 1.8},
-    {"one pass, far slower",
-     {382, .cpu = true, .one_pass = true},
-     {985, .cpu = true, .one_pass = true},
-     CHANGE_REGRESSED,
-     985. / 382},
+    {"one pass, far slower", {382, .cpu = true, .one_pass = true}, {985, .cpu = true, .one_pass = true}, CHANGE_REGRESSED, 985. / 382},
     {"load, and slower", {100, .cpu = true}, {190, .cpu = true, .load = 100}, CHANGE_UNCLEAR, 1.9},
-    {"load, and no slower",
-     {100, .cpu = true},
-     {120, .cpu = true, .load = 100},
-     CHANGE_UNCHANGED,
-     1.2},
-    {"more than load explains",
-     {100, .cpu = true},
-     {400, .cpu = true, .load = 100},
-     CHANGE_REGRESSED,
-     4},
-    {"long launches take turns",
-     {1e4, .cpu = true},
-     {5e4, .cpu = true, .load = 300},
-     CHANGE_UNCLEAR,
-     5},
+    {"load, and no slower", {100, .cpu = true}, {120, .cpu = true, .load = 100}, CHANGE_UNCHANGED, 1.2},
+    {"more than load explains", {100, .cpu = true}, {400, .cpu = true, .load = 100}, CHANGE_REGRESSED, 4},
+    {"long launches take turns", {1e4, .cpu = true}, {5e4, .cpu = true, .load = 300}, CHANGE_UNCLEAR, 5},
     {"a loaded baseline", {150, .cpu = true, .load = 100}, {150, .cpu = true}, CHANGE_UNCLEAR, 1},
-    {"slower than even that",
-     {150, .cpu = true, .load = 100},
-     {300, .cpu = true},
-     CHANGE_REGRESSED,
-     2},
+    {"slower than even that", {150, .cpu = true, .load = 100}, {300, .cpu = true}, CHANGE_REGRESSED, 2},
     {"a GPU beside a loaded host", {100}, {120, .load = 400}, CHANGE_REGRESSED, 1.2},
 
     {"a launch", {1e5, .no_trips = true}, {1.15e5, .no_trips = true}, CHANGE_REGRESSED, 1.15},
@@ -90,48 +68,29 @@ static const struct {
     {"a loop stays deleted", {1, .flat = true}, {1, .flat = true}, CHANGE_UNCHANGED, 1},
 
     {"a slower machine", {100, 100}, {300, 300, .other_machine = true}, CHANGE_UNCHANGED, 1},
-    {"its ratio grows",
-     {100, 100},
-     {90, 30, .other_machine = true},
-     CHANGE_REGRESSED,
-     3,
-     .verdict_worse = true},
+    {"its ratio grows", {100, 100}, {90, 30, .other_machine = true}, CHANGE_REGRESSED, 3, .verdict_worse = true},
     {"it has no ratio", {100}, {300, .other_machine = true}, CHANGE_INCOMPARABLE},
 
     {"more instructions", {20, 20, .code = true}, {20, 24, .code = true}, CHANGE_REGRESSED, 1.2},
     {"one more", {4, 4, .code = true}, {5, 5, .code = true}, CHANGE_UNCHANGED, 1.25},
-    {"code on another machine",
-     {20, .code = true},
-     {30, .code = true, .other_machine = true},
-     CHANGE_REGRESSED,
-     1.5},
-    {"a guessed count",
-     {20, .code = true},
-     {30, .code = true, .guessed = true},
-     CHANGE_UNCLEAR,
-     1.5},
+    {"code on another machine", {20, .code = true}, {30, .code = true, .other_machine = true}, CHANGE_REGRESSED, 1.5},
+    {"a guessed count", {20, .code = true}, {30, .code = true, .guessed = true}, CHANGE_UNCLEAR, 1.5},
     {"spills begin", {20, .code = true}, {20, .code = true, .spills = 64}, CHANGE_REGRESSED, 1},
     {"spills that cost no time", {100}, {100, .spills = 64}, CHANGE_UNCHANGED, 1},
 
     {"a changed result", {100}, {50}, CHANGE_REGRESSED, 0.5, .result = RESULT_CHANGED},
-    {"changed, and a mismatch",
-     {.status = STATUS_MISMATCH},
-     {.status = STATUS_MISMATCH},
-     CHANGE_REGRESSED,
-     .result = RESULT_CHANGED},
+    {"changed, and a mismatch", {.status = STATUS_MISMATCH}, {.status = STATUS_MISMATCH}, CHANGE_REGRESSED, .result = RESULT_CHANGED},
     {"outputs that vary", {100}, {100}, CHANGE_UNCHANGED, 1, .result = RESULT_VARIES},
     {"outputs that cannot be compared", {100}, {100}, CHANGE_UNCLEAR, 1, .result = RESULT_UNCLEAR},
     {"a new failure", {100}, {.status = STATUS_CRASHED}, CHANGE_REGRESSED},
-    {"a new failure after an edit",
-     {100, 100},
-     {.status = STATUS_MISMATCH, .edited = true},
-     CHANGE_REGRESSED},
+    {"a new failure after an edit", {100, 100}, {.status = STATUS_MISMATCH, .edited = true}, CHANGE_REGRESSED},
     {"an old failure", {.status = STATUS_CRASHED}, {.status = STATUS_TIMEOUT}, CHANGE_UNCHANGED},
     {"a mended failure", {.status = STATUS_CRASHED}, {100}, CHANGE_IMPROVED},
     {"an edit", {100}, {900, .edited = true}, CHANGE_INCOMPARABLE},
     {"now skipped", {100}, {.status = STATUS_SKIPPED}, CHANGE_LOST},
     {"gone", {100}, {.absent = true}, CHANGE_LOST},
     {"new", {.absent = true}, {100}, CHANGE_NEW},
+    /* clang-format on */
 };
 
 static void add_times(GArray *times, double time, guint count)

@@ -1,6 +1,7 @@
 /* The bodies of slowed.cl and slowed-fixed.cl. tools/bench/gate writes the file that SLOWED_BY
- * names, which defines STEPS and ROUNDS. clprobe does not follow a computed include, so to the gate another
- * STEPS is the same probe on a slower driver. The sum settles, so its result stays the same. */
+ * names, which defines STEPS and ROUNDS. clprobe does not see a file that a macro names without an
+ * extension, so to the gate another STEPS is the same probe on a slower driver. The sum settles, so
+ * its result stays the same. */
 #define QUOTED(path) #path
 #define FILE_NAME(path) QUOTED(path)
 #include FILE_NAME(SLOWED_BY)
