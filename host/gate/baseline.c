@@ -51,7 +51,7 @@ void cell_set_narrow(CellSet *set, const char *const *probes)
 }
 
 /* Returns whether the run gave any cell. Without `suits`, it only fills gaps. */
-static bool offer_run(CellSet *set, const Run *run, Suitability *suits, GHashTable *prints)
+static bool offer_run(CellSet *set, Run *run, Suitability *suits, GHashTable *prints)
 {
     g_autoptr(GHashTable) own_prints = fingerprints_of(run);
     g_autoptr(GHashTable) probes = g_hash_table_new(g_str_hash, g_str_equal);
@@ -78,7 +78,7 @@ static bool offer_run(CellSet *set, const Run *run, Suitability *suits, GHashTab
         gave = true;
     }
     if (gave)
-        g_ptr_array_add(set->runs, (void *)(guintptr)run);
+        g_ptr_array_add(set->runs, run);
     return gave;
 }
 
@@ -98,7 +98,7 @@ static CellSet *gather(History *history, const GPtrArray *runs, Suitability *sui
     return set;
 }
 
-CellSet *cells_of_run(const Run *run)
+CellSet *cells_of_run(Run *run)
 {
     CellSet *set = cell_set_new();
     offer_run(set, run, NULL, NULL);
@@ -148,10 +148,9 @@ GPtrArray *baseline_runs(const GPtrArray *tracks, const Track *own, const Run *d
     if (own)
         add_candidates(runs, own);
     g_ptr_array_sort(runs, compare_precedence);
-    const Run *foremost = runs->len > 0 ? runs->pdata[0] : NULL;
     /* A device that began at the gate, as a fresh CI runner's does, was held to the runs of like
      * machines, and stays so: its own gated runs must not move its baseline. */
-    if (foremost && ((const Run *)own->pdata[0])->gate == GATE_NONE)
+    if (own && runs->len > 0 && ((const Run *)own->pdata[0])->gate == GATE_NONE)
         return runs;
     g_autoptr(GPtrArray) like = tracks_like(tracks, device);
     g_autoptr(GPtrArray) shared = g_ptr_array_new();

@@ -23,7 +23,7 @@ CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *pri
 /* The newest cells that the device's newest driver gave. */
 CellSet *newest_cells(History *history, const Track *track);
 
-CellSet *cells_of_run(const Run *run);
+CellSet *cells_of_run(Run *run);
 
 /* The counterpart of `cell`; one without a cell when there is none. */
 const RunCell *cell_set_find(const CellSet *set, const Cell *cell);

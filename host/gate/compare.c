@@ -116,12 +116,12 @@ static const char *other_conditions(const RunCell *before, const RunCell *after)
                : "the device or the launch has another size";
 }
 
-/* Some compilers count an array that left the registers as private memory, not as a spill. */
-static gint64 spilled(const Resources *own, const Resources *other)
+/* Some compilers count an array that left the registers as private memory, not as a spill. This
+ * counts those bytes of `one` that `two` reports as well. */
+static gint64 spilled(const Resources *one, const Resources *two)
 {
-    const gint64 spills = other->spill_bytes == UNKNOWN ? 0 : own->spill_bytes;
-    const gint64 in_memory =
-        resources_private_at_most(other) == UNKNOWN ? 0 : resources_private_at_most(own);
+    const gint64 spills = two->spill_bytes == UNKNOWN ? 0 : one->spill_bytes;
+    const gint64 in_memory = two->private_bytes == UNKNOWN ? 0 : one->private_bytes;
     return MAX(MAX(spills, in_memory), 0);
 }
 

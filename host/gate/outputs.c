@@ -207,6 +207,7 @@ static ResultChange compare_with_expected(const Pair *pair, char **words)
 static ResultChange compare_pair(Pair *pair, char **words)
 {
     const Output *old = pair->outputs[0], *now = pair->outputs[1], *either = now ? now : old;
+    g_assert(either);
     if (either->expected)
         return compare_with_expected(pair, words);
     if (old && old->varies)

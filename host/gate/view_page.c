@@ -18,21 +18,21 @@ typedef enum {
 } TableKind;
 
 static const struct {
-    int kind;          /* a TableKind or a Change */
-    const char *title; /* NULL for the change's name */
+    int kind; /* a TableKind or a Change */
     Tone tone;
+    const char *title; /* NULL for the change's name */
 } tables[] = {
-    {TABLE_CHANGED_RESULT, "changed result", TONE_BAD},
-    {CHANGE_REGRESSED, NULL, TONE_BAD},
-    {CHANGE_LOST, NULL, TONE_BAD},
-    {TABLE_FAILING, "failing, not accepted", TONE_BAD},
-    {CHANGE_UNCLEAR, NULL, TONE_MIXED},
-    {TABLE_VERDICT_WORSE, "worse verdict, no slower", TONE_MIXED},
-    {TABLE_VARIES, "outputs vary", TONE_MIXED},
-    {CHANGE_IMPROVED, NULL, TONE_GOOD},
-    {CHANGE_INCOMPARABLE, NULL, TONE_MIXED},
-    {CHANGE_NEW, NULL, TONE_PLAIN},
-    {CHANGE_UNCHANGED, NULL, TONE_FAINT},
+    {TABLE_CHANGED_RESULT, TONE_BAD, "changed result"},
+    {CHANGE_REGRESSED, TONE_BAD, NULL},
+    {CHANGE_LOST, TONE_BAD, NULL},
+    {TABLE_FAILING, TONE_BAD, "failing, not accepted"},
+    {CHANGE_UNCLEAR, TONE_MIXED, NULL},
+    {TABLE_VERDICT_WORSE, TONE_MIXED, "worse verdict, no slower"},
+    {TABLE_VARIES, TONE_MIXED, "outputs vary"},
+    {CHANGE_IMPROVED, TONE_GOOD, NULL},
+    {CHANGE_INCOMPARABLE, TONE_MIXED, NULL},
+    {CHANGE_NEW, TONE_PLAIN, NULL},
+    {CHANGE_UNCHANGED, TONE_FAINT, NULL},
 };
 
 static const DiffRow *row_at(const DeviceDiff *device, guint index)

@@ -112,10 +112,12 @@ static bool keeps_reals(const Snapshot *snapshot, const bool *varies)
 static bool measure_movement(Snapshot *snapshot, double seconds, GError **error)
 {
     g_autoptr(GTimer) timer = g_timer_new();
-    for (double all = 0; all < seconds && snapshot->trials < MOVEMENT_TRIALS;
-         all = g_timer_elapsed(timer, NULL) * MOVEMENT_TRIALS / snapshot->trials)
+    double all = 0;
+    while (all < seconds && snapshot->trials < MOVEMENT_TRIALS) {
         if (!snapshot_add_movement(snapshot, error))
             return false;
+        all = g_timer_elapsed(timer, NULL) * MOVEMENT_TRIALS / snapshot->trials;
+    }
     return true;
 }
 

@@ -41,6 +41,16 @@ static void lose_member(Pool *pool, PoolWorker *member)
     g_ptr_array_remove(pool->members, member);
 }
 
+static void record_failure(Pool *pool, Task *task, Step step, const GError *error)
+{
+    task_fail(task, step, error, pool->settings, pool->run);
+    if (error->code == ERROR_TIMEOUT)
+        task_fail(task, WHOLE_JOB, error, pool->settings, pool->run);
+    /* The outputs could not be written. */
+    if (step.kind == STEP_KEEP && error->code == ERROR_INPUT)
+        add_fault(pool, "", error->message, "");
+}
+
 static void handle_failure(Pool *pool, PoolWorker *member, GError *error)
 {
     Task *task = member->task;
@@ -66,11 +76,7 @@ static void handle_failure(Pool *pool, PoolWorker *member, GError *error)
                   g_strdup_printf("%s%s%s", fatal ? "" : task->job.probe->info->name,
                                   fatal ? "" : ": ", error->message));
     } else {
-        task_fail(task, member->step, error, pool->settings, pool->run);
-        if (error->code == ERROR_TIMEOUT)
-            task_fail(task, WHOLE_JOB, error, pool->settings, pool->run);
-        if (kind == STEP_KEEP && error->code == ERROR_INPUT)
-            add_fault(pool, "", error->message, "");
+        record_failure(pool, task, member->step, error);
         if (grave)
             g_clear_pointer(&task->suspicion, g_free);
     }
