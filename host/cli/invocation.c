@@ -124,8 +124,6 @@ static PoolSettings settings_for(const Invocation *invocation, const DeviceHandl
         settings.passes = passes_usual(handle->device);
         settings.outputs_folder = outputs;
     }
-    if (invocation->gate && !invocation->options->seed_given)
-        settings.seed = gate_seed(invocation->gate, handle, settings.seed);
     return settings;
 }
 
@@ -134,7 +132,7 @@ static Run *run_on(Invocation *invocation, DeviceHandle *handle, GArray *jobs)
     g_autofree char *outputs = outputs_folder(invocation);
     PoolSettings settings = settings_for(invocation, handle, outputs);
     if (invocation->gate)
-        gate_guide(invocation->gate, handle, jobs);
+        gate_guide(invocation->gate, handle, !invocation->options->seed_given, jobs);
     Run *run = run_begin(handle->device, settings.seed);
     plan_record(jobs, run);
     run->gate = invocation->gate ? GATE_PENDING : GATE_NONE;

@@ -45,7 +45,7 @@ static Gatekeeper *open_baseline(const Options *options, DeviceHandle *handle,
     g_ptr_array_add(handles, handle);
     if (!gate || !gate_begin(gate, handles, inventory, jobs, error))
         return NULL;
-    gate_guide(gate, handle, jobs);
+    gate_guide(gate, handle, !options->seed_given, jobs);
     return g_steal_pointer(&gate);
 }
 
@@ -63,8 +63,8 @@ static bool reproduce(const Options *options, const GPtrArray *probes, DeviceHan
         return false;
     g_autofree char *outputs = store_outputs(settings.worker.scratch);
     if (gate) {
-        settings.seed =
-            options->seed_given ? settings.seed : gate_seed(gate, handle, settings.seed);
+        const Job *job = &g_array_index(jobs, Job, 0);
+        settings.seed = job->has_seed ? job->seed : settings.seed;
         settings.passes.count = 1;
         settings.outputs_folder = outputs;
     }

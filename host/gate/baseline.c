@@ -1,11 +1,49 @@
 #include "gate/baseline.h"
 
+#include <string.h>
+
 #include "base/glob.h"
+#include "base/text.h"
 #include "gate/fingerprint.h"
 #include "run/identity.h"
 
-/* How well a cell suits; it takes the place of one that suits less. */
-typedef int Suitability(const RunCell *cell, GHashTable *prints);
+/* Whether `offered` takes the place of `held`, which comes from a run further to the fore. It may
+ * also add to `held`, and then sets *used. */
+typedef bool Succession(RunCell *held, const RunCell *offered, GHashTable *prints, bool *used);
+
+static bool is_accepted(const Run *run)
+{
+    return run->gate == GATE_ACCEPTED;
+}
+
+/* Format 1 did not record when a run was accepted. */
+static gint64 acceptance_order(const Run *run)
+{
+    return run->accepted ? run->accepted : run_order(run);
+}
+
+/* What a folder holds is part of a probe's source, and where a workspace lies is not. */
+static char *without_include_paths(const char *text)
+{
+    if (!strstr(text, "-I"))
+        return g_strdup(text);
+    g_autoptr(GRegex) path = g_regex_new("(?<!\\S)-I ?(?:\"/[^\"]*\"|/\\S*)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(path, text, -1, 0, "-I/", 0, NULL);
+}
+
+bool same_options(const char *a, const char *b)
+{
+    g_autofree char *one = without_include_paths(a), *other = without_include_paths(b);
+    return g_str_equal(one, other);
+}
+
+/* Its very key serves only where one run has option sets that differ in nothing but those paths. */
+static char *key_in(const CellSet *set, const Cell *cell)
+{
+    g_autofree char *exact = cell_key(cell);
+    return g_hash_table_contains(set->by_key, exact) ? g_steal_pointer(&exact)
+                                                     : without_include_paths(exact);
+}
 
 static void run_cell_free(void *data)
 {
@@ -33,7 +71,7 @@ void cell_set_free(CellSet *set)
 const RunCell *cell_set_find(const CellSet *set, const Cell *cell)
 {
     static const RunCell none;
-    g_autofree char *key = cell_key(cell);
+    g_autofree char *key = key_in(set, cell);
     const RunCell *found = g_hash_table_lookup(set->by_key, key);
     return found ? found : &none;
 }
@@ -44,14 +82,14 @@ void cell_set_narrow(CellSet *set, const char *const *probes)
         const Cell *cell = ((const RunCell *)set->list->pdata[i])->cell;
         if (globs_name(probes, cell->probe))
             continue;
-        g_autofree char *key = cell_key(cell);
+        g_autofree char *key = key_in(set, cell);
         g_hash_table_remove(set->by_key, key);
         g_ptr_array_remove_index(set->list, i);
     }
 }
 
-/* Returns whether the run gave any cell. Without `suits`, it only fills gaps. */
-static bool offer_run(CellSet *set, Run *run, Suitability *suits, GHashTable *prints)
+/* Returns whether the run gave any cell. Without `succeeds`, it only fills gaps. */
+static bool offer_run(CellSet *set, Run *run, Succession *succeeds, GHashTable *prints)
 {
     g_autoptr(GHashTable) own_prints = fingerprints_of(run);
     g_autoptr(GHashTable) probes = g_hash_table_new(g_str_hash, g_str_equal);
@@ -61,11 +99,17 @@ static bool offer_run(CellSet *set, Run *run, Suitability *suits, GHashTable *pr
     bool gave = false;
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
-        const RunCell offered = {run, g_hash_table_lookup(probes, cell->probe), cell,
-                                 g_hash_table_lookup(own_prints, cell->probe)};
-        g_autofree char *key = cell_key(cell);
+        const RunCell offered = {.run = run,
+                                 .probe = g_hash_table_lookup(probes, cell->probe),
+                                 .cell = cell,
+                                 .fingerprint = g_hash_table_lookup(own_prints, cell->probe)};
+        g_autofree char *key = key_in(set, cell);
         RunCell *held = g_hash_table_lookup(set->by_key, key);
-        if (held && !(suits && suits(&offered, prints) > suits(held, prints)))
+        if (held && held->run == run) {
+            text_take(&key, cell_key(cell));
+            held = NULL;
+        }
+        if (held && !(succeeds && succeeds(held, &offered, prints, &gave)))
             continue;
         if (!held) {
             held = g_new0(RunCell, 1);
@@ -82,17 +126,28 @@ static bool offer_run(CellSet *set, Run *run, Suitability *suits, GHashTable *pr
     return gave;
 }
 
-/* A run with the scope of an earlier one has nothing to add, and is not read. */
-static CellSet *gather(History *history, const GPtrArray *runs, Suitability *suits,
+/* A run with the scope of an earlier one has nothing to add, and is not read; unless an acceptance
+ * lies between the two. */
+static char *series_of(const GPtrArray *runs, const Run *run)
+{
+    const gint64 order = run_order(run);
+    guint acceptances = 0;
+    for (guint i = 0; i < runs->len; i++)
+        acceptances += is_accepted(runs->pdata[i]) && !is_accepted(run) &&
+                       acceptance_order(runs->pdata[i]) < order;
+    return g_strdup_printf("%s %u", run->scope, acceptances);
+}
+
+static CellSet *gather(History *history, const GPtrArray *runs, Succession *succeeds,
                        GHashTable *prints)
 {
     CellSet *set = cell_set_new();
-    g_autoptr(GHashTable) scopes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) scopes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < runs->len; i++) {
         Run *run = runs->pdata[i];
         const bool in_use = run->probes->len > 0;
-        if (g_hash_table_add(scopes, run->scope) && history_load(history, run) &&
-            !offer_run(set, run, suits, prints) && !in_use)
+        if (g_hash_table_add(scopes, series_of(runs, run)) && history_load(history, run) &&
+            !offer_run(set, run, succeeds, prints) && !in_use)
             history_unload(run);
     }
     return set;
@@ -105,20 +160,9 @@ CellSet *cells_of_run(Run *run)
     return set;
 }
 
-static bool is_accepted(const Run *run)
-{
-    return run->gate == GATE_ACCEPTED;
-}
-
 static bool is_finished(const Run *run)
 {
     return is_accepted(run) || (run->complete && run->gate != GATE_PENDING);
-}
-
-/* Format 1 did not record when a run was accepted. */
-static gint64 acceptance_order(const Run *run)
-{
-    return run->accepted ? run->accepted : run_order(run);
 }
 
 static int compare_precedence(gconstpointer a, gconstpointer b)
@@ -142,40 +186,75 @@ static void add_candidates(GPtrArray *runs, const Track *track)
     }
 }
 
+/* A new machine's first run is its own baseline only if it shows what like machines were held to by
+ * then. After an update it would show the new driver, and hide what that changed. */
+static bool begins_afresh(const Track *own, const GPtrArray *others)
+{
+    const Run *first = own->pdata[0];
+    if (first->gate != GATE_NONE)
+        return false;
+    for (guint i = 0; i < others->len; i++) {
+        const Run *other = others->pdata[i];
+        if (run_same_machine(other, first) || run_order(other) >= run_order(first))
+            continue;
+        g_autofree char *theirs = run_environment(other), *ours = run_environment(first);
+        return run_same_driver(other, first) && g_str_equal(theirs, ours);
+    }
+    return true;
+}
+
 GPtrArray *baseline_runs(const GPtrArray *tracks, const Track *own, const Run *device)
 {
+    g_autoptr(GPtrArray) like = tracks_like(tracks, device);
+    g_autoptr(GPtrArray) shared = g_ptr_array_new();
+    for (guint i = 0; i < like->len; i++)
+        if (like->pdata[i] != own)
+            add_candidates(shared, like->pdata[i]);
+    g_ptr_array_sort(shared, compare_precedence);
     GPtrArray *runs = g_ptr_array_new();
     if (own)
         add_candidates(runs, own);
     g_ptr_array_sort(runs, compare_precedence);
-    /* A device that began at the gate, as a fresh CI runner's does, was held to the runs of like
-     * machines, and stays so: its own gated runs must not move its baseline. */
-    if (own && runs->len > 0 && ((const Run *)own->pdata[0])->gate == GATE_NONE)
+    if (own && runs->len > 0 && begins_afresh(own, shared))
         return runs;
-    g_autoptr(GPtrArray) like = tracks_like(tracks, device);
-    g_autoptr(GPtrArray) shared = g_ptr_array_new();
     while (runs->len > 0 && !is_accepted(runs->pdata[runs->len - 1]))
         g_ptr_array_add(shared, g_ptr_array_remove_index(runs, runs->len - 1));
-    for (guint i = 0; i < like->len; i++)
-        if (like->pdata[i] != own)
-            add_candidates(shared, like->pdata[i]);
     g_ptr_array_sort(shared, compare_precedence);
     g_ptr_array_extend(runs, shared, NULL, NULL);
     return runs;
 }
 
-/* A cell that failed or was skipped has no time to hold to, so it stands only until a run measures
- * it; unless someone accepted it. */
-static int suits_as_baseline(const RunCell *cell, GHashTable *prints)
+static bool is_of_current_probe(const RunCell *cell, GHashTable *prints)
 {
     const char *now = g_hash_table_lookup(prints, cell->cell->probe);
-    const bool same_probe = !now || g_str_equal(now, cell->fingerprint);
-    return 2 * same_probe + (cell->cell->status == STATUS_OK || is_accepted(cell->run));
+    return !now || g_str_equal(now, cell->fingerprint);
+}
+
+/* What a baseline lacks, the first run since then supplies: a time, where it failed or was skipped,
+ * and outputs, where it is of format 1. */
+static bool succeeds_as_baseline(RunCell *held, const RunCell *offered, GHashTable *prints,
+                                 bool *used)
+{
+    if (!same_probe(held, offered))
+        return is_of_current_probe(offered, prints) && !is_of_current_probe(held, prints);
+    const bool is_later =
+        !is_accepted(held->run) || run_order(offered->run) > acceptance_order(held->run);
+    if (!is_later || offered->cell->status != STATUS_OK)
+        return false;
+    if (held->cell->status != STATUS_OK)
+        return true;
+    if (held->cell->output_trips == UNKNOWN && !held->outputs_cell &&
+        offered->cell->output_trips != UNKNOWN) {
+        held->outputs_run = offered->run;
+        held->outputs_cell = offered->cell;
+        *used = true;
+    }
+    return false;
 }
 
 CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *prints)
 {
-    return gather(history, runs, suits_as_baseline, prints);
+    return gather(history, runs, succeeds_as_baseline, prints);
 }
 
 /* The runs since the device last got another driver or came back, newest first. */
@@ -251,6 +330,20 @@ static bool stand_accepted(const GPtrArray *runs, const Track *track)
     return true;
 }
 
+/* A fresh runner's runs, after which a like machine has passed the gate. */
+static bool is_overtaken(const GPtrArray *tracks, const Track *track)
+{
+    const Run *last = track_newest(track);
+    g_autoptr(GPtrArray) like = tracks_like(tracks, last);
+    for (guint i = 0; ((const Run *)track->pdata[0])->gate != GATE_NONE && i < like->len; i++) {
+        const Run *other = track_newest(like->pdata[i]);
+        if (run_failures_stand(other) && !run_same_machine(other, last) &&
+            run_order(other) > run_order(last))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *runs_to_accept(History *history)
 {
     g_autoptr(GPtrArray) tracks = tracks_of(history->runs);
@@ -259,6 +352,9 @@ GPtrArray *runs_to_accept(History *history)
         g_ptr_array_extend(chosen, history->runs, NULL, NULL);
         return chosen;
     }
+    for (guint i = tracks->len; i-- > 0;)
+        if (is_overtaken(tracks, tracks->pdata[i]))
+            g_ptr_array_remove_index(tracks, i);
     for (guint i = 0; i < tracks->len; i++) {
         g_autoptr(GPtrArray) gated = last_words(history, tracks->pdata[i], was_gated);
         if (any_failed(gated))

@@ -25,6 +25,9 @@ CellSet *newest_cells(History *history, const Track *track);
 
 CellSet *cells_of_run(Run *run);
 
+/* Whether two sets of build options are the same but for absolute -I paths. */
+bool same_options(const char *a, const char *b);
+
 /* The counterpart of `cell`; one without a cell when there is none. */
 const RunCell *cell_set_find(const CellSet *set, const Cell *cell);
 

@@ -8,7 +8,7 @@
 
 const char *const change_names[] = {"regressed",    "lost", "unclear",   "improved",
                                     "incomparable", "new",  "unchanged", NULL};
-const char *const result_names[] = {"", "same", "varies", "unclear", "changed", NULL};
+const char *const result_names[] = {"", "same", "varies", "unclear", "lost", "changed", NULL};
 
 const char CHANGED_RESULT[] = "changed result: ";
 
@@ -29,11 +29,29 @@ bool same_probe(const RunCell *a, const RunCell *b)
     return a->cell && b->cell && g_str_equal(a->fingerprint, b->fingerprint);
 }
 
+static bool same_sizes(const GArray *a, const GArray *b)
+{
+    return a->len == b->len &&
+           (a->len == 0 || memcmp(a->data, b->data, a->len * sizeof(gint64)) == 0);
+}
+
 bool same_range(const Cell *a, const Cell *b)
 {
-    const guint count = a->global->len;
-    return count == b->global->len &&
-           (count == 0 || memcmp(a->global->data, b->global->data, count * sizeof(gint64)) == 0);
+    return same_sizes(a->global, b->global);
+}
+
+RunCell run_cell_outputs(const RunCell *side)
+{
+    return side->outputs_cell ? (RunCell){.run = side->outputs_run,
+                                          .probe = side->probe,
+                                          .cell = side->outputs_cell,
+                                          .fingerprint = side->fingerprint}
+                              : *side;
+}
+
+guint32 run_cell_seed(const RunCell *side)
+{
+    return (guint32)(side->cell->seed != UNKNOWN ? side->cell->seed : side->run->seed);
 }
 
 /* A kernel that runs wild ends in one or the other by chance. */
@@ -110,10 +128,10 @@ static const char *other_conditions(const RunCell *before, const RunCell *after)
         return NULL;
     if (!run_same_machine(before->run, after->run))
         return "the baseline is another machine's";
-    const bool same_size = before->run->device.compute_units == after->run->device.compute_units;
-    return same_range(before->cell, after->cell) && (same_size || after->cell->shape != SHAPE_FIXED)
+    /* A parallel launch has as many work-groups for each compute unit, however many there are. */
+    return same_sizes(before->cell->local, after->cell->local)
                ? NULL
-               : "the device or the launch has another size";
+               : "its work-groups have another size";
 }
 
 /* Some compilers count an array that left the registers as private memory, not as a spill. This
@@ -197,6 +215,28 @@ static Change compare_ratio(const Kernel *kernels, Role roles, const char *why, 
     return change;
 }
 
+/* Work that is hoisted out of the loop is in no trip's cost. Where that fared worse, it stands for
+ * the kernel. */
+static void consider_outside_loop(const RunCell *before, const RunCell *after, Role role,
+                                  Kernel *kernel, Comparison *comparison)
+{
+    Kernel outside = {.before = cost_outside_loop(before->run, before->cell, role),
+                      .after = cost_outside_loop(after->run, after->cell, role)};
+    const Cost *old = &outside.before, *now = &outside.after;
+    outside.factor = (Factor){.value = now->value / old->value,
+                              .proven_slowdown = (now->proven - now->step) / old->most,
+                              .most = (now->value - now->step) / old->most};
+    const double threshold = comparison->threshold;
+    if (comparison->kernels[role].unit != UNIT_TRIP || !(outside.factor.most > threshold) ||
+        judge_factor(outside.factor, threshold) >= judge_factor(kernel->factor, threshold))
+        return;
+    *kernel = outside;
+    comparison->kernels[role] =
+        (KernelChange){old->value, now->value, UNIT_LAUNCH, outside.factor.value};
+    comparison->looks_slower = true;
+    add_reason(comparison, "", "the time outside the loop grew, as a launch at one trip shows");
+}
+
 static Change compare_costs(const RunCell *before, const RunCell *after, double threshold,
                             Comparison *comparison)
 {
@@ -208,11 +248,17 @@ static Change compare_costs(const RunCell *before, const RunCell *after, double 
     for (Role role = 0; role < roles; role++)
         kernels[role] = read_kernel(before, after, role, comparison);
     const char *other = other_conditions(before, after);
-    if (other)
-        return compare_ratio(kernels, roles, other, threshold, comparison);
+    if (other) {
+        const Change change = compare_ratio(kernels, roles, other, threshold, comparison);
+        /* On one machine, a steady ratio does not show that nothing got slower. */
+        return run_same_machine(before->run, after->run) && change > CHANGE_UNCLEAR
+                   ? because(CHANGE_UNCLEAR, comparison, other)
+                   : change;
+    }
 
     Change change = CHANGE_UNCHANGED;
     for (Role role = 0; role < roles; role++) {
+        consider_outside_loop(before, after, role, &kernels[role], comparison);
         const Change own = judge_factor(kernels[role].factor, threshold);
         const Change spills =
             after->cell->evidence == EVIDENCE_CODE
@@ -233,7 +279,7 @@ static Change compare_failure(const RunCell *before, const RunCell *after, Compa
 {
     if (kind_of_failure(before->cell) == kind_of_failure(after->cell))
         return because(same_probe(before, after) ? CHANGE_UNCHANGED : CHANGE_INCOMPARABLE,
-                       comparison, "it failed in the baseline too");
+                       comparison, "it failed in the baseline too, so it is not timed");
     return because(CHANGE_REGRESSED, comparison, after->cell->note);
 }
 
@@ -308,8 +354,9 @@ Comparison compare_cells(const RunCell *before, const RunCell *after, ResultChan
     if (result == RESULT_CHANGED) {
         comparison.change = CHANGE_REGRESSED;
         text_take(&comparison.reason, g_strdup(""));
-    } else if (result == RESULT_UNCLEAR) {
-        comparison.change = MIN(comparison.change, CHANGE_UNCLEAR);
+    } else if (result >= RESULT_UNCLEAR) {
+        comparison.change =
+            MIN(comparison.change, result == RESULT_LOST ? CHANGE_LOST : CHANGE_UNCLEAR);
     }
     add_reason(&comparison, result == RESULT_CHANGED ? CHANGED_RESULT : "", result_words);
     return comparison;

@@ -23,6 +23,7 @@ typedef enum {
     RESULT_SAME,
     RESULT_VARIES, /* from launch to launch on one driver, so nobody is to blame */
     RESULT_UNCLEAR,
+    RESULT_LOST, /* the values that would tell are missing or damaged */
     RESULT_CHANGED,
 } ResultChange;
 
@@ -38,7 +39,16 @@ typedef struct {
     const ProbeInfo *probe;
     const Cell *cell;
     char *fingerprint;
+    /* Where a run of format 1 is the baseline: the first later one that kept outputs; or NULL. */
+    const Run *outputs_run;
+    const Cell *outputs_cell;
 } RunCell;
+
+/* The cell whose outputs stand for this one's. */
+RunCell run_cell_outputs(const RunCell *side);
+
+/* The seed of its inputs. */
+guint32 run_cell_seed(const RunCell *side);
 
 /* A kernel that someone would ship, before and after. NAN stands for no figure. */
 typedef struct {

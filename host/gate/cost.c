@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "stats/stats.h"
+
 const char *const cost_unit_names[] = {"ns/trip", "ns/launch", "instructions/trip", "bytes", NULL};
 
 /* Busy threads for each 100 cores. */
@@ -16,6 +18,8 @@ static const double BURST = 1.5;
 static const double HOST_JITTER = 5000, DEVICE_JITTER = 1000;
 /* A launch of fewer such steps is called short. */
 static const double SHORT_JITTERS = 20;
+/* A launch at one trip is mostly its start, so it must grow by this many. */
+static const double OUTSIDE_JITTERS = 4;
 /* Register allocation and the way a loop is closed move a count by this much. */
 static const double INCIDENTAL_INSTRUCTIONS = 1;
 
@@ -156,5 +160,21 @@ Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit)
     Cost cost =
         unit == UNIT_LAUNCH ? launch_cost(run, cell, launches) : trip_cost(cell, variant, launches);
     allow_for_noise(run, cell, variant, launches.best[0], &cost);
+    return cost;
+}
+
+Cost cost_outside_loop(const Run *run, const Cell *cell, Role role)
+{
+    const Measurement *variant = &cell->variants[role];
+    const guint count = variant->overhead->len;
+    if (count == 0 || cell->clock == CLOCK_HOST)
+        return no_cost(NULL);
+    g_autofree double *times = g_new(double, count);
+    for (guint i = 0; i < count; i++)
+        times[i] = MAX((double)g_array_index(variant->overhead, gint64, i), 1);
+    const double least = MAX(launches_of(variant).overhead, 1);
+    const double jitter = cell_shares_cores(run, cell) ? HOST_JITTER : DEVICE_JITTER;
+    Cost cost = {least, stats_median(times, count), least, least, OUTSIDE_JITTERS * jitter, NULL};
+    allow_for_noise(run, cell, variant, least, &cost);
     return cost;
 }

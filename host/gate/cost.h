@@ -27,4 +27,8 @@ bool cell_was_loaded(const Run *run, const Cell *cell);
 /* The unit in which the two cells' kernels compare. */
 CostUnit cost_unit_of(const Cell *a, const Cell *b, Role role);
 
+/* A launch at one trip, which holds all that the kernel does outside its loop. Its `most` is its
+ * median. NAN on the host's clock, where it is mostly the host's own wait. */
+Cost cost_outside_loop(const Run *run, const Cell *cell, Role role);
+
 Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit);

@@ -9,7 +9,8 @@
 Comparison diff_cell(const RunCell *before, const RunCell *after, double threshold)
 {
     g_autofree char *words = NULL;
-    const ResultChange result = outputs_compare(before, after, &words);
+    const RunCell kept = run_cell_outputs(before);
+    const ResultChange result = outputs_compare(&kept, after, &words);
     return compare_cells(before, after, result, words, threshold);
 }
 
@@ -21,14 +22,18 @@ static void clear_row(void *row)
 static void device_diff_free(void *data)
 {
     g_array_unref(((DeviceDiff *)data)->rows);
+    g_ptr_array_unref(((DeviceDiff *)data)->unasked_probes);
     g_free(data);
 }
 
+/* Whether anything was judged. A time that noise left unclear has still bounded the slowdown. */
 static bool compares(const DiffRow *row)
 {
     const Comparison *comparison = &row->comparison;
-    if (comparison->result != RESULT_NONE || comparison->change == CHANGE_REGRESSED)
+    if (comparison->change == CHANGE_REGRESSED || comparison->result == RESULT_LOST)
         return true;
+    if (comparison->result == RESULT_UNCLEAR)
+        return false;
     return same_probe(&row->before, &row->after) && comparison->change != CHANGE_INCOMPARABLE &&
            row->before.cell->status != STATUS_SKIPPED;
 }
@@ -157,11 +162,23 @@ static void sum_up(DeviceDiff *device)
     }
 }
 
+static void note_unasked(DeviceDiff *device, const RunCell *expected, const CellSet *after)
+{
+    device->unasked++;
+    char *name = expected->cell->probe;
+    bool named = g_ptr_array_find_with_equal_func(device->unasked_probes, name, g_str_equal, NULL);
+    for (guint i = 0; after && !named && i < after->list->len; i++)
+        named = g_str_equal(((const RunCell *)after->list->pdata[i])->cell->probe, name);
+    if (!named)
+        g_ptr_array_add(device->unasked_probes, name);
+}
+
 const DeviceDiff *diff_add_device(Diff *diff, const CellSet *before, const CellSet *after,
                                   Asked *asked, const void *data)
 {
     DeviceDiff *device = g_new(DeviceDiff, 1);
     *device = (DeviceDiff){.after = after && after->runs->len > 0 ? after->runs->pdata[0] : NULL,
+                           .unasked_probes = g_ptr_array_new(),
                            .rows = g_array_new(FALSE, FALSE, sizeof(DiffRow))};
     g_array_set_clear_func(device->rows, clear_row);
     for (guint i = 0; after && i < after->list->len; i++) {
@@ -176,7 +193,7 @@ const DeviceDiff *diff_add_device(Diff *diff, const CellSet *before, const CellS
         if (asked(expected, data))
             add_row(diff, device, expected, &(RunCell){0});
         else
-            device->unasked++;
+            note_unasked(device, expected, after);
     }
     if (device->rows->len == 0) {
         device_diff_free(device);

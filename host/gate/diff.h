@@ -16,11 +16,12 @@ typedef struct {
     const Run *after;  /* NULL for a lost device */
     GArray *rows;      /* DiffRow, worst first */
     guint counts[CHANGE_COUNT];
-    guint changed_results; /* among the regressed */
-    guint shared;          /* rows that both sides ran, and that compare */
-    guint unasked;         /* the baseline's cells that were not asked for, and have no row */
-    guint failures;        /* rows that fail unaccepted */
-    guint faults;          /* the newer run's driver faults that fail the gate */
+    guint changed_results;     /* among the regressed */
+    guint shared;              /* rows that both sides ran, and that compare */
+    guint unasked;             /* the baseline's cells that were not asked for, and have no row */
+    guint failures;            /* rows that fail unaccepted */
+    guint faults;              /* the newer run's driver faults that fail the gate */
+    GPtrArray *unasked_probes; /* char *, borrowed: the baseline's probes without any row */
 } DeviceDiff;
 
 typedef struct {

@@ -63,7 +63,7 @@ static GPtrArray *only_in(const History *from, const History *other)
 }
 
 /* The devices that the newer side has seen. Where it is a copy of the older side with `fresh` runs
- * added, a device that got none was not seen again. */
+ * added, only those count: a run compared with itself shows nothing. */
 static GPtrArray *present_tracks(const History *after, const GPtrArray *fresh)
 {
     g_autoptr(GHashTable) is_fresh = g_hash_table_new(NULL, NULL);
@@ -71,9 +71,11 @@ static GPtrArray *present_tracks(const History *after, const GPtrArray *fresh)
         g_hash_table_add(is_fresh, fresh->pdata[i]);
     GPtrArray *tracks = tracks_of(after->runs);
     for (guint i = tracks->len; i-- > 0;) {
-        const Run *newest = track_newest(tracks->pdata[i]);
-        if (history_marks_absence(newest) ||
-            (fresh->len > 0 && !g_hash_table_contains(is_fresh, newest)))
+        Track *track = tracks->pdata[i];
+        for (guint r = track->len; fresh->len > 0 && r-- > 0;)
+            if (!g_hash_table_contains(is_fresh, track->pdata[r]))
+                g_ptr_array_remove_index(track, r);
+        if (track->len == 0 || history_marks_absence(track_newest(track)))
             g_ptr_array_remove_index(tracks, i);
     }
     return tracks;

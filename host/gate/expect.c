@@ -34,8 +34,9 @@ char *expect_baseline(const CellSet *baseline, bool any, Run *run, Launch *launc
     const RunCell *chosen = NULL;
     g_autofree char *change = NULL;
     for (guint i = 0; i < found->list->len && !change; i++) {
-        const RunCell *after = found->list->pdata[i],
-                      *before = cell_set_find(baseline, after->cell);
+        const RunCell *after = found->list->pdata[i];
+        const RunCell kept = run_cell_outputs(cell_set_find(baseline, after->cell)),
+                      *before = &kept;
         g_autofree char *words = NULL;
         if (!outputs_are_alike(before, after) || hand_over(before, NULL) == 0)
             continue;
@@ -46,7 +47,7 @@ char *expect_baseline(const CellSet *baseline, bool any, Run *run, Launch *launc
     }
     if (!chosen)
         return NULL;
-    const RunCell *before = cell_set_find(baseline, chosen->cell);
+    const RunCell kept = run_cell_outputs(cell_set_find(baseline, chosen->cell)), *before = &kept;
     hand_over(before, launch);
     keep_one_timing(run, chosen->cell);
     return g_strdup_printf(

@@ -91,7 +91,7 @@ static bool is_planned(const RunCell *expected, const void *data)
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
         if (g_str_equal(job->probe->info->name, cell->probe) &&
-            g_str_equal(job->options, cell->options))
+            same_options(job->options, cell->options))
             return cell->evidence == EVIDENCE_TIMING
                        ? job->timed[cell->shape]
                        : job->code && cell->shape == plan_code_shape(job->probe);
@@ -195,24 +195,30 @@ const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle)
     return gate->baselines->pdata[index];
 }
 
-guint32 gate_seed(const Gatekeeper *gate, const DeviceHandle *handle, guint32 otherwise)
+static const RunCell *earlier_timing(const Gatekeeper *gate, const CellSet *baseline,
+                                     const Job *job, Shape shape)
 {
-    const GPtrArray *runs = gate_baseline(gate, handle)->runs;
-    return runs->len > 0 ? (guint32)((const Run *)runs->pdata[0])->seed : otherwise;
+    const char *name = job->probe->info->name;
+    g_autoptr(Cell) cell = cell_new(name, job->options, shape, EVIDENCE_TIMING);
+    const RunCell *earlier = cell_set_find(baseline, cell);
+    return g_strcmp0(earlier->fingerprint, g_hash_table_lookup(gate->prints, name)) ? NULL
+                                                                                    : earlier;
 }
 
-void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, GArray *jobs)
+void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, bool with_seeds, GArray *jobs)
 {
     const CellSet *baseline = gate_baseline(gate, handle);
     for (guint i = 0; i < jobs->len; i++) {
         Job *job = &g_array_index(jobs, Job, i);
-        const char *name = job->probe->info->name;
+        job->has_seed = false;
         for (Shape shape = 0; shape < SHAPE_COUNT; shape++) {
-            g_autoptr(Cell) cell = cell_new(name, job->options, shape, EVIDENCE_TIMING);
-            const RunCell *earlier = cell_set_find(baseline, cell);
-            const bool same =
-                !g_strcmp0(earlier->fingerprint, g_hash_table_lookup(gate->prints, name));
-            job->earlier[shape] = same ? earlier->cell : NULL;
+            const RunCell *earlier = earlier_timing(gate, baseline, job, shape);
+            job->earlier[shape] = earlier ? earlier->cell : NULL;
+            if (!earlier || !with_seeds || !job->timed[shape])
+                continue;
+            const RunCell outputs = run_cell_outputs(earlier);
+            job->has_seed = true;
+            job->seed = run_cell_seed(&outputs);
         }
     }
 }
@@ -241,6 +247,18 @@ static void add_lost_devices(Gatekeeper *gate, GPtrArray *runs)
     }
 }
 
+/* Without -d only the first GPU runs, which is easily forgotten. */
+static void name_devices_left_out(const Gatekeeper *gate)
+{
+    for (guint i = gate->chosen; !gate->request.devices[0] && i < gate->handles->len; i++) {
+        const Track *track = gate->matches->pdata[i];
+        g_autofree char *name = device_title(&((const Run *)gate->present->pdata[i])->device);
+        if (track && track_is_expected(track))
+            say("%s has a baseline, but was not gated; add --all-platforms, or name it with -d",
+                name);
+    }
+}
+
 const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed)
 {
     Diff *diff = gate->diff;
@@ -254,6 +272,7 @@ const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed)
         }
     }
     add_lost_devices(gate, runs);
+    name_devices_left_out(gate);
     return diff;
 }
 

@@ -33,11 +33,9 @@ bool gate_begin(Gatekeeper *gate, const GPtrArray *handles, const Inventory *inv
 /* What a chosen device is held to. */
 const CellSet *gate_baseline(const Gatekeeper *gate, const DeviceHandle *handle);
 
-/* The seed of that baseline, on which outputs compare; else `otherwise`. */
-guint32 gate_seed(const Gatekeeper *gate, const DeviceHandle *handle, guint32 otherwise);
-
-/* Points the jobs at that device's baseline, for the counts of trips that it was measured at. */
-void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, GArray *jobs);
+/* Points the jobs at that baseline, for the trips that it was measured at and the seeds of its
+ * inputs. */
+void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, bool with_seeds, GArray *jobs);
 
 /* Compares a complete run of `handle`. What seems to have changed is measured again. */
 void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run);

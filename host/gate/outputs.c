@@ -156,10 +156,11 @@ static ResultChange compare_samples(const Pair *pair, char **words)
             g_strdup_printf("%s differs, though not in the values that were kept", output->name));
     if (alike && !(pair->outputs[0]->whole && output->whole))
         return RESULT_SAME;
-    return saying(RESULT_UNCLEAR, words,
-                  g_strdup_printf("%s is not the same to the bit, and its values are missing from "
-                                  "the results folder's outputs/",
-                                  output->name));
+    return saying(
+        RESULT_LOST, words,
+        g_strdup_printf("%s is not the same to the bit, and its values in the results folder's "
+                        "outputs/ are missing or damaged",
+                        output->name));
 }
 
 static ResultChange compare_contents(Pair *pair, char **words)
@@ -203,6 +204,20 @@ static ResultChange compare_with_expected(const Pair *pair, char **words)
                   g_strdup("it fails its check as the baseline did, but with other values"));
 }
 
+/* The baseline's launches all agreed, and this driver's do not. */
+static ResultChange compare_unsteady(Pair *pair, char **words)
+{
+    const Output *old = pair->outputs[0], *now = pair->outputs[1];
+    g_autofree char *difference = NULL;
+    g_assert(now);
+    const bool differs = old && !g_str_equal(old->digest, now->digest) &&
+                         compare_contents(pair, &difference) == RESULT_CHANGED;
+    return saying(
+        differs ? RESULT_CHANGED : RESULT_UNCLEAR, words,
+        g_strdup_printf("%s varies from launch to launch, which it did not in the baseline%s%s",
+                        now->name, differs ? "; " : "", differs ? difference : ""));
+}
+
 /* At least one side has the buffer. The other left it as it was. */
 static ResultChange compare_pair(Pair *pair, char **words)
 {
@@ -215,10 +230,7 @@ static ResultChange compare_pair(Pair *pair, char **words)
             RESULT_VARIES, words,
             g_strdup_printf("%s varies from launch to launch, so it is not compared", old->name));
     if (either->varies)
-        return saying(
-            RESULT_UNCLEAR, words,
-            g_strdup_printf("%s varies from launch to launch, which the baseline did not see",
-                            either->name));
+        return compare_unsteady(pair, words);
     if (old && now)
         return g_str_equal(old->digest, now->digest) ? RESULT_SAME : compare_contents(pair, words);
     if (!either->effect)
@@ -289,12 +301,13 @@ static void compare_variant(const RunCell *before, const RunCell *after, Role ro
 static bool both_have_outputs(const RunCell *before, const RunCell *after)
 {
     return same_probe(before, after) && before->cell->output_trips != UNKNOWN &&
-           after->cell->output_trips != UNKNOWN && same_range(before->cell, after->cell);
+           after->cell->output_trips != UNKNOWN;
 }
 
 bool outputs_are_alike(const RunCell *before, const RunCell *after)
 {
-    return both_have_outputs(before, after) && before->run->seed == after->run->seed &&
+    return both_have_outputs(before, after) && same_range(before->cell, after->cell) &&
+           run_cell_seed(before) == run_cell_seed(after) &&
            before->cell->output_trips == after->cell->output_trips;
 }
 
@@ -302,7 +315,7 @@ bool outputs_are_alike(const RunCell *before, const RunCell *after)
 static ResultChange compare_checks(const RunCell *before, const RunCell *after, char **words)
 {
     if (!same_probe(before, after) || !g_str_equal(before->probe->hash, after->probe->hash) ||
-        before->run->seed != after->run->seed || before->cell->status != STATUS_OK ||
+        run_cell_seed(before) != run_cell_seed(after) || before->cell->status != STATUS_OK ||
         after->cell->status != STATUS_MISMATCH || before->cell->output_trips != UNKNOWN)
         return RESULT_NONE;
     return fails_its_check(after->cell, words);
@@ -313,13 +326,16 @@ ResultChange outputs_compare(const RunCell *before, const RunCell *after, char *
     *words = NULL;
     if (!both_have_outputs(before, after))
         return compare_checks(before, after, words);
+    if (!same_range(before->cell, after->cell))
+        return saying(RESULT_UNCLEAR, words,
+                      g_strdup("the outputs do not compare, as the launch has another size"));
     Finding finding = {RESULT_SAME, NULL, 0};
     const guint roles =
         after->cell->status == STATUS_MISMATCH ? cell_variant_count(after->cell) : 1;
     for (Role role = 0; role < roles && finding.result != RESULT_CHANGED; role++)
         compare_variant(before, after, role, &finding);
 
-    const bool same_seed = before->run->seed == after->run->seed;
+    const bool same_seed = run_cell_seed(before) == run_cell_seed(after);
     if (finding.result >= RESULT_UNCLEAR && !outputs_are_alike(before, after)) {
         g_free(finding.words);
         return saying(RESULT_UNCLEAR, words,

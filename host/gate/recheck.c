@@ -65,7 +65,7 @@ static bool is_suspect(const RunCell *before, const RunCell *after, const Compar
                comparison_slowdown(found) < BEYOND_NOISE * found->threshold;
     /* Any other doubt lies with the baseline. */
     return found->change == CHANGE_REGRESSED || found->looks_slower || found->untimeable ||
-           (found->result == RESULT_UNCLEAR && before->run->seed == after->run->seed);
+           (found->result == RESULT_UNCLEAR && outputs_are_alike(before, after));
 }
 
 static void narrow(Suspects *suspects, guint rechecks)
@@ -112,8 +112,10 @@ static void take_cells(const Suspects *suspects, const Run *again)
             add_fault(run, fault);
         }
         const RunCell *earlier = cell_set_find(firsts, first);
-        outputs_note_variation(earlier,
-                               &(RunCell){run, earlier->probe, later, earlier->fingerprint});
+        outputs_note_variation(earlier, &(RunCell){.run = run,
+                                                   .probe = earlier->probe,
+                                                   .cell = later,
+                                                   .fingerprint = earlier->fingerprint});
         *place = later;
         again->cells->pdata[i] = first;
     }

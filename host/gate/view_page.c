@@ -230,10 +230,23 @@ static void introduce(Page *page, const Diff *diff, const DeviceDiff *device)
         page_paragraph(page, TONE_BAD, "%s", (const char *)device->after->faults->pdata[i]);
 }
 
+/* A file that was deleted from a folder looks the same as one that was left out on purpose. */
+static void add_unasked(Page *page, const GPtrArray *probes)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < MIN(probes->len, ROUTINE_ROWS); i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", (const char *)probes->pdata[i]);
+    if (probes->len > ROUTINE_ROWS)
+        g_string_append_printf(names, " and %u more", probes->len - ROUTINE_ROWS);
+    if (probes->len > 0)
+        page_paragraph(page, TONE_MIXED, "In the baseline, but not run: %s.", names->str);
+}
+
 static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, bool all_rows)
 {
     introduce(page, diff, device);
     const guint shown = add_tables(page, device, all_rows);
+    add_unasked(page, device->unasked_probes);
     g_autoptr(GString) counts = g_string_new(NULL);
     add_counts(counts, device->counts, device->changed_results, CHANGE_UNCHANGED);
     add_count(counts, device->unasked, "not asked for");
@@ -263,7 +276,7 @@ static void add_conclusion(Page *page, const Diff *diff)
 
     if (diff_fails(diff))
         page_paragraph(page, TONE_BAD, "Failed: %s.", text->str);
-    else if (counts[CHANGE_UNCLEAR] > 0)
+    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] > 0)
         page_paragraph(page, TONE_MIXED, "Passed, but not every cell could be judged: %s.",
                        text->str);
     else

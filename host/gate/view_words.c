@@ -4,7 +4,7 @@
 #include "report/text.h"
 
 const char DIFF_NOTHING_IN_COMMON[] =
-    "nothing in common: no probe of the same source on the same device can be compared";
+    "nothing in common: no cell could be compared with a baseline and judged";
 
 char *diff_row_name(const DiffRow *row)
 {

@@ -250,12 +250,22 @@ static bool write_compressed(FILE *file, const void *data)
     return data_compress(bytes->block, bytes->size, file);
 }
 
+static bool is_intact(const char *path, const char *digest, size_t size)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(Block) block = block_new(size);
+    g_autofree char *found =
+        data_read(path, NULL, block, size, NULL) ? data_block_digest(block, size) : NULL;
+    return g_strcmp0(found, digest) == 0;
+}
+
 bool data_store(const char *folder, const char *digest, const Block *block, size_t size,
                 GError **error)
 {
     g_autofree char *path = data_stored_path(folder, digest);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fail(error, ERROR_INPUT, "cannot write %s: %s", folder, g_strerror(errno));
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+    return is_intact(path, digest, size) ||
            write_atomically_with(path, write_compressed, &(Bytes){block, size}, error);
 }

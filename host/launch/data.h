@@ -26,6 +26,6 @@ char *data_block_digest(const Block *block, size_t size);
 /* Where a folder keeps the bytes with this digest; NULL when that is no digest. */
 char *data_stored_path(const char *folder, const char *digest);
 
-/* Writes those bytes there, compressed, unless they are there already. */
+/* Writes those bytes there, compressed, unless they are there already and undamaged. */
 bool data_store(const char *folder, const char *digest, const Block *block, size_t size,
                 GError **error);

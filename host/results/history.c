@@ -31,7 +31,8 @@ static char *scope_of(const Run *run)
     for (guint i = 0; i < run->cells->len; i++) {
         const Cell *cell = run->cells->pdata[i];
         g_autofree char *key = cell_key(cell);
-        g_string_append_printf(text, "%s %d\n", key, cell->status);
+        g_string_append_printf(text, "%s %d %d\n", key, cell->status,
+                               cell->output_trips != UNKNOWN);
     }
     return digest_of(text);
 }

@@ -98,6 +98,7 @@ static const Field cell_fields[] = {
     {FIELD(Cell, tick, INTEGER)},
     {FIELD(Cell, serial, FLAG)},
     {FIELD(Cell, load, INTEGER)},
+    {FIELD(Cell, seed, INTEGER), .fallback = UNKNOWN},
     {FIELD(Cell, output_trips, INTEGER), .fallback = UNKNOWN},
     {FIELD(Cell, global, INTEGERS)},
     {FIELD(Cell, local, INTEGERS)},

@@ -101,9 +101,10 @@ typedef struct {
     char *doubt; /* why this evidence cannot carry a verdict, or NULL */
 
     Clock clock;
-    gint64 tick;            /* the clock's step in nanoseconds */
-    bool serial;            /* its work-items ran one after another on a core */
-    gint64 load;            /* other programs' busy threads for each 100 cores, during its passes */
+    gint64 tick; /* the clock's step in nanoseconds */
+    bool serial; /* its work-items ran one after another on a core */
+    gint64 load; /* other programs' busy threads for each 100 cores, during its passes */
+    gint64 seed; /* of its inputs, where that is its baseline's and not its run's; else UNKNOWN */
     gint64 output_trips;    /* at which its outputs were kept; UNKNOWN when none were */
     GArray *global, *local; /* gint64, one for each dimension; local may be empty */
     char *isa;              /* code evidence: what was read, such as "sass"; or NULL */

@@ -14,6 +14,8 @@ typedef struct {
     bool every_kernel;                /* of its file is read; see census.h */
     const Cell *earlier[SHAPE_COUNT]; /* a baseline's timings, whose trips are kept to; or NULL */
     bool tests_rounding; /* finds how far its outputs move with its inputs, though that is slow */
+    bool has_seed;       /* of its own, in place of the run's */
+    guint32 seed;
 } Job;
 
 typedef struct {

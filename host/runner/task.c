@@ -140,10 +140,11 @@ json_t *task_request(const Task *task, Step step, const PoolSettings *settings, 
     json_t *request = step.kind == STEP_PASS   ? pass_request(cell)
                       : step.kind == STEP_KEEP ? keep_request(task, step.shape, settings)
                                                : json_pack("{s:o}", "trips", timed_trips(earlier));
-    json_object_update_new(request, json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do",
-                                              step_names[step.kind], "job", task->number, "shape",
-                                              step.shape, "seed", (json_int_t)settings->seed,
-                                              "only", settings->check_only, "seconds", seconds));
+    json_object_update_new(
+        request, json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do", step_names[step.kind], "job",
+                           task->number, "shape", step.shape, "seed",
+                           (json_int_t)(task->job.has_seed ? task->job.seed : settings->seed),
+                           "only", settings->check_only, "seconds", seconds));
     return request;
 }
 
@@ -159,6 +160,8 @@ static Cell *add_cell(Task *task, Shape shape, Evidence evidence, Cell *cell, Ru
     *(evidence == EVIDENCE_CODE ? &task->job.code : &task->job.timed[shape]) = false;
     if (evidence == EVIDENCE_TIMING)
         task->cells[shape] = cell;
+    if (task->job.has_seed && task->job.seed != run->seed)
+        cell->seed = task->job.seed;
     g_ptr_array_add(run->cells, cell);
     return cell;
 }

@@ -190,6 +190,87 @@ START_TEST(a_fresh_machine_is_held_to_ratios_by_a_like_one)
 }
 END_TEST
 
+static void move_to_machine(const char *driver, const char *id)
+{
+    g_autoptr(Run) run = stored_run(driver);
+    text_take(&run->host.id, g_strdup(id));
+    save(run);
+}
+
+START_TEST(an_ordinary_run_does_not_move_a_fresh_machines_baseline)
+{
+    begin();
+    move_to_machine("1", "another");
+    script_driver("acme", "device driver=2\noutput value=2\n");
+    expect(0, "", RUN);
+    expect(1, "Driver 1 -> 2", GATE);
+}
+END_TEST
+
+START_TEST(a_failure_that_a_like_machine_has_since_passed_is_not_accepted)
+{
+    begin();
+    move_to_machine("1", "first");
+    script_driver("acme", "device driver=2\noutput value=2\n");
+    expect(1, "changed result", GATE);
+    move_to_machine("2", "retired");
+    update("3", 1);
+    expect(0, "Passed", GATE);
+    g_autoptr(Outcome) outcome = CLPROBE("accept");
+    assert_holds(outcome->out, "driver 3");
+    assert_lacks(outcome->out, "driver 2");
+}
+END_TEST
+
+START_TEST(an_accepted_failure_lasts_only_until_it_is_mended)
+{
+    begin();
+    script_driver("acme", "device driver=2\ncrash at=build source=a.cl\n");
+    expect(1, "crashed", GATE);
+    expect(0, "accepted", "accept");
+    expect(0, "Passed", GATE);
+    update("3", 1);
+    expect(0, "no longer fails", GATE);
+    update("4", 100);
+    expect(1, "100x", GATE);
+}
+END_TEST
+
+START_TEST(the_first_run_with_outputs_supplies_them_to_a_baseline_of_format_1)
+{
+    begin();
+    make_format_1("1", GATE_NONE);
+    update("2", 1);
+    expect(0, "Passed", GATE);
+    script_driver("acme", "device driver=3\noutput value=-1000\n");
+    expect(1, "2 changed results", GATE);
+}
+END_TEST
+
+START_TEST(each_cell_gets_its_own_baselines_seed)
+{
+    set_scene("device\n");
+    expect(0, "", "--results=results", "--shape=single", "--seed=3", "a.cl");
+    expect(0, "", "--results=results", "--shape=single", "--seed=4", "c.cl");
+    script_driver("acme", "device driver=2\noutput value=2\n");
+    expect(1, "2 changed results", GATE);
+    expect(1, "nothing in common", GATE, "--seed=5");
+}
+END_TEST
+
+START_TEST(a_workspace_may_move)
+{
+    set_scene("device\n");
+    g_autofree char *first = g_canonicalize_filename("one", NULL),
+                    *second = g_canonicalize_filename("two", NULL);
+    write_file("one/h.h", "");
+    write_file("two/h.h", "");
+    expect(0, "", RUN, "-I", first);
+    update("2", 3);
+    expect(1, "1 regressed, 1 unchanged", GATE, "-I", second);
+}
+END_TEST
+
 START_TEST(a_long_history_is_not_read)
 {
     begin();
@@ -221,5 +302,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_run_from_the_future_neither_yields_nor_blocks, 0, 2);
     tcase_add_test(tests, a_folder_that_the_release_gated_is_held_to_its_last_accepted_run);
     tcase_add_test(tests, a_fresh_machine_is_held_to_ratios_by_a_like_one);
+    tcase_add_test(tests, an_ordinary_run_does_not_move_a_fresh_machines_baseline);
+    tcase_add_test(tests, a_failure_that_a_like_machine_has_since_passed_is_not_accepted);
+    tcase_add_test(tests, an_accepted_failure_lasts_only_until_it_is_mended);
+    tcase_add_test(tests, the_first_run_with_outputs_supplies_them_to_a_baseline_of_format_1);
+    tcase_add_test(tests, each_cell_gets_its_own_baselines_seed);
+    tcase_add_test(tests, a_workspace_may_move);
     tcase_add_loop_test(tests, a_long_history_is_not_read, 0, 2);
 }

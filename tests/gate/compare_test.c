@@ -137,7 +137,7 @@ static RunCell cell_for(const Side *side, Run *run)
     const double costs[] = {side->plain, side->hand, side->control};
     for (Role role = 0; role < ROLE_COUNT && costs[role] > 0; role++)
         fill_variant(side, costs[role], &cell->variants[role]);
-    return (RunCell){run, NULL, cell, side->edited ? edited : original};
+    return (RunCell){.run = run, .cell = cell, .fingerprint = side->edited ? edited : original};
 }
 
 START_TEST(a_cell_is_judged_by_the_rules)

@@ -16,6 +16,8 @@ static const struct {
 } updates[] = {
     {"", "", "unchanged unchanged", 0},
     {"", "cost noise=0.02 factor=1.05", "unchanged unchanged", 0},
+    {"", "cost source=a.cl launch=3000000", "regressed regressed", 1},
+    {"", "cost source=a.cl launch=4000", "unchanged unchanged", 0},
     {"", "cost source=a.cl factor=1.15", "regressed regressed", 1},
     {"", "cost kernel=hand source=a.cl trip=115", "regressed regressed", 1},
     {"", "cost kernel=control source=a.cl trip=5000", "unchanged unchanged", 0},
@@ -183,6 +185,36 @@ START_TEST(a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device)
 }
 END_TEST
 
+START_TEST(a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe)
+{
+    set_scene("device\n");
+    STORE("results");
+    assert_shell("cp -r results before", "");
+    expect(0, "", "--results=results", "a.cl");
+    expect(1, "2 lost", "diff", "before", "results");
+}
+END_TEST
+
+START_TEST(what_was_not_gated_is_named)
+{
+    set_scene("device name=Card\ndevice name=Other\n");
+    STORE("results");
+    g_autoptr(Outcome) outcome = CLPROBE("--baseline=results", "a.cl");
+    assert_holds(outcome->out, "not run: c.");
+    assert_holds(outcome->err, "Other has a baseline, but was not gated");
+}
+END_TEST
+
+START_TEST(another_count_of_compute_units_hides_no_slowdown)
+{
+    set_scene("device units=2\n");
+    STORE("results");
+    script_driver("acme", "device units=4 driver=2\ncost source=a.cl factor=50\n");
+    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--shape=parallel", "--format=csv");
+    assert_columns(outcome, "probe change result", "a,regressed,unclear c,unclear,unclear");
+}
+END_TEST
+
 START_TEST(a_damaged_baseline_passes_nothing)
 {
     set_scene("device name=Card\ndevice name=Other\n");
@@ -262,6 +294,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device);
+    tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe);
+    tcase_add_test(tests, what_was_not_gated_is_named);
+    tcase_add_test(tests, another_count_of_compute_units_hides_no_slowdown);
     tcase_add_test(tests, a_damaged_baseline_passes_nothing);
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);
     tcase_add_test(tests, a_fault_can_be_accepted_though_its_words_differ_each_time);

@@ -1,6 +1,4 @@
 /* Changed results. On PoCL, POCL_EXTRA_BUILD_FLAGS plays the update that changes them. */
-#include <glib/gstdio.h>
-
 #include "support/cli.h"
 #include "support/scripted.h"
 #include "support/suite.h"
@@ -158,11 +156,17 @@ START_TEST(equal_outputs_are_stored_once_and_their_loss_is_no_pass)
     ck_assert(first->len > 0 && later->len == first->len);
 
     for (guint i = 0; i < later->len; i++)
-        g_unlink(later->pdata[i]);
+        write_file(later->pdata[i], "damaged");
     script_driver("acme", "device\noutput value=1.000001\n");
-    expect(0, "2 unclear", GATE, "a.cl");
+    expect(1, "2 lost", GATE, "a.cl");
     script_driver("acme", "device\noutput value=2\n");
     expect(1, "2 changed results", GATE, "a.cl");
+
+    /* The same values mend their file. */
+    script_driver("acme", "device\n");
+    expect(0, "Passed", GATE, "a.cl");
+    script_driver("acme", "device\noutput value=1.000001\n");
+    expect(0, "2 unchanged", GATE, "a.cl");
 }
 END_TEST
 
@@ -201,13 +205,13 @@ static const struct {
 } variations[] = {
     {"output drift=1", "output drift=1 value=7", "unchanged,varies"},
     {"output drift=1", "", "unchanged,varies"},
-    {"", "output drift=1", "unclear,unclear"},
+    {"", "output drift=1", "regressed,changed"},
     /* Steady within each process. */
-    {"", "mark at=close name=later\noutput value=2\noutput marked=later value=3",
+    {"", "mark at=close name=later\noutput value=2\noutput marked=later value=1",
      "unclear,unclear"},
 };
 
-START_TEST(outputs_that_vary_are_said_to_and_blame_nobody)
+START_TEST(outputs_that_always_varied_blame_nobody)
 {
     set_scene("device\n%s\n", variations[_i].before);
     write_file(
@@ -217,7 +221,7 @@ START_TEST(outputs_that_vary_are_said_to_and_blame_nobody)
     g_autofree char *script = g_strconcat("device driver=2\n", variations[_i].after, NULL);
     script_driver("acme", script);
     g_autoptr(Outcome) outcome = CLPROBE(GATE, "--shape=single", "--format=csv", "one.cl");
-    assert_status(outcome, 0);
+    assert_status(outcome, !*variations[_i].before);
     assert_columns(outcome, "change result", variations[_i].columns);
     assert_holds(outcome->out, "out varies from launch to launch");
 }
@@ -232,6 +236,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, equal_outputs_are_stored_once_and_their_loss_is_no_pass);
     tcase_add_test(tests, values_that_the_probe_expects_are_not_copied_into_the_results);
     tcase_add_test(tests, the_catalogue_keeps_only_samples);
-    tcase_add_loop_test(tests, outputs_that_vary_are_said_to_and_blame_nobody, 0,
+    tcase_add_loop_test(tests, outputs_that_always_varied_blame_nobody, 0,
                         (int)G_N_ELEMENTS(variations));
 }
