@@ -4,7 +4,7 @@ advice:  After a loop with barriers, work a condition out again; do not carry it
 global:  64
 local:   64
 arg: in    float[4096]  random 0.5 1.5
-arg: out   float[items] values 0
+arg: out   float[items] output
 arg: trips uint         trips
 !*/
 /* A tile is blurred once a trip, and a margin of one to four cells is left out. Only the cells that
