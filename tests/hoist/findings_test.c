@@ -95,6 +95,12 @@ static const Case cases[] = {
      "",
      "return f_given_exp_s(s, d, f_exp_s(s));"},
 
+    {.before = "/* Licence. */\n/* Scales. */\nfloat f(float s, float d) { return d / exp(s); }",
+     LOOP "acc += f(x, i);",
+     "helper,untimed",
+     "",
+     "/* Licence. */\nfloat f_exp_s(float s)"},
+
     /* Macros. */
     {.before = "#define T(v) sin(v)\n#define S(s, t) ((s) * 0.5f + (t))",
      LOOP "acc = S(acc, T(x));",

@@ -69,11 +69,13 @@ const char *layout_copy(Unit *unit, const File *file, unsigned start, unsigned e
     return unit_keep(unit, g_string_free(out, FALSE));
 }
 
-/* Steps back over the comments that stand on the lines just above. */
+/* Steps back over the comments that stand on the lines just above, but not over a file's first,
+ * which is its licence or its probe header. */
 static int with_comments_above(const File *file, int at)
 {
-    while (at > 0 && starts_line(file, at) && file->tokens[at - 1].kind == TOKEN_COMMENT &&
-           file->tokens[at - 1].directive < 0 && starts_line(file, at - 1) &&
+    while (at > 1 && starts_line(file, at) && !g_str_has_prefix(file->tokens[at - 1].text, "/*!") &&
+           file->tokens[at - 1].kind == TOKEN_COMMENT && file->tokens[at - 1].directive < 0 &&
+           starts_line(file, at - 1) &&
            line_start(file, file->tokens[at - 1].end) ==
                line_start(file, line_start(file, file->tokens[at].start) - 1))
         at--;
