@@ -8,16 +8,16 @@
 #include "os/private_files.h"
 
 struct Contents {
-    const Session *session;
+    const Recording *recording;
     GHashTable *paths; /* by digest */
     guint64 size;
 };
 
-Contents *contents_new(const Session *session)
+Contents *contents_new(const Recording *recording)
 {
     Contents *contents = g_new(Contents, 1);
     *contents =
-        (Contents){session, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), 0};
+        (Contents){recording, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), 0};
     return contents;
 }
 
@@ -50,8 +50,8 @@ const char *contents_store(Contents *contents, const RegionRecord *region, Momen
     const char *known = g_hash_table_lookup(contents->paths, digest);
     if (known)
         return known;
-    const char *folder = contents->session->folder;
-    g_autofree char *raw = g_build_filename(contents->session->spool, digest, NULL);
+    const char *folder = contents->recording->folder;
+    g_autofree char *raw = g_build_filename(contents->recording->spool, digest, NULL);
     g_autofree char *name = g_strdup_printf("data/%s.zst", digest);
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (write_compressed(raw, region->size, path)) {

@@ -1,11 +1,11 @@
 /* Moves buffers' bytes from the spool into the capture's data folder, once for each content. */
 #pragma once
 
-#include "capture/session.h"
+#include "capture/recording.h"
 
 typedef struct Contents Contents;
 
-Contents *contents_new(const Session *session);
+Contents *contents_new(const Recording *recording);
 void contents_free(Contents *contents);
 
 /* The file's path within the capture. */

@@ -1,7 +1,7 @@
 /* Reads the ledger into a list of what the capture is to hold, in the order of launching. */
 #pragma once
 
-#include "capture/session.h"
+#include "capture/recording.h"
 
 typedef struct {
     const KernelRecord *kernel;

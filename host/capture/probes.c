@@ -9,7 +9,7 @@
 #include "probe/catalogue.h"
 
 struct ProbeWriter {
-    const Session *session;
+    const Recording *recording;
     Contents *contents;
     GHashTable *programs; /* by the place of their files in the ledger */
     GHashTable *sources;  /* see program_write() */
@@ -19,12 +19,12 @@ struct ProbeWriter {
     guint prepared; /* launches */
 };
 
-ProbeWriter *probe_writer_new(const Session *session)
+ProbeWriter *probe_writer_new(const Recording *recording)
 {
     ProbeWriter *writer = g_new(ProbeWriter, 1);
     *writer = (ProbeWriter){
-        session,
-        contents_new(session),
+        recording,
+        contents_new(recording),
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)captured_program_free),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -90,8 +90,8 @@ static CapturedProgram *program_of(ProbeWriter *writer, const KernelRecord *kern
     if (program)
         return program;
     g_autofree char *name =
-        entries_file_name(ledger_text(writer->session->ledger, kernel->name), "", writer->names);
-    program = program_write(writer->session, files, name, writer->sources, error);
+        entries_file_name(ledger_text(writer->recording->ledger, kernel->name), "", writer->names);
+    program = program_write(writer->recording, files, name, writer->sources, error);
     if (program)
         g_hash_table_insert(writer->programs, GUINT_TO_POINTER(files.at), program);
     return program;
@@ -99,7 +99,7 @@ static CapturedProgram *program_of(ProbeWriter *writer, const KernelRecord *kern
 
 void probes_prepare(ProbeWriter *writer)
 {
-    const Ledger *ledger = writer->session->ledger;
+    const Ledger *ledger = writer->recording->ledger;
     const guint known = g_hash_table_size(writer->programs);
     while (writer->prepared < MIN(ledger->launch_count, LEDGER_LAUNCHES) &&
            g_hash_table_size(writer->programs) == known) {
@@ -117,7 +117,7 @@ void probes_prepare(ProbeWriter *writer)
 
 static char *replay_text(ProbeWriter *writer, CaptureEntry *entry, GError **error)
 {
-    const Ledger *ledger = writer->session->ledger;
+    const Ledger *ledger = writer->recording->ledger;
     const LaunchRecord *launch = entry->launch;
     CapturedProgram *program = program_of(writer, entry->kernel, error);
     if (!program)
@@ -160,7 +160,7 @@ static bool check_loads(ProbeWriter *writer, const char *name, const char *path,
 
 static void write_probe(ProbeWriter *writer, CaptureEntry *entry)
 {
-    g_autofree char *path = g_strconcat(writer->session->folder, "/", entry->name, ".cl", NULL);
+    g_autofree char *path = g_strconcat(writer->recording->folder, "/", entry->name, ".cl", NULL);
     g_autoptr(GError) problem = NULL;
     g_autofree char *text = entry->missing ? NULL : replay_text(writer, entry, &problem);
     if (text && check_loads(writer, entry->name, path, text, &problem) &&
@@ -170,7 +170,7 @@ static void write_probe(ProbeWriter *writer, CaptureEntry *entry)
     }
     if (problem)
         entry->missing = g_strdup(problem->message);
-    g_autoptr(GString) header = begin_header(writer->session->ledger, entry);
+    g_autoptr(GString) header = begin_header(writer->recording->ledger, entry);
     g_autofree char *reason = g_strconcat("not captured: ", entry->missing, NULL);
     append_text(header, "skip", reason);
     g_string_append(header, "!*/\n");
@@ -185,7 +185,8 @@ static void remove_unused_sources(const ProbeWriter *writer)
     for (g_hash_table_iter_init(&each, writer->sources);
          g_hash_table_iter_next(&each, NULL, &path);) {
         g_auto(GStrv) parts = g_strsplit(path, "/", 3);
-        g_autofree char *own = g_build_filename(writer->session->folder, parts[0], parts[1], NULL);
+        g_autofree char *own =
+            g_build_filename(writer->recording->folder, parts[0], parts[1], NULL);
         if (!g_hash_table_contains(writer->used, path))
             os_remove_tree(own);
     }

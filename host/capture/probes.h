@@ -5,7 +5,7 @@
 
 typedef struct ProbeWriter ProbeWriter;
 
-ProbeWriter *probe_writer_new(const Session *session);
+ProbeWriter *probe_writer_new(const Recording *recording);
 void probe_writer_free(ProbeWriter *writer);
 
 /* While the application runs: writes one more source and reads its types, to save time later. */

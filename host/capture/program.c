@@ -159,10 +159,10 @@ static char *identity_of(const FileRecord *files, size_t count, bool linked)
     return g_string_free(identity, FALSE);
 }
 
-CapturedProgram *program_write(const Session *session, Span records, const char *name,
+CapturedProgram *program_write(const Recording *recording, Span records, const char *name,
                                GHashTable *written, GError **error)
 {
-    const Ledger *ledger = session->ledger;
+    const Ledger *ledger = recording->ledger;
     size_t count = 0;
     const FileRecord *files = ledger_bytes(ledger, records, sizeof *files, &count);
     g_autoptr(CapturedProgram) program = g_new0(CapturedProgram, 1);
@@ -178,7 +178,7 @@ CapturedProgram *program_write(const Session *session, Span records, const char 
     g_autofree char *identity = identity_of(files, count, linked);
     program->path = g_strdup(g_hash_table_lookup(written, identity));
     if (!program->path) {
-        g_autofree char *folder = g_build_filename(session->folder, "sources", name, NULL);
+        g_autofree char *folder = g_build_filename(recording->folder, "sources", name, NULL);
         g_autofree char *file = linked ? write_linked(ledger, files, count, folder, options, error)
                                        : write_unit(ledger, files, count, 0, folder, error);
         if (!file) {
@@ -190,7 +190,7 @@ CapturedProgram *program_write(const Session *session, Span records, const char 
     }
     g_ptr_array_add(options, NULL);
     program->options = g_strjoinv(" ", (GStrv)options->pdata);
-    program->whole_path = g_build_filename(session->folder, program->path, NULL);
+    program->whole_path = g_build_filename(recording->folder, program->path, NULL);
     return g_steal_pointer(&program);
 }
 

@@ -2,7 +2,7 @@
  * every #include finds its file without any -I. */
 #pragma once
 
-#include "capture/session.h"
+#include "capture/recording.h"
 #include "source/kernels.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 
 /* `name` is its folder's, below sources/. `written` is a table of strings, empty at first, through
  * which programs that differ only in their options share their files. */
-CapturedProgram *program_write(const Session *session, Span records, const char *name,
+CapturedProgram *program_write(const Recording *recording, Span records, const char *name,
                                GHashTable *written, GError **error);
 void captured_program_free(CapturedProgram *program);
 

@@ -24,7 +24,7 @@ static void say_why_nothing(const Ledger *ledger, guint64 launches)
 }
 
 /* Standard output is the application's, so all of this goes to standard error. */
-static void summarise(const Session *session, const GPtrArray *entries, guint64 launches,
+static void summarise(const Recording *recording, const GPtrArray *entries, guint64 launches,
                       guint64 size)
 {
     guint captured = 0;
@@ -40,22 +40,22 @@ static void summarise(const Session *session, const GPtrArray *entries, guint64 
             say("%s may lack a header: the file of `#include %s` was not found", entry->name,
                 entry->lost_header);
     }
-    if (session->ledger->launch_count > LEDGER_LAUNCHES)
+    if (recording->ledger->launch_count > LEDGER_LAUNCHES)
         say("only the first %d of the chosen launches were kept", LEDGER_LAUNCHES);
-    const guint64 unrecorded = session->ledger->unrecorded;
+    const guint64 unrecorded = recording->ledger->unrecorded;
     if (unrecorded)
         say("%" G_GUINT64_FORMAT
             " launches were not captured: there are too many different kernels",
             unrecorded);
-    if (shared_memory_others(session->ledger_id) > 0)
+    if (shared_memory_others(recording->ledger_id) > 0)
         say("a process of the application is still running; its later launches are not captured");
     if (entries->len == 0) {
-        say_why_nothing(session->ledger, launches);
+        say_why_nothing(recording->ledger, launches);
         return;
     }
     g_autofree char *data = g_format_size(size);
     say("captured %u of %" G_GUINT64_FORMAT " launch%s into %s, with %s of data", captured,
-        launches, plural(launches, "es"), session->folder, data);
+        launches, plural(launches, "es"), recording->folder, data);
     say("the folder holds the application's source and data, so it is private: only you can read "
         "it");
 }
@@ -73,20 +73,20 @@ static bool capture(const Options *options, Ending *ending, GError **error)
         return fail(error, ERROR_INPUT, "usage: clprobe capture -o DIR -- COMMAND...");
     if (!choice_read(options->kernels, options->launches, options->max_size, settings, error))
         return false;
-    g_autoptr(Session) session = session_new(options->output, settings, error);
-    if (!session)
+    g_autoptr(Recording) recording = recording_new(options->output, settings, error);
+    if (!recording)
         return false;
-    g_auto(GStrv) environment = session_environment(session);
-    g_autoptr(ProbeWriter) writer = probe_writer_new(session);
+    g_auto(GStrv) environment = recording_environment(recording);
+    g_autoptr(ProbeWriter) writer = probe_writer_new(recording);
     g_autoptr(GError) problem = NULL;
     if (!application_run(options->operands, environment, prepare, writer, ending, &problem)) {
         say("%s", problem->message);
         return true;
     }
-    session->ledger->closed = true;
+    recording->ledger->closed = true;
     guint64 launches = 0;
-    g_autoptr(GPtrArray) entries = entries_read(session->ledger, &launches);
-    summarise(session, entries, launches, probes_write(writer, entries));
+    g_autoptr(GPtrArray) entries = entries_read(recording->ledger, &launches);
+    summarise(recording, entries, launches, probes_write(writer, entries));
     return true;
 }
 

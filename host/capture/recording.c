@@ -1,4 +1,4 @@
-#include "capture/session.h"
+#include "capture/recording.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -35,50 +35,51 @@ static char *find_libraries(GError **error)
     return NULL;
 }
 
-static bool make_spool(Session *session, GError **error)
+static bool make_spool(Recording *recording, GError **error)
 {
-    g_autofree char *folder = file_destination(session->folder);
+    g_autofree char *folder = file_destination(recording->folder);
     g_autofree char *spool = g_build_filename(folder, ".unfinished", NULL);
-    LedgerSettings *settings = &session->ledger->settings;
+    LedgerSettings *settings = &recording->ledger->settings;
     if (g_strlcpy(settings->spool, spool, sizeof settings->spool) >= sizeof settings->spool)
-        return fail(error, ERROR_INPUT, "the path of %s is too long", session->folder);
+        return fail(error, ERROR_INPUT, "the path of %s is too long", recording->folder);
     /* On a full disk the application still runs, and each of its kernels is named as missing. */
     if (g_mkdir(spool, 0700) != 0 && errno != ENOSPC && errno != EDQUOT)
-        return fail(error, ERROR_INPUT, "cannot write into %s: %s", session->folder,
+        return fail(error, ERROR_INPUT, "cannot write into %s: %s", recording->folder,
                     errno == EEXIST ? "another capture is using it" : g_strerror(errno));
-    session->spool = g_steal_pointer(&spool);
+    recording->spool = g_steal_pointer(&spool);
     return true;
 }
 
-Session *session_new(const char *folder, const LedgerSettings *settings, GError **error)
+Recording *recording_new(const char *folder, const LedgerSettings *settings, GError **error)
 {
-    g_autoptr(Session) session = g_new0(Session, 1);
-    session->folder = g_strdup(folder);
-    session->libraries = find_libraries(error);
-    if (session->libraries)
-        session->ledger = shared_memory_new(sizeof(Ledger), &session->ledger_id, error);
-    if (!session->ledger)
+    g_autoptr(Recording) recording = g_new0(Recording, 1);
+    recording->folder = g_strdup(folder);
+    recording->libraries = find_libraries(error);
+    if (recording->libraries)
+        recording->ledger = shared_memory_new(sizeof(Ledger), &recording->ledger_id, error);
+    if (!recording->ledger)
         return NULL;
-    g_strlcpy(session->ledger->signature, LEDGER_SIGNATURE, sizeof session->ledger->signature);
-    session->ledger->settings = *settings;
-    if (!private_folder_claim(folder, &session->made_folder, error) || !make_spool(session, error))
+    g_strlcpy(recording->ledger->signature, LEDGER_SIGNATURE, sizeof recording->ledger->signature);
+    recording->ledger->settings = *settings;
+    if (!private_folder_claim(folder, &recording->made_folder, error) ||
+        !make_spool(recording, error))
         return NULL;
-    session->cache_mirror = caches_mirror_new();
-    return g_steal_pointer(&session);
+    recording->cache_mirror = caches_mirror_new();
+    return g_steal_pointer(&recording);
 }
 
-void session_free(Session *session)
+void recording_free(Recording *recording)
 {
-    if (session->spool)
-        os_remove_tree(session->spool);
-    if (session->made_folder)
-        g_rmdir(session->folder);
-    g_clear_pointer(&session->cache_mirror, caches_mirror_free);
-    g_clear_pointer(&session->ledger, shared_memory_free);
-    g_free(session->folder);
-    g_free(session->spool);
-    g_free(session->libraries);
-    g_free(session);
+    if (recording->spool)
+        os_remove_tree(recording->spool);
+    if (recording->made_folder)
+        g_rmdir(recording->folder);
+    g_clear_pointer(&recording->cache_mirror, caches_mirror_free);
+    g_clear_pointer(&recording->ledger, shared_memory_free);
+    g_free(recording->folder);
+    g_free(recording->spool);
+    g_free(recording->libraries);
+    g_free(recording);
 }
 
 /* First in OPENCL_LAYERS is nearest the driver, where the layer sees what the driver does. */
@@ -91,13 +92,14 @@ static GStrv prepend_library(GStrv environment, const char *variable, const char
     return g_environ_setenv(environment, variable, list, TRUE);
 }
 
-GStrv session_environment(const Session *session)
+GStrv recording_environment(const Recording *recording)
 {
-    g_autofree char *id = g_strdup_printf("%d", session->ledger_id);
+    g_autofree char *id = g_strdup_printf("%d", recording->ledger_id);
     GStrv environment = g_environ_setenv(g_get_environ(), LEDGER_VARIABLE, id, TRUE);
-    environment = prepend_library(environment, "OPENCL_LAYERS", session->libraries, LAYER_LIBRARY);
-    environment = prepend_library(environment, "LD_AUDIT", session->libraries, AUDIT_LIBRARY);
-    return caches_bypass(environment, session->cache_mirror);
+    environment =
+        prepend_library(environment, "OPENCL_LAYERS", recording->libraries, LAYER_LIBRARY);
+    environment = prepend_library(environment, "LD_AUDIT", recording->libraries, AUDIT_LIBRARY);
+    return caches_bypass(environment, recording->cache_mirror);
 }
 
 const void *ledger_bytes(const Ledger *ledger, Span span, size_t item_size, size_t *count)

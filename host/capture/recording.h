@@ -13,18 +13,18 @@ typedef struct {
     char *cache_mirror; /* or NULL */
     Ledger *ledger;
     int ledger_id;
-} Session;
+} Recording;
 
 /* The settings' `spool` is filled in here. */
-Session *session_new(const char *folder, const LedgerSettings *settings, GError **error);
+Recording *recording_new(const char *folder, const LedgerSettings *settings, GError **error);
 /* Removes the spool, and a folder of its own making that has stayed empty. */
-void session_free(Session *session);
+void recording_free(Recording *recording);
 
 /* This process's, with the layer in it and without the caches that would hide a source. */
-GStrv session_environment(const Session *session);
+GStrv recording_environment(const Recording *recording);
 
 /* The application can write all over the ledger, so a span outside the heap gives no bytes. */
 const void *ledger_bytes(const Ledger *ledger, Span span, size_t item_size, size_t *count);
 const char *ledger_text(const Ledger *ledger, Span span);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
