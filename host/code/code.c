@@ -109,9 +109,29 @@ void code_compiler_close(CodeCompiler *compiler)
     g_free(compiler);
 }
 
+/* A compiler has options that write files and load code, and a probe may be a stranger's. Compilers
+ * differ in how they read quotes, so each word is judged as if there were none. */
+static bool check_options(const char *options, GError **error)
+{
+    static const char KNOWN[] =
+        "^-([DUI].*|(cl|ze)-[\\w.,=+-]+|W[\\w=-]+|O[0-3sz]?|w|g|gline-tables-only|include|"
+        "m(no-)?(wavefrontsize64|cumode)|f(no-)?(fast-math|unroll-loops)|ffp-contract=\\w+)$";
+    g_auto(GStrv) pieces = g_strsplit_set(options, "\"'\\", -1);
+    g_autofree char *bare = g_strjoinv("", pieces);
+    g_auto(GStrv) words = text_words(bare, " \t\n\v\f\r");
+    for (char **word = words; *word; word++)
+        if (strspn(*word, "-@") && !g_regex_match_simple(KNOWN, *word, G_REGEX_RAW, 0))
+            return fail(error, ERROR_UNSUPPORTED,
+                        "the option %s is not known to be safe, so no offline compiler is given it",
+                        *word);
+    return true;
+}
+
 static Listing *compile_offline(const CodeCompiler *compiler, const Program *program,
                                 GError **error)
 {
+    if (!check_options(program->options, error))
+        return NULL;
     g_autoptr(GError) problem = NULL;
     Listing *listing = compiler->backend->compile(
         compiler->state, program->source, program->options, !compiler->omits_detail, &problem);

@@ -104,8 +104,29 @@ START_TEST(loops_of_unknown_length_decide_nothing)
 }
 END_TEST
 
+START_TEST(a_probes_options_cannot_write_a_file)
+{
+    static const char *const options[] = {"-MD -MF notes", "-Wp,-MD,notes", "@more",
+                                          "-DA=\"1 -MD -MF notes -DB=\""};
+    if (!use_compiler(_i))
+        return;
+    write_file("notes", "kept");
+    write_file("more", "-MD -MF notes");
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "/*!\noptions: %s\n!*/\nkernel void k(global float *out) { *out = 1; }\n", options[i]);
+        write_file("k.cl", text);
+        g_autoptr(Outcome) outcome =
+            CLPROBE("inspect", compilers[_i].target, "--format=csv", "--timeout=600", "k.cl");
+        assert_holds(outcome->out, "is not known to be safe");
+        ck_assert(file_holds("notes", "kept"));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_probes_options_cannot_write_a_file);
     tcase_add_loop_test(tests, loops_of_unknown_length_decide_nothing, 0,
                         (int)G_N_ELEMENTS(compilers));
     tcase_add_loop_test(tests, options_that_imply_each_other_compile, 0,
