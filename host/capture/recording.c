@@ -64,7 +64,6 @@ Recording *recording_new(const char *folder, const LedgerSettings *settings, GEr
     if (!private_folder_claim(folder, &recording->made_folder, error) ||
         !make_spool(recording, error))
         return NULL;
-    recording->cache_mirror = caches_mirror_new();
     return g_steal_pointer(&recording);
 }
 
@@ -74,7 +73,6 @@ void recording_free(Recording *recording)
         os_remove_tree(recording->spool);
     if (recording->made_folder)
         g_rmdir(recording->folder);
-    g_clear_pointer(&recording->cache_mirror, caches_mirror_free);
     g_clear_pointer(&recording->ledger, shared_memory_free);
     g_free(recording->folder);
     g_free(recording->spool);
@@ -99,7 +97,7 @@ GStrv recording_environment(const Recording *recording)
     environment =
         prepend_library(environment, "OPENCL_LAYERS", recording->libraries, LAYER_LIBRARY);
     environment = prepend_library(environment, "LD_AUDIT", recording->libraries, AUDIT_LIBRARY);
-    return caches_bypass(environment, recording->cache_mirror);
+    return caches_bypass(environment);
 }
 
 const void *ledger_bytes(const Ledger *ledger, Span span, size_t item_size, size_t *count)

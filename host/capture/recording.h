@@ -10,7 +10,6 @@ typedef struct {
     bool made_folder;
     char *spool; /* buffers' raw bytes, until they are compressed */
     char *libraries;
-    char *cache_mirror; /* or NULL */
     Ledger *ledger;
     int ledger_id;
 } Recording;

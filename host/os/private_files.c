@@ -53,8 +53,3 @@ bool private_file_write(const char *path, const char *bytes, size_t size, GError
     FILE *file = private_file_new(path, error);
     return file && private_file_close(file, path, fwrite(bytes, 1, size, file) == size, error);
 }
-
-bool private_link(const char *path, const char *target)
-{
-    return symlink(target, path) == 0;
-}

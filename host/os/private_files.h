@@ -13,7 +13,4 @@ FILE *private_file_new(const char *path, GError **error);
 /* Deletes it again unless `whole` is true and every write has succeeded. */
 bool private_file_close(FILE *file, const char *path, bool whole, GError **error);
 
-/* A symbolic link. */
-bool private_link(const char *path, const char *target);
-
 bool private_file_write(const char *path, const char *bytes, size_t size, GError **error);

@@ -192,25 +192,17 @@ START_TEST(a_binary_is_traced_to_its_source_or_named)
 }
 END_TEST
 
-START_TEST(a_cache_of_kernels_is_passed_by_and_kept)
+START_TEST(what_the_application_does_to_its_caches_stays_done)
 {
     set_up();
     g_autofree char *caches = g_canonicalize_filename("caches", NULL);
     g_setenv("XDG_CACHE_HOME", caches, TRUE);
-    write_file("caches/app/notes", "kept");
-    g_autoptr(Outcome) alone = ALONE("cached", "app/kernels");
-    assert_status(alone, 0);
-    GStatBuf before, after;
-    ck_assert(g_stat("caches/app/kernels/cache.bin", &before) == 0);
-    expect(0, "captured 1 of 1", "capture", "-o", "mine", "sh", "-c",
-           "cd $XDG_CACHE_HOME && cp app/notes app/added && exec " APPLICATION
-           " cached app/kernels");
-    ck_assert(g_stat("caches/app/kernels/cache.bin", &after) == 0);
-    ck_assert(memcmp(&before.st_mtim, &after.st_mtim, sizeof after.st_mtim) == 0);
-    ck_assert(file_holds("caches/app/added", "kept"));
-    g_autoptr(GPtrArray) files = files_under("caches");
-    for (guint i = 0; i < files->len; i++)
-        assert_lacks((char *)files->pdata[i], "clprobe");
+    write_file("caches/app/notes", "old");
+    write_file("caches/app/kernels/first", "");
+    expect(0, "nothing was captured", "capture", "-o", "mine", "sh", "-c",
+           "cd $XDG_CACHE_HOME/app && mv notes backup && echo new | tee notes >kernels/second");
+    ck_assert(file_holds("caches/app/backup", "old"));
+    ck_assert(file_holds("caches/app/kernels/second", "new"));
 }
 END_TEST
 
@@ -271,7 +263,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_crash_leaves_the_earlier_launches_and_its_own);
     tcase_add_test(tests, the_application_outlives_a_failed_write);
     tcase_add_test(tests, a_binary_is_traced_to_its_source_or_named);
-    tcase_add_test(tests, a_cache_of_kernels_is_passed_by_and_kept);
+    tcase_add_test(tests, what_the_application_does_to_its_caches_stays_done);
     tcase_add_test(tests, a_loader_without_layers_serves_too);
     tcase_add_test(tests, the_folder_is_private_and_holds_equal_content_once);
     tcase_add_test(tests, the_layer_brings_nothing_but_its_entry_points);

@@ -83,21 +83,10 @@ static void linked(void)
     run_add(program);
 }
 
-static const char *cache_path(void)
-{
-    static char path[4096];
-    if (!*scene_argument)
-        return "cache.bin";
-    snprintf(path, sizeof path, "%s/%s", getenv("XDG_CACHE_HOME"), scene_argument);
-    mkdir(path, 0700);
-    snprintf(path, sizeof path, "%s/%s/cache.bin", getenv("XDG_CACHE_HOME"), scene_argument);
-    return path;
-}
-
 static cl_program load_cached(void)
 {
     static unsigned char binary[1 << 22];
-    FILE *file = fopen(cache_path(), "rb");
+    FILE *file = fopen("cache.bin", "rb");
     if (!file)
         return NULL;
     const size_t size = fread(binary, 1, sizeof binary, file);
@@ -109,8 +98,7 @@ static cl_program load_cached(void)
     return program;
 }
 
-/* Runs what cache.bin holds. Where that fails it compiles, and fills the cache first. An argument
- * names the file's folder, below the user's caches. */
+/* Runs what cache.bin holds. Where that fails it compiles, and fills the cache first. */
 static void cached(void)
 {
     cl_program program = load_cached();
@@ -120,7 +108,7 @@ static void cached(void)
         must(clGetProgramInfo(fresh, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
         unsigned char *binary = malloc(size);
         must(clGetProgramInfo(fresh, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
-        save(cache_path(), binary, size);
+        save("cache.bin", binary, size);
         free(binary);
         program = load_cached();
     }
