@@ -5,13 +5,23 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "os/private_files.h"
 #include "probe/catalogue.h"
+
+/* Runs, reports and reproducers quote a capture's source and data. */
+static GPtrArray *from_files(const char *const *paths, const Options *options, GError **error)
+{
+    GPtrArray *probes = catalogue_from_files(paths, READ_ONLY(options->option_sets), error);
+    for (guint i = 0; probes && i < probes->len; i++)
+        if (((const Probe *)probes->pdata[i])->launch->captured)
+            private_from_now_on();
+    return probes;
+}
 
 GPtrArray *probes_asked_for(const Options *options, GError **error)
 {
     g_autoptr(GPtrArray) probes = options->operands[0]
-                                      ? catalogue_from_files(READ_ONLY(options->operands),
-                                                             READ_ONLY(options->option_sets), error)
+                                      ? from_files(READ_ONLY(options->operands), options, error)
                                       : catalogue_builtin(error);
     return probes && catalogue_select(probes, READ_ONLY(options->probes), error)
                ? g_steal_pointer(&probes)
@@ -22,11 +32,11 @@ GPtrArray *probes_of_one_file(const char *name, const Options *options, GError *
 {
     const char *const names[] = {name, NULL};
     if (text_has_suffix(name, ".cl"))
-        return catalogue_from_files(names, READ_ONLY(options->option_sets), error);
+        return from_files(names, options, error);
 
     g_autoptr(GPtrArray) probes = catalogue_builtin(error);
     if (probes && !catalogue_select(probes, names, NULL) && g_file_test(name, G_FILE_TEST_IS_DIR))
-        return catalogue_from_files(names, READ_ONLY(options->option_sets), error);
+        return from_files(names, options, error);
     if (!probes || !catalogue_select(probes, names, error))
         return NULL;
     const Probe *first = probes->pdata[0], *last = probes->pdata[probes->len - 1];

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -52,4 +53,9 @@ bool private_file_write(const char *path, const char *bytes, size_t size, GError
 {
     FILE *file = private_file_new(path, error);
     return file && private_file_close(file, path, fwrite(bytes, 1, size, file) == size, error);
+}
+
+void private_from_now_on(void)
+{
+    umask(S_IRWXG | S_IRWXO);
 }

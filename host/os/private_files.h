@@ -14,3 +14,6 @@ FILE *private_file_new(const char *path, GError **error);
 bool private_file_close(FILE *file, const char *path, bool whole, GError **error);
 
 bool private_file_write(const char *path, const char *bytes, size_t size, GError **error);
+
+/* Makes private every file and folder that this process or a child creates from now on. */
+void private_from_now_on(void);

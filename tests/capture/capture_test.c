@@ -239,6 +239,17 @@ START_TEST(the_folder_is_private_and_holds_equal_content_once)
 }
 END_TEST
 
+START_TEST(what_is_written_from_a_capture_is_private_too)
+{
+    set_up();
+    umask(022);
+    expect(0, "captured 1 of", "capture", "-o", "mine", APPLICATION, "late-alias");
+    expect(0, "add-256", "mine", "--results=runs", "--timeout=600");
+    expect(0, "wrote", "repro", "mine/add-256.cl", "-o", "case", "--timeout=600");
+    assert_shell("find runs case -perm /077", "");
+}
+END_TEST
+
 START_TEST(the_layer_brings_nothing_but_its_entry_points)
 {
     enter_sandbox();
@@ -266,5 +277,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_the_application_does_to_its_caches_stays_done);
     tcase_add_test(tests, a_loader_without_layers_serves_too);
     tcase_add_test(tests, the_folder_is_private_and_holds_equal_content_once);
+    tcase_add_test(tests, what_is_written_from_a_capture_is_private_too);
     tcase_add_test(tests, the_layer_brings_nothing_but_its_entry_points);
 }
