@@ -41,6 +41,22 @@ static sigset_t passed_signals(void)
     return set;
 }
 
+/* A pipe ends only when all its holders have closed it, so this process lets go of what it
+ * inherited, all but standard error. Its own descriptors are those that close on exec. */
+static void release_inherited(void)
+{
+    const int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+    if (null < 0)
+        return;
+    g_autoptr(GDir) entries = g_dir_open("/proc/self/fd", 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        const int fd = (int)g_ascii_strtoll(name, NULL, 10);
+        if (fd != STDERR_FILENO && fcntl(fd, F_GETFD) == 0)
+            dup2(null, fd);
+    }
+    close(null);
+}
+
 /* A signal to the whole process group has reached the application already, and nothing in it says
  * so. The witness is an idle member of the group, which tells whether it got the signal too. */
 typedef struct {
@@ -59,6 +75,7 @@ static Witness witness_start(void)
         return (Witness){pid, ends[0]};
     }
     close(ends[0]);
+    release_inherited();
     prctl(PR_SET_NAME, "witness"); /* or `killall clprobe` would look like a signal to the group */
     for (int number; read(ends[1], &number, sizeof number) == sizeof number;) {
         sigset_t set;
@@ -122,6 +139,7 @@ bool application_run(char *const *command, char *const *environment, void (*mean
     const Witness witness = witness_start();
     int cause = 0, status = 0;
     const pid_t pid = start(command, environment, &mask, on_child, &cause);
+    release_inherited();
     while (pid > 0 && waitpid(pid, &status, WNOHANG) == 0) {
         const int number =
             sigtimedwait(&awaited, NULL, &(struct timespec){.tv_nsec = IDLE_NANOSECONDS});

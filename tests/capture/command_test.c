@@ -48,6 +48,17 @@ START_TEST(a_signal_to_clprobe_or_to_its_group_arrives_once)
 }
 END_TEST
 
+/* The program stays until its reader has seen the end. */
+START_TEST(a_pipe_ends_when_the_program_closes_it)
+{
+    enter_sandbox();
+    assert_shell("mkfifo seen; $CLPROBE capture -o mine sh -c "
+                 "'exec >&- 3>&-; read word <seen; echo $word >heard' 3>&1 2>said | "
+                 "{ cat; echo ended >seen; }; cat heard",
+                 "ended");
+}
+END_TEST
+
 static const struct {
     const char *option, *program;
     int status;
@@ -84,6 +95,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, arguments_output_signals_and_status_are_the_programs_own, 0,
                         (int)G_N_ELEMENTS(scripts));
     tcase_add_loop_test(tests, a_signal_to_clprobe_or_to_its_group_arrives_once, 0, 2);
+    tcase_add_test(tests, a_pipe_ends_when_the_program_closes_it);
     tcase_add_loop_test(tests, bad_usage_starts_nothing_and_writes_nothing, 0,
                         (int)G_N_ELEMENTS(refusals));
 }
