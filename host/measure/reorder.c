@@ -3,16 +3,15 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "launch/json.h"
+#include "measure/calls.h"
 
 /* None is 0, for which some drivers compile a kernel of its own. */
 typedef enum { FORWARDS = 1, BACKWARDS, ODD_ONES_FIRST, ORDERS } Order;
 
 enum { USUAL_GROUP = 64 };
 
-static bool calls(const Variant *variant, const char *pattern)
-{
-    return g_regex_match_simple(pattern, variant->source, G_REGEX_RAW, 0);
-}
+static const char ATOMICS[] = "\\batom(ic)?_(add|sub|inc|dec|min|max|and|or|xor|(cmp)?xchg|"
+                              "(fetch|exchange|compare|flag|load|store)\\w*)\\b";
 
 /* Fills in the size of a group where the driver chose it. Returns how many groups there are, or 0
  * when the last ones are smaller. */
@@ -96,12 +95,13 @@ static bool take_all(Reordering *reordering, size_t groups, bool atomics)
 Reordering *reordering_take(const Snapshot *original)
 {
     const Variant *variant = &original->binding->launch->variants[original->variant];
-    const bool atomics = calls(variant, "\\batom(ic)?_\\w+\\s*\\(");
+    const bool atomics = kernel_calls(variant->source, variant->kernel, ATOMICS);
     g_autoptr(Reordering) reordering = g_new(Reordering, 1);
-    *reordering = (Reordering){build_reordered(original, atomics), *original->binding,
-                               g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free),
-                               g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free),
-                               atomics || !calls(variant, "barrier\\s*\\(")};
+    *reordering =
+        (Reordering){build_reordered(original, atomics), *original->binding,
+                     g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free),
+                     g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free),
+                     atomics || !kernel_calls(variant->source, variant->kernel, "barrier\\b")};
     const size_t groups = settle_groups(&reordering->binding.range);
     if (!reordering->build || groups == 0)
         return NULL;

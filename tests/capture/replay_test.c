@@ -1,5 +1,6 @@
 /* Which differences from the application's result are a mismatch. An edit of the captured source
  * plays another device, or a faulty driver. */
+#include "measure/calls.h"
 #include "support/cli.h"
 #include "support/scripted.h"
 #include "support/suite.h"
@@ -84,6 +85,25 @@ START_TEST(another_vendors_option_is_a_reason_to_skip)
 }
 END_TEST
 
+static const struct {
+    const char *source;
+    bool calls;
+} callers[] = {
+    {"kernel void k(global int *n) { atomic_inc(n); }", true},
+    {"void f(int *n) { atomic_inc(n); } kernel void k(int *n) { if (n) { f(n); } }", true},
+    {"#define INC \\\r\n atomic_inc\n#define F(n) INC(n)\nkernel void k(int *n) { F(n); }", true},
+    {"#define K kernel void k(int *n) { atomic_inc(n); }\nK", true},
+    {"kernel void other(int *n) { atomic_inc(n); } kernel void k(int *n) { *n = 1; }", false},
+    {"KERNEL(k) { *n = 1; } KERNEL(other) { atomic_inc(n); }", false},
+    {"#define UNUSED atomic_inc\nkernel void k(int *n) { /* atomic_inc(n); */ *n = '{'; }", false},
+};
+
+START_TEST(only_a_kernels_own_atomics_count)
+{
+    ck_assert(kernel_calls(callers[_i].source, "k", "atomic_inc") == callers[_i].calls);
+}
+END_TEST
+
 static const char *const damages[] = {
     "rm $file",
     "truncate -s -5 $file",
@@ -121,6 +141,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, only_a_difference_that_the_kernel_allows_is_excused, 0,
                         (int)G_N_ELEMENTS(edits));
+    tcase_add_loop_test(tests, only_a_kernels_own_atomics_count, 0, (int)G_N_ELEMENTS(callers));
     tcase_add_test(tests, an_expect_line_that_was_not_captured_is_strict);
     tcase_add_test(tests, another_vendors_option_is_a_reason_to_skip);
     tcase_add_loop_test(tests, damaged_data_is_an_error_and_no_mismatch, 0,
