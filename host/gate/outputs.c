@@ -190,16 +190,41 @@ static ResultChange fails_its_check(const Cell *cell, char **words)
     return saying(RESULT_CHANGED, words, g_string_free(text, FALSE));
 }
 
+static bool any_varies(const Cell *cell)
+{
+    const GPtrArray *outputs = cell->variants[ROLE_PLAIN].outputs;
+    for (guint i = 0; i < outputs->len; i++)
+        if (((const Output *)outputs->pdata[i])->varies)
+            return true;
+    return false;
+}
+
+/* What depends on the order is measured on the driver under test, so a broken one can excuse its
+ * own result. Only the baseline can vouch for that excuse. */
+static ResultChange compare_partly_checked(const Cell *old, const Cell *now, char **words)
+{
+    if (old->status != STATUS_OK || old->order_excused || any_varies(old) ||
+        (old->partly_checked && !now->order_excused))
+        return saying(RESULT_VARIES, words, g_strdup(now->note));
+    return saying(
+        now->order_excused ? RESULT_CHANGED : RESULT_UNCLEAR, words,
+        g_strconcat("the baseline steadily gave the application's result, but on this driver ",
+                    now->note, NULL));
+}
+
 /* The check against a probe's own file knows most, such as which values depend on the order of the
  * work-items. */
 static ResultChange compare_with_expected(const Pair *pair, char **words)
 {
     const Output *old = pair->outputs[0], *now = pair->outputs[1];
-    if (pair->sides[1]->cell->status == STATUS_OK ||
-        (old && now && g_str_equal(old->digest, now->digest)))
+    const Cell *cell = pair->sides[1]->cell;
+    if (old && now && g_str_equal(old->digest, now->digest))
         return RESULT_SAME;
+    if (cell->status == STATUS_OK)
+        return cell->partly_checked ? compare_partly_checked(pair->sides[0]->cell, cell, words)
+                                    : RESULT_SAME;
     if (pair->sides[0]->cell->status == STATUS_OK)
-        return fails_its_check(pair->sides[1]->cell, words);
+        return fails_its_check(cell, words);
     return saying(RESULT_UNCLEAR, words,
                   g_strdup("it fails its check as the baseline did, but with other values"));
 }

@@ -14,14 +14,39 @@ static const struct {
 
 enum { UNLIKE_ONE_IN = 16 }; /* with random mantissas it is about one in two */
 
+static size_t size_of(const StructField *field)
+{
+    return field->count * field->type->size * type_stride(field->lanes);
+}
+
+static Block *copy_of(Values values)
+{
+    Block *block = block_new(values.size);
+    memcpy(block->data, values.block->data + values.offset, values.size);
+    return block;
+}
+
 Block *view_field(Values values, const StructField *field)
 {
     const size_t record = values.arg->record_size, count = values.size / record;
-    const size_t size = field->count * field->type->size * type_stride(field->lanes);
+    const size_t size = size_of(field);
     Block *block = block_new(count * size);
     for (size_t i = 0; i < count; i++)
         memcpy(block->data + i * size,
                values.block->data + values.offset + i * record + field->offset, size);
+    return block;
+}
+
+Block *view_without_fields(Values values)
+{
+    const Arg *arg = values.arg;
+    Block *block = copy_of(values);
+    for (size_t i = 0; i < values.size / arg->record_size; i++) {
+        for (guint f = 0; f < arg->fields->len; f++) {
+            const StructField *field = &g_array_index(arg->fields, StructField, f);
+            memset(block->data + i * arg->record_size + field->offset, 0, size_of(field));
+        }
+    }
     return block;
 }
 
@@ -35,8 +60,7 @@ static int by_value(const void *first, const void *second, void *data)
 Block *view_sorted(Values values)
 {
     const size_t scalar = values.arg->type->size;
-    Block *block = block_new(values.size);
-    memcpy(block->data, values.block->data + values.offset, values.size);
+    Block *block = copy_of(values);
     g_qsort_with_data(block->data, (gint)MIN(values.size / scalar, G_MAXINT), scalar, by_value,
                       &values);
     return block;
@@ -75,9 +99,24 @@ static bool holds(size_t real, Values a, Values b)
 
 const char *view_hidden_reals(Values a, Values b)
 {
-    for (size_t real = 0;
-         a.arg->kind != ARG_IMAGE && a.arg->type->size == 1 && real < G_N_ELEMENTS(reals); real++)
+    if (a.arg->kind == ARG_IMAGE || a.arg->type->size != 1 || a.arg->lanes != 1)
+        return NULL;
+    for (size_t real = 0; real < G_N_ELEMENTS(reals); real++)
         if (holds(real, a, b))
             return reals[real].name;
     return NULL;
+}
+
+bool view_may_be_pixels(Values a, Values b, size_t size)
+{
+    int alpha = -1;
+    for (size_t at = 0; at + size <= a.size; at += size) {
+        const guint8 *one = a.block->data + a.offset + at, *two = b.block->data + b.offset + at;
+        if (memcmp(one, two, size) == 0)
+            continue;
+        if (alpha >= 0 && alpha != two[size - 1])
+            return false;
+        alpha = two[size - 1];
+    }
+    return true;
 }

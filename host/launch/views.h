@@ -6,12 +6,19 @@
 /* One field of every struct in a buffer that has a layout, side by side. */
 Block *view_field(Values values, const StructField *field);
 
+/* The buffer with 0 in every field of its whole structs. */
+Block *view_without_fields(Values values);
+
 /* The values in rising order. */
 Block *view_sorted(Values values);
 
 /* Equal for buffers that hold the same values in any order. */
 guint64 view_unordered_hash(Values values);
 
-/* "float" or "double" when a buffer of bytes plainly holds those wherever `a` and `b` differ, as
- * when a kernel casts its pointer; otherwise NULL. */
+/* "float" or "double" when a buffer of single bytes plainly holds those wherever `a` and `b`
+ * differ, as when a kernel casts its pointer; otherwise NULL. */
 const char *view_hidden_reals(Values a, Values b);
+
+/* Whether all words of `size` bytes that differ end in the same byte in `b`, as pixels of one
+ * opacity do. */
+bool view_may_be_pixels(Values a, Values b, size_t size);

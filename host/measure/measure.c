@@ -42,6 +42,8 @@ void measure_describe(const Binding *binding, Cell *cell)
         cell->note = g_strdup("the launch changed no buffer");
     else if (*binding->behaviour.remark)
         cell->note = g_strdup(binding->behaviour.remark);
+    cell->partly_checked = binding->behaviour.partly_checked;
+    cell->order_excused = binding->behaviour.order_excused;
     const Build *build = binding->build;
     for (guint variant = 0; variant < build->launch->count; variant++) {
         kernel_record_resources(build->runtime, build->kernels[variant].handle,

@@ -20,6 +20,7 @@ typedef struct {
     guint position;
     const StructField *field;
     Arg arg;
+    const char *doubt; /* why even a small difference may be a wrong result; or NULL */
     GPtrArray *blocks; /* that were made for it */
 } View;
 
@@ -50,6 +51,14 @@ static void remark(Replay *replay, const char *format, ...)
     va_start(arguments, format);
     g_string_append_vprintf(replay->remark, format, arguments);
     va_end(arguments);
+}
+
+static void leave_unchecked(Replay *replay, const Difference *found, const char *why)
+{
+    replay->snapshot->binding->behaviour.partly_checked = true;
+    remark(replay,
+           "%zu of %zu values of %s differ from the application's and could not be checked, as %s",
+           found->inexact, found->total, found->arg->name, why);
 }
 
 static bool equal(Values a, Values b)
@@ -122,13 +131,13 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
     allowance.spread = spread;
     if (compare_values(own, expected, &before, &allowance).count > varying / 2)
         return false;
-    if (permuted)
+    if (permuted) {
         remark(replay, "%s holds the application's values in another order", view->arg.name);
-    else
-        remark(replay,
-               "%zu of %zu values of %s differ from the application's, but depend on the order of "
-               "the work-items (atomics or a race)",
-               found->count, found->total, view->arg.name);
+        return true;
+    }
+    snapshot->binding->behaviour.order_excused = true;
+    leave_unchecked(replay, found,
+                    "they depend on the order of the work-items (atomics or a race)");
     return true;
 }
 
@@ -155,7 +164,9 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
     Difference found;
     if (!compare(replay, &view, expected, &found, error))
         return false;
-    if (found.count == 0 && found.inexact > 0 && found.largest > 0)
+    if (found.count == 0 && found.inexact > 0 && view.doubt)
+        leave_unchecked(replay, &found, view.doubt);
+    else if (found.count == 0 && found.inexact > 0 && found.largest > 0)
         remark(replay,
                "%zu of %zu values of %s differ from the application's, by at most %.3g, "
                "which is within the tolerance",
@@ -173,7 +184,29 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
     return fail(error, ERROR_MISMATCH, "%s%s", text, wrote ? "" : "; it wrote nothing there");
 }
 
-/* The bytes between a struct's fields hold whatever the compiler likes. */
+/* What no field covers. The bytes between fields hold whatever the compiler likes, unless the
+ * kernel keeps other data there through a cast. Those after the last whole struct must be equal. */
+static bool check_other_bytes(Replay *replay, guint position, Values stored, GError **error)
+{
+    const Arg bytes = {stored.arg->name, .kind = ARG_BUFFER,
+                       .type = type_parse("uchar", &(unsigned){0}), .lanes = 1};
+    g_autoptr(Block) own = view_without_fields(snapshot_values(replay->snapshot, position));
+    g_autoptr(Block) expected = view_without_fields(stored);
+    const size_t rest = stored.size % stored.arg->record_size, whole = stored.size - rest;
+    Difference found =
+        compare_values((Values){&bytes, own, whole, rest}, (Values){&bytes, expected, whole, rest},
+                       NULL, &(Allowance){0});
+    if (found.count > 0)
+        return fail(error, ERROR_MISMATCH,
+                    "%zu bytes of %s after its last whole struct differ from the application's",
+                    found.count, bytes.name);
+    found = compare_values((Values){&bytes, own, 0, whole}, (Values){&bytes, expected, 0, whole},
+                           NULL, &(Allowance){0});
+    if (found.count > 0)
+        leave_unchecked(replay, &found, "they are bytes between the fields of its `layout`");
+    return true;
+}
+
 static bool check_fields(Replay *replay, guint position, Values stored, GError **error)
 {
     const Arg *arg = stored.arg;
@@ -184,7 +217,7 @@ static bool check_fields(Replay *replay, guint position, Values stored, GError *
         if (!check_view(replay, (View){position, field, .arg = as}, stored, error))
             return false;
     }
-    return true;
+    return check_other_bytes(replay, position, stored, error);
 }
 
 static bool check_buffer(Replay *replay, guint position, GError **error)
@@ -204,6 +237,8 @@ static bool check_buffer(Replay *replay, guint position, GError **error)
     if (real)
         view.arg =
             (Arg){name, .kind = ARG_BUFFER, .type = type_parse(real, &(unsigned){0}), .lanes = 1};
+    if (real && view_may_be_pixels(own, stored, view.arg.type->size))
+        view.doubt = "they may be rounded reals, or pixels with a wrong channel";
     return check_view(replay, view, stored, error);
 }
 
@@ -228,7 +263,8 @@ bool replay_check(Snapshot *snapshot, GError **error)
     }
     binding->behaviour.changes_nothing = idle;
     g_clear_pointer(&replay.reordering, reordering_free);
-    g_strlcpy(binding->behaviour.remark, remarks->str, sizeof binding->behaviour.remark);
+    if (remarks->len > 0) /* an earlier check's stays, as does what it left unchecked */
+        g_strlcpy(binding->behaviour.remark, remarks->str, sizeof binding->behaviour.remark);
     return agrees;
 }
 

@@ -85,16 +85,24 @@ char *report_checks(const GPtrArray *runs, const Style *style)
     Page page = page_begin(style->format, style->colour, "Whether the variants' outputs agree");
     for (guint r = 0; r < runs->len; r++) {
         const Run *run = runs->pdata[r];
-        guint failed = 0, skipped = 0;
+        guint failed = 0, skipped = 0, partly = 0;
         for (guint i = 0; i < run->cells->len; i++) {
             const Cell *cell = run->cells->pdata[i];
             failed += cell_failed(cell);
             skipped += cell->status == STATUS_SKIPPED;
+            partly += cell->status == STATUS_OK && cell->partly_checked;
         }
         page_paragraph(
             &page, failed ? TONE_BAD : TONE_GOOD,
             "%s: the outputs agree in %u of %u cells; %u failed and %u skipped. Nothing was timed.",
-            run->device.name, run->cells->len - failed - skipped, run->cells->len, failed, skipped);
+            run->device.name, run->cells->len - failed - skipped - partly, run->cells->len, failed,
+            skipped);
+        for (guint i = 0; i < run->cells->len; i++) {
+            const Cell *cell = run->cells->pdata[i];
+            if (cell->status == STATUS_OK && cell->partly_checked && cell->note)
+                page_paragraph(&page, TONE_MIXED, "%s was checked only in part: %s.", cell->probe,
+                               cell->note);
+        }
     }
     return page_end(&page);
 }

@@ -94,6 +94,8 @@ static const Field cell_fields[] = {
     {FIELD(Cell, note, OPTIONAL_TEXT), .anonymous = true},
     {FIELD(Cell, log, OPTIONAL_TEXT), .anonymous = true},
     {FIELD(Cell, doubt, OPTIONAL_TEXT), .anonymous = true},
+    {FIELD(Cell, partly_checked, FLAG)},
+    {FIELD(Cell, order_excused, FLAG)},
     {FIELD(Cell, clock, ENUM), .names = clock_names},
     {FIELD(Cell, tick, INTEGER)},
     {FIELD(Cell, serial, FLAG)},

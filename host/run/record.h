@@ -99,6 +99,9 @@ typedef struct {
     char *note;  /* one line: why the status is not ok, or a remark on the method; or NULL */
     char *log;   /* the compiler's or the driver's own words after a failure, or NULL */
     char *doubt; /* why this evidence cannot carry a verdict, or NULL */
+    /* Of a captured launch: some values differ from the application's and could not be checked;
+     * and that is because they depend on the order of the work-items. */
+    bool partly_checked, order_excused;
 
     Clock clock;
     gint64 tick; /* the clock's step in nanoseconds */

@@ -261,8 +261,10 @@ static json_t *do_check(Child *child, const json_t *request, GError **error)
         return binding ? json_object() : NULL;
     g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
     const bool compared = binding->launch->count > 1 || launch_has_expectations(binding->launch);
-    cell->doubt =
-        g_strconcat(compared ? "the outputs agree" : "it ran", "; nothing was timed", NULL);
+    cell->doubt = g_strconcat(cell->partly_checked ? "the outputs were checked only in part"
+                              : compared           ? "the outputs agree"
+                                                   : "it ran",
+                              "; nothing was timed", NULL);
     return reply_with(cell);
 }
 

@@ -34,14 +34,17 @@ static const struct {
      "compact gives 3, the application got 2; 1024 of 8192"},
     {"atomics", "histogram", "16, 3", "16, 2", "mismatch", "16 of 16 values differ"},
     {"races", "last_wins", BACKWARDS, "ok",
-     "1 of 8192 values of out differ from the application's, but depend on the order"},
+     "1 of 8192 values of out differ from the application's and could not be checked"},
     {"races", "last_wins", "* 5", "* (I == 9 ? 6 : 5)", "mismatch", "out[10] differs"},
     {"races", "last_wins", "out[0] = I; out[1 + I] = in[I] * 5;", "", "mismatch",
      "it wrote nothing there"},
     /* As on a GPU, where nearly every update is lost. */
     {"races", "lost_updates", "+= 1", "+= I % 2048 < 16", "ok", "depend on the order"},
     {"odd-buffers", "pairs", "out[I] = pair;", "out[I] = pair; (&out[I].tag)[1] = 77;", "ok",
-     "the outputs agree"},
+     "could not be checked, as they are bytes between the fields"},
+    {"odd-buffers", "pixels", "I | 1", "0", "mismatch", "out[0].s0 differs"},
+    {"odd-buffers", "channels", "I | 1", "0", "ok", "or pixels with a wrong channel"},
+    {"atomics", "capped", BACKWARDS, "ok", "the outputs were checked only in part"},
     {"odd-buffers", "pairs", "1.0f", "1.000001f", "ok",
      "values of out@4 differ from the application's, by at most"},
     {"odd-buffers", "pairs", "tag = I", "tag = I + (I == 5)", "mismatch", "out@0[5] differs"},
@@ -63,6 +66,24 @@ START_TEST(only_a_difference_that_the_kernel_allows_is_excused)
     g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600", "--format=csv");
     assert_columns(outcome, "status", edits[_i].status);
     assert_holds(outcome->out, edits[_i].note);
+}
+END_TEST
+
+START_TEST(a_driver_cannot_excuse_what_the_baseline_got_right)
+{
+    g_autofree char *probe = capture("atomics", "highest");
+    expect(0, "highest", probe, "--results=runs", "--timeout=600");
+    g_setenv("POCL_EXTRA_BUILD_FLAGS", "-D__BROKEN", TRUE);
+    expect(1, "the baseline steadily gave", probe, "--baseline=runs", "--timeout=600");
+}
+END_TEST
+
+START_TEST(bytes_that_a_layout_does_not_reach_must_be_equal)
+{
+    g_autofree char *probe = capture("atomics", "histogram");
+    edit(probe, "expect: count", "layout: count 999999 int@0\nexpect: count");
+    edit("mine/sources/histogram/source.cl", "16, 3", "16, 2");
+    expect(1, "after its last whole struct", probe, "--check-only", "--timeout=600");
 }
 END_TEST
 
@@ -142,6 +163,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_a_difference_that_the_kernel_allows_is_excused, 0,
                         (int)G_N_ELEMENTS(edits));
     tcase_add_loop_test(tests, only_a_kernels_own_atomics_count, 0, (int)G_N_ELEMENTS(callers));
+    tcase_add_test(tests, a_driver_cannot_excuse_what_the_baseline_got_right);
+    tcase_add_test(tests, bytes_that_a_layout_does_not_reach_must_be_equal);
     tcase_add_test(tests, an_expect_line_that_was_not_captured_is_strict);
     tcase_add_test(tests, another_vendors_option_is_a_reason_to_skip);
     tcase_add_loop_test(tests, damaged_data_is_an_error_and_no_mismatch, 0,

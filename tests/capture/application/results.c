@@ -27,8 +27,12 @@ static void launch_each(const char *source)
 
 static void atomics(void)
 {
-    launch_each(COMMON "KERNEL(compact) { if (I % 4 == 0) out[atomic_inc(count)] = in[I] * 2; }\n"
-                       "KERNEL(histogram) { atomic_add(count + I % 16, 3); }\n");
+    launch_each(COMMON
+                "KERNEL(compact) { if (I % 4 == 0) out[atomic_inc(count)] = in[I] * 2; }\n"
+                "KERNEL(histogram) { atomic_add(count + I % 16, 3); }\n"
+                "#ifdef __BROKEN\n#undef atomic_max\n#define atomic_max atomic_xchg\n#endif\n"
+                "KERNEL(highest) { atomic_max(count + I % 16, I * 7919 % 4099); }\n"
+                "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n");
 }
 
 static void races(void)
@@ -39,13 +43,18 @@ static void races(void)
 
 static void odd_buffers(void)
 {
-    launch_each(COMMON
-                "KERNEL(unchanged) { if (in[I] < 0) out[I] = 1; }\n"
-                "typedef struct { char tag; float value; } Pair;\n"
-                "kernel void pairs(global const float *in, global int *count, global Pair *out)\n"
-                "{ Pair pair; pair.tag = I; pair.value = sqrt(in[I]) * 1.0f; out[I] = pair; }\n"
-                "kernel void cast(global const float *in, global int *count, global uchar *out)\n"
-                "{ ((global float *)out)[I] = sqrt(in[I]) * 1.0f; }\n");
+    launch_each(
+        COMMON
+        "KERNEL(unchanged) { if (in[I] < 0) out[I] = 1; }\n"
+        "typedef struct { char tag; float value; } Pair;\n"
+        "kernel void pairs(global const float *in, global int *count, global Pair *out)\n"
+        "{ Pair pair; pair.tag = I; pair.value = sqrt(in[I]) * 1.0f; out[I] = pair; }\n"
+        "kernel void cast(global const float *in, global int *count, global uchar *out)\n"
+        "{ ((global float *)out)[I] = sqrt(in[I]) * 1.0f; }\n"
+        "kernel void pixels(global const float *in, global int *count, global uchar4 *out)\n"
+        "{ out[I] = (uchar4)(I | 1, I * 7, I * 13, 200); }\n"
+        "kernel void channels(global const float *in, global int *count, global uchar *out)\n"
+        "{ vstore4((uchar4)(I | 1, I * 7, I * 13, 200), I, out); }\n");
 }
 
 const Scene result_scenes[] = {
