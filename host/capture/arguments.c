@@ -158,7 +158,7 @@ static bool write_region(Writer *writer, const Argument *argument, const char *n
         return false;
     g_string_append_printf(writer->lines, "arg: %s %s file %s\n", name, form, before);
     writer->owners[argument->record->region] = name;
-    if (!writer->launch->stored[AFTER])
+    if (!writer->launch->stored[AFTER] || writer->launch->contested)
         return true;
     const char *after = contents_store(writer->contents, region, AFTER, error);
     if (!after)

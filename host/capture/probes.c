@@ -74,6 +74,8 @@ static GString *begin_header(const Ledger *ledger, const CaptureEntry *entry)
         g_string_append(about, " This launch stands for those of several sizes.");
     if (launch && !launch->stored[AFTER])
         g_string_append(about, " It did not finish, so its result is not known.");
+    else if (launch && launch->contested)
+        g_string_append(about, " Other commands could run beside it, so its result is not known.");
     append_text(header, "about", about->str);
     if (is_identifier(kernel))
         append_text(header, "plain", kernel);

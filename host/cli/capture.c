@@ -36,6 +36,10 @@ static void summarise(const Recording *recording, const GPtrArray *entries, guin
         else if (!entry->launch->stored[AFTER])
             say("%s did not finish; its probe has the inputs, but no result to expect",
                 entry->name);
+        else if (entry->launch->contested)
+            say("%s could run beside other commands; its probe has the inputs, but no result to "
+                "expect",
+                entry->name);
         if (entry->lost_header && !entry->missing)
             say("%s may lack a header: the file of `#include %s` was not found", entry->name,
                 entry->lost_header);

@@ -42,13 +42,15 @@ static size_t folder_length(const char *path)
     return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
-/* Drivers look beside the including file, among the given headers, in the -I folders, and most of
- * them in the working folder. */
+/* Drivers look beside the including file, among the given headers and in the -I folders. Most also
+ * look in the working folder, some before the -I folders and some after. */
 static Span find(Search *search, const char *includer, const char *name, char *path)
 {
     Span text = {0};
     if (includer && name[0] != '/')
         text = read_in(search, includer, folder_length(includer), name, path);
+    if (text.at)
+        return text;
     bool direct = name[0] == '/';
     for (size_t i = 0; i < search->given.count; i++)
         direct |= strcmp(search->given.names[i], name) == 0;
@@ -59,7 +61,14 @@ static Span find(Search *search, const char *includer, const char *name, char *p
         if (word.letter == 'I')
             text = read_in(search, word.value + quotes, length - 2 * quotes, name, path);
     }
-    return text.at ? text : read_in(search, "", 0, name, path);
+    if (!text.at)
+        return read_in(search, "", 0, name, path);
+    size_t size = 0;
+    char *rival = system_read(name, HEADER_LIMIT, &size);
+    search->list->ambiguous |=
+        rival && (size != text.size || memcmp(rival, record_at(text), size) != 0);
+    free(rival);
+    return text;
 }
 
 /* What follows "#word" and its spaces, or NULL when the line is not that directive. */
@@ -185,8 +194,10 @@ static void add(Search *search, FileRecord file, const char *path)
             continue;
         name[0] = '\0';
         expand(search, operand, 0, name);
-        const FileRecord header = {find(search, path, name, found),
-                                   record_bytes(at, operand.length), index};
+        /* <name> is not looked for beside its includer while anything else has it. */
+        Span text = *at == '<' ? find(search, NULL, name, found) : (Span){0};
+        text = text.at ? text : find(search, path, name, found);
+        const FileRecord header = {text, record_bytes(at, operand.length), index};
         if ((header.text.at || !literal) && !is_listed(search, &header))
             add(search, header, found);
     }

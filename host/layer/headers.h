@@ -9,6 +9,7 @@ typedef struct {
     FileRecord files[FILES_LIMIT];
     size_t count;
     bool full;
+    bool ambiguous; /* which file some directive names depends on the driver */
 } FileList;
 
 /* The headers that clCompileProgram is given as programs. */

@@ -64,6 +64,8 @@ static Gap describe_arg(const KernelArg *arg, cl_kernel kernel, cl_uint index, A
         return GAP_FOREIGN_ARG;
     case PASSED_PIPE:
         return GAP_PIPE;
+    case PASSED_MEMORY:
+        return arg->memory.interior ? GAP_SVM_INTERIOR : GAP_NONE;
     case PASSED_SAMPLER:
         record->sampler = arg->sampler;
         return GAP_NONE;
@@ -190,6 +192,7 @@ cl_int keep_launch(LaunchRecord *launch, const Kernel *kernel, const Call *call,
                ? snapshot_take(launch, AFTER, parts, count, call->queue, (WaitList){1, launched})
                : NULL;
     if (gate) {
+        launch->contested = queues_may_overtake(call->queue);
         next.clEnqueueMarkerWithWaitList(call->queue, 2, (cl_event[]){*launched, gate}, stored);
         next.clFlush(call->queue);
         next.clReleaseEvent(gate);

@@ -38,6 +38,9 @@ typedef enum {
     GAP_GLOBAL_VARIABLES,
     GAP_PIPE,
     GAP_SVM_POINTERS,
+    GAP_SVM_INTERIOR,
+    GAP_AMBIGUOUS_HEADER,
+    GAP_UNIT_OPTIONS,
     GAP_FOREIGN_ARG,
     GAP_IMAGE_ALIAS,
     GAP_TOO_MANY_ARGS,
@@ -138,7 +141,8 @@ typedef struct {
     Span device, driver;
     Span args, regions;
     atomic_bool stored[MOMENTS];
-    bool idle; /* it changed no memory */
+    bool contested; /* other commands may have written its memory before that was read */
+    bool idle;      /* it changed no memory */
     _Atomic uint32_t gap;
     int32_t cause;
 } LaunchRecord;

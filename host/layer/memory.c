@@ -213,7 +213,9 @@ bool memory_of_svm(const void *pointer, Memory *memory)
     system_lock(LOCK_OBJECTS);
     const Allocation *allocation = *allocation_at(address);
     if (allocation)
-        *memory = (Memory){.start = address, .size = allocation->end - address};
+        *memory = (Memory){.start = address,
+                           .size = allocation->end - address,
+                           .interior = address != allocation->start};
     system_unlock(LOCK_OBJECTS);
     return allocation;
 }

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t start, size;
     ImageRecord image;
     bool pipe, host_may_read;
+    bool interior; /* SVM that begins before `start`, where a kernel may reach too */
 } Memory;
 
 bool memory_overlaps(const Memory *a, const Memory *b);

@@ -5,6 +5,7 @@
 
 #include "layer/headers.h"
 #include "layer/objects.h"
+#include "layer/option_words.h"
 #include "layer/record.h"
 
 /* Never removed: an application can get a program back from a kernel after releasing it. */
@@ -42,8 +43,9 @@ static ProgramRecord from_files(FileList *list)
     const Span files = list && !list->full
                            ? record_bytes(list->files, list->count * sizeof *list->files)
                            : (Span){0};
+    const Gap gap = list && list->ambiguous ? GAP_AMBIGUOUS_HEADER : GAP_NONE;
     free(list);
-    return files.at ? (ProgramRecord){files, GAP_NONE} : NO_ROOM;
+    return files.at ? (ProgramRecord){files, gap} : NO_ROOM;
 }
 
 /* Some applications count the terminator in a string's length. */
@@ -149,7 +151,40 @@ static cl_int compile(cl_program handle, cl_uint count, const cl_device_id *devi
                                  notify, data);
 }
 
-static ProgramRecord join(cl_uint count, const cl_program *inputs)
+static bool has_option(const char *options, OptionWord wanted)
+{
+    const ptrdiff_t length = wanted.end - wanted.start;
+    for (OptionWord word = {.end = options}; option_word_next(&word);)
+        if (word.end - word.start == length &&
+            memcmp(word.start, wanted.start, (size_t)length) == 0)
+            return true;
+    return false;
+}
+
+/* Whether `all` has each option of `some` that bears on the code, other than -D and -I. */
+static bool has_options(const char *all, const char *some)
+{
+    static const char IDLE[] =
+        "-create-library -enable-link-options -cl-kernel-arg-info -w -Werror";
+    for (OptionWord word = {.end = some}; option_word_next(&word);)
+        if (!word.letter && !has_option(IDLE, word) && !has_option(all, word))
+            return false;
+    return true;
+}
+
+/* A probe has one set of options for all its units, and none for linking. */
+static bool options_agree(const FileList *list, const char *linking)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const char *first = record_at(list->files[0].name), *own = record_at(list->files[i].name);
+        if (list->files[i].includer < 0 &&
+            !(has_options(own, first) && has_options(first, own) && has_options(own, linking)))
+            return false;
+    }
+    return true;
+}
+
+static ProgramRecord join(cl_uint count, const cl_program *inputs, const char *options)
 {
     FileList *list = calloc(1, sizeof *list);
     for (cl_uint i = 0; list && inputs && i < count; i++) {
@@ -166,7 +201,9 @@ static ProgramRecord join(cl_uint count, const cl_program *inputs)
             list->files[list->count++].includer += files[j].includer < 0 ? 0 : (int32_t)first;
         }
     }
-    return from_files(list);
+    const bool agree = !list || options_agree(list, options ? options : "");
+    const ProgramRecord record = from_files(list);
+    return agree ? record : (ProgramRecord){record.files, GAP_UNIT_OPTIONS};
 }
 
 typedef struct {
@@ -187,7 +224,7 @@ static cl_program link_programs(cl_context context, cl_uint device_count,
                                 const cl_device_id *devices, const char *options, cl_uint count,
                                 const cl_program *inputs, Notify notify, void *data, cl_int *status)
 {
-    const ProgramRecord record = join(count, inputs);
+    const ProgramRecord record = join(count, inputs, options);
     Linking *linking = notify ? malloc(sizeof *linking) : NULL;
     if (!linking)
         return remember(next.clLinkProgram(context, device_count, devices, options, count, inputs,

@@ -129,6 +129,16 @@ bool queue_hides_profiling(cl_command_queue handle)
     return queue && queue->hides_profiling;
 }
 
+bool queues_may_overtake(cl_command_queue handle)
+{
+    cl_command_queue_properties properties = 0;
+    next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
+    system_lock(LOCK_QUEUES);
+    const bool several = live_queues && live_queues->chain;
+    system_unlock(LOCK_QUEUES);
+    return several || properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
 /* All are flushed before any is waited for, since one may depend on another. */
 void queues_drain(void)
 {

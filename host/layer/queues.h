@@ -10,3 +10,6 @@ bool queue_hides_profiling(cl_command_queue handle);
 
 /* Lets the work in all queues finish, as far as it is safe to wait. */
 void queues_drain(void);
+
+/* Whether a command that is enqueued later may run at the same time as one in this queue. */
+bool queues_may_overtake(cl_command_queue handle);

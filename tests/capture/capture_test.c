@@ -51,9 +51,7 @@ static const struct {
     {"odd-text", "add-256", "sources/add/source.cl", "/* caf\xe9 */\r\nkernel"},
     {"linked", "add-256", "add-256.cl", "plain-build: linked 2\n"},
     {"user-event", "add-256", "add-256.cl", "expect: out"},
-    {"out-of-order", "add-256", "add-256.cl", "expect: out"},
     {"threads", "add-128 add-192 add-256 add-32 add-64 add-96", "add-128.cl", "launches: 200\n"},
-    {"callback", "add-128 add-256", "add-128.cl", "expect: in"},
     {"mapped", "add-256", "add-256.cl", "share: 100\n"},
     {"children", "add-128 add-256", "add-256.cl", "launches: 4\n"},
 };
@@ -86,6 +84,11 @@ static const struct {
     const char *scene, *option, *probe, *reason;
 } missed[] = {
     {"svm", "--kernel=follow", "follow-1", "its shared virtual memory (SVM) has pointers inside"},
+    {"svm", "--kernel=back", "back-1", "an argument points past the start"},
+    {"rival-headers", "--", "add-256",
+     "the working folder and an -I folder hold different headers"},
+    {"unit-options", "--", "add-256", "its units were compiled or linked with different options"},
+    {"link-options", "--", "add-256", "its units were compiled or linked with different options"},
     {"command-buffer", "--", "add", "it is launched from a command buffer"},
     {"odd-options", "--", "add-256", "its build options hold text"},
     {"never-started", "--", "add-256", "the application ended before it could start"},
@@ -108,10 +111,25 @@ START_TEST(what_cannot_be_replayed_is_named_at_capture_and_in_a_run)
 }
 END_TEST
 
+static const char *const contested[] = {"two-queues", "out-of-order", "callback"};
+
+START_TEST(a_launch_that_other_commands_can_overtake_expects_nothing)
+{
+    set_up();
+    g_autoptr(Outcome) alone = ALONE(contested[_i]);
+    g_autoptr(Outcome) captured = CAPTURE("--", APPLICATION, contested[_i]);
+    assert_status(captured, 0);
+    ck_assert_str_eq(captured->out, alone->out);
+    assert_holds(captured->err, "add-256 could run beside other commands");
+    ck_assert(!file_holds("mine/add-256.cl", "expect:"));
+    expect(0, "it ran", "mine", "--check-only", "--timeout=600", "--format=csv");
+}
+END_TEST
+
 START_TEST(shared_virtual_memory_without_pointers_is_a_buffer)
 {
     set_up();
-    expect(0, "captured 1 of 2 launches", "capture", "-o", "mine", "--kernel=TW*", APPLICATION,
+    expect(0, "captured 1 of 3 launches", "capture", "-o", "mine", "--kernel=TW*", APPLICATION,
            "svm");
     g_autoptr(Outcome) outcome = replay();
     assert_columns(outcome, "probe status", "twice-256,ok");
@@ -267,6 +285,8 @@ void add_tests(TCase *tests)
                         (int)G_N_ELEMENTS(replayed));
     tcase_add_loop_test(tests, what_cannot_be_replayed_is_named_at_capture_and_in_a_run, 0,
                         (int)G_N_ELEMENTS(missed));
+    tcase_add_loop_test(tests, a_launch_that_other_commands_can_overtake_expects_nothing, 0,
+                        (int)G_N_ELEMENTS(contested));
     tcase_add_test(tests, shared_virtual_memory_without_pointers_is_a_buffer);
     tcase_add_test(tests, without_libclang_arguments_are_bytes_and_still_replay);
     tcase_add_test(tests, launches_are_chosen_by_number);

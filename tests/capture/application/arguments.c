@@ -130,6 +130,7 @@ static void svm(void)
 {
     cl_program program =
         build("kernel void twice(global int *x) { x[get_global_id(0)] *= 2; }\n"
+              "kernel void back(global int *x) { x[0] = x[-1]; }\n"
               "kernel void follow(global ulong *p) { **(global int *global *)p = 5; }\n",
               "");
     int *numbers = clSVMAlloc(context, CL_MEM_READ_WRITE, COUNT * sizeof *numbers, 0);
@@ -142,6 +143,9 @@ static void svm(void)
     must(clSetKernelArgSVMPointer(follow, 0, pointer));
     launch(twice, COUNT, 0);
     launch(follow, 1, 0);
+    cl_kernel back = kernel_of(program, "back");
+    must(clSetKernelArgSVMPointer(back, 0, numbers + 32));
+    launch(back, 1, 0);
     int first[2];
     must(clEnqueueSVMMemcpy(queue, CL_TRUE, first, numbers, sizeof first, 0, NULL, NULL));
     printf("%d %d\n", first[0], first[1]);

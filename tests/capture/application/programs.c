@@ -67,7 +67,7 @@ static void odd_text(void)
     run_add(program);
 }
 
-static void linked(void)
+static void link_with(const char *second_unit, const char *linking)
 {
     cl_program header = from_source("float scaled(float x);\n");
     cl_program units[] = {
@@ -76,11 +76,38 @@ static void linked(void)
                     "kernel void add(global const float *in, global float *out, float amount)\n"
                     "{ out[get_global_id(0)] = scaled(in[get_global_id(0)]) + amount * K; }\n")};
     for (int i = 0; i < 2; i++)
-        must(clCompileProgram(units[i], 0, NULL, i ? "-DK=3" : "-D K=7", 1, &header,
+        must(clCompileProgram(units[i], 0, NULL, i ? second_unit : "-D K=7", 1, &header,
                               (const char *[]){"scale.h"}, NULL, NULL));
-    cl_program program = clLinkProgram(context, 0, NULL, "", 2, units, NULL, NULL, &status);
+    cl_program program = clLinkProgram(context, 0, NULL, linking, 2, units, NULL, NULL, &status);
+    if (*linking)
+        program = clLinkProgram(context, 0, NULL, "", 1, &program, NULL, NULL, &status);
     must(status);
     run_add(program);
+}
+
+static void linked(void)
+{
+    link_with("-DK=3", "");
+}
+
+static void unit_options(void)
+{
+    link_with("-DK=3 -cl-single-precision-constant", "");
+}
+
+static void link_options(void)
+{
+    link_with("-DK=3", "-create-library -enable-link-options -cl-denorms-are-zero");
+}
+
+static void rival_headers(void)
+{
+    mkdir("other", 0700);
+    save("n.h", "1", 1);
+    save("other/n.h", "2", 1);
+    run_add(build("kernel void add(global const float *in, global float *out, float amount)\n"
+                  "{ out[get_global_id(0)] =\n#include \"n.h\"\n; }\n",
+                  "-I other"));
 }
 
 static cl_program load_cached(void)
@@ -141,6 +168,9 @@ const Scene program_scenes[] = {
     {"headers", headers},
     {"odd-text", odd_text},
     {"linked", linked},
+    {"unit-options", unit_options},
+    {"link-options", link_options},
+    {"rival-headers", rival_headers},
     {"cached", cached},
     {"odd-options", odd_options},
     {NULL, NULL},

@@ -38,10 +38,9 @@ static void describe(cl_command_queue on, cl_event event)
 }
 
 /* The input is written only after the launch is enqueued, and the output is overwritten from
- * another queue as soon as the launch's event allows. */
-static void gated_on(cl_command_queue_properties properties)
+ * the usual queue as soon as the launch's event allows. */
+static void gated_on(cl_command_queue own)
 {
-    cl_command_queue own = new_queue(properties);
     cl_mem in = ramp(COUNT, 1, 0), out = ramp(COUNT, 0, 0), copy = ramp(COUNT, 0, 0);
     cl_event start = clCreateUserEvent(context, NULL), written = NULL;
     static float late[COUNT] = {5, 6, 7};
@@ -58,12 +57,17 @@ static void gated_on(cl_command_queue_properties properties)
 
 static void user_event(void)
 {
-    gated_on(0);
+    gated_on(queue);
+}
+
+static void two_queues(void)
+{
+    gated_on(new_queue(0));
 }
 
 static void out_of_order(void)
 {
-    gated_on(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE);
+    gated_on(new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE));
 }
 
 static void never_started(void)
@@ -213,6 +217,7 @@ static void many_shapes(void)
 
 const Scene queue_scenes[] = {
     {"user-event", user_event},
+    {"two-queues", two_queues},
     {"out-of-order", out_of_order},
     {"never-started", never_started},
     {"cancelled", cancelled},
