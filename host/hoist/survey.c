@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "hoist/analysis/alias.h"
 #include "os/file.h"
 #include "os/interrupt.h"
 
@@ -108,14 +109,17 @@ static GArray *overlaps_in(const GPtrArray *probes, const char *path)
         const Probe *probe = probes->pdata[i];
         const Variant *plain = &probe->launch->variants[ROLE_PLAIN];
         g_autofree char *other = file_identity(probe->source_paths[ROLE_PLAIN]);
-        const guint count =
-            g_strcmp0(identity, other) == 0 && !probe->unfinished ? plain->args->len : 0;
+        if (g_strcmp0(identity, other) != 0)
+            continue;
+        const char *kernel = probe->launch->takes_only_kernel ? "" : plain->kernel;
+        if (probe->unfinished)
+            g_array_append_vals(overlaps, &(Overlap){kernel, UNKNOWN_POSITION, UNKNOWN_POSITION},
+                                1);
+        const guint count = probe->unfinished ? 0 : plain->args->len;
         for (guint a = 0; a < count; a++)
             for (guint b = a + 1; b < count; b++)
                 if (do_overlap(probe, a, b))
-                    g_array_append_vals(
-                        overlaps,
-                        &(Overlap){probe->launch->takes_only_kernel ? "" : plain->kernel, a, b}, 1);
+                    g_array_append_vals(overlaps, &(Overlap){kernel, a, b}, 1);
     }
     return overlaps;
 }

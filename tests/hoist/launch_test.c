@@ -52,6 +52,19 @@ START_TEST(any_known_overlap_forbids_restrict)
 }
 END_TEST
 
+START_TEST(an_unfinished_probe_forbids_restrict)
+{
+    enter_sandbox();
+    write_file("k.cl", KERNEL);
+    write_file("apart.cl", PROBE("float[2000] output", ""));
+    write_file("draft.cl", PROBE("float[?] output", "overlaps: in out\n"));
+    g_autoptr(Outcome) outcome = CLPROBE("hoist", "apart.cl", "draft.cl", "--format", "csv");
+    assert_status(outcome, 0);
+    assert_columns(outcome, "outcome", "refused");
+    assert_holds(outcome->out, "a probe with a ? may overlap them");
+}
+END_TEST
+
 START_TEST(no_patch_of_generated_hazards_changes_an_output)
 {
     enter_sandbox();
@@ -76,5 +89,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_gain_is_timed_and_patched_with_its_contract);
     tcase_add_loop_test(tests, any_known_overlap_forbids_restrict, 0, G_N_ELEMENTS(overlapping));
+    tcase_add_test(tests, an_unfinished_probe_forbids_restrict);
     tcase_add_test(tests, no_patch_of_generated_hazards_changes_an_output);
 }

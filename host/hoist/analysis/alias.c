@@ -21,6 +21,8 @@ static const char *restrict_obstacle(const Aliasing *aliasing, int bit, Roots wr
     if (partners && (partners | parameter->target) & written)
         return unit_printf(aliasing->unit, "a launch overlaps it with %s",
                            alias_names(aliasing, partners));
+    if (aliasing->has_unknown_launch)
+        return "a probe with a ? may overlap them";
     if (!name.file || name.file->tokens[name.first].invocation >= 0)
         return "a macro declares it";
     if (token_is(name.file, token_beside(name.file, name.first, 1), "["))
@@ -58,6 +60,8 @@ Aliasing *aliasing_new(Unit *unit, const Function *function, const GArray *overl
 {
     Aliasing *aliasing = unit_alloc(unit, sizeof *aliasing);
     *aliasing = (Aliasing){unit, function, .may_assume = may_assume};
+    for (guint i = 0; i < overlaps->len; i++)
+        aliasing->has_unknown_launch |= g_array_index(overlaps, guint, i) == UNKNOWN_POSITION;
     for (int bit = 0; bit < ROOT_COUNT; bit++) {
         for (guint i = 0; i < function->variables->len; i++) {
             const Variable *variable = function->variables->pdata[i];
@@ -166,17 +170,18 @@ static bool are_different_members(const Node *a, const Node *b)
     return (are_lanes || (a->is_own_field && b->is_own_field)) && strcmp(a->op, b->op) != 0;
 }
 
+static bool names_assigned(const Node *scope, const Node *node)
+{
+    bool found = node->variable && effects_assigns(scope, node->variable);
+    for (unsigned i = 0; i < node->count && !found; i++)
+        found = names_assigned(scope, node->children[i]);
+    return found;
+}
+
 /* A variable that the scope assigns may have two values in two places that name it. */
 static bool are_one_value(const Node *scope, const Node *a, const Node *b)
 {
-    if (!a || !b)
-        return a == b;
-    if (a->variable && effects_assigns(scope, a->variable))
-        return false;
-    for (unsigned i = 0; i < a->count && a->count == b->count; i++)
-        if (!are_one_value(scope, a->children[i], b->children[i]))
-            return false;
-    return node_equal(a, b);
+    return a && b ? !names_assigned(scope, a) && node_equal(a, b) : a == b;
 }
 
 static bool are_siblings(const Unit *unit, const Node *scope, const Node *a, const Node *b)

@@ -3,6 +3,9 @@
 
 #include "hoist/analysis/unit.h"
 
+/* In an overlap: the launch does not tell which parameters, if any. */
+enum { UNKNOWN_POSITION = G_MAXINT };
+
 enum { ROOT_COUNT = 63 };
 
 typedef struct {
@@ -12,6 +15,7 @@ typedef struct {
     const Variable *owners[ROOT_COUNT];  /* by bit */
     Roots overlapping[ROOT_COUNT];       /* what some launch passed overlapping each */
     const char *no_restrict[ROOT_COUNT]; /* why a parameter cannot be made restrict, or NULL */
+    bool has_unknown_launch;             /* whose arguments may overlap in any way */
 } Aliasing;
 
 typedef struct {

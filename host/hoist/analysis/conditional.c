@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "hoist/analysis/builtins.h"
+#include "hoist/analysis/declarations.h"
 #include "hoist/analysis/tokens.h"
 
 /* One #define or #undef, whether or not it was skipped. */
@@ -80,6 +81,13 @@ static bool tests_open_name(const Survey *survey, const File *file, int hash)
     return false;
 }
 
+static void note_default(const Survey *survey, const File *file, int hash)
+{
+    for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++)
+        if (gives_default(file, hash, file->tokens[at].text))
+            add_name(survey->unit->defaults, file->tokens[at].text);
+}
+
 static void mark_open_conditionals(const Survey *survey, const File *file)
 {
     typedef struct {
@@ -96,6 +104,8 @@ static void mark_open_conditionals(const Survey *survey, const File *file)
         Group *group = &g_array_index(groups, Group, groups->len - 1);
         if (is_one_of(word, "if ifdef ifndef elif elifdef elifndef"))
             group->is_open = group->is_open || tests_open_name(survey, file, at);
+        if (is_one_of(word, "if ifndef"))
+            note_default(survey, file, at);
         if (is_one_of(word, "endif")) {
             const int end = directive_end(file, at);
             for (int i = group->start; group->is_open && i < end; i++)
@@ -180,6 +190,57 @@ static bool is_tame_word(const Survey *survey, const char *word)
                            "always_inline noinline opencl_unroll_hint");
 }
 
+static bool is_pasting_macro(const Survey *survey, const char *name)
+{
+    for (guint i = 0; i < survey->definitions->len; i++) {
+        const Definition *other = &g_array_index(survey->definitions, Definition, i);
+        if (token_is(other->file, other->name, name) &&
+            has_word(other->file, other->body, other->end, "##"))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the body and each argument stay one operand, whatever stands around them. */
+static bool is_bracketed(const Survey *survey, const Definition *definition)
+{
+    const File *file = definition->file;
+    /* Its argument is a number, which takes a suffix. */
+    const bool pastes = definition->body > definition->name + 1 &&
+                        definition->end - definition->body <= 3 &&
+                        is_pasting_macro(survey, file->tokens[definition->name].text);
+    int depth = 0;
+    for (int at = definition->body; at < definition->end && !pastes; at++) {
+        const Token *token = &file->tokens[at];
+        depth += token_is(file, at, "(") - token_is(file, at, ")");
+        if (depth == 0 && at > definition->body && token_is(file, at, ", + - * / & | ^ << >>"))
+            return false;
+        if (token->kind == TOKEN_WORD &&
+            has_word(file, definition->name + 1, definition->body, token->text) &&
+            !(token_is(file, at - 1, "( ,") && token_is(file, at + 1, ") ,")))
+            return false;
+    }
+    return true;
+}
+
+/* What a literal's spelling says of its type; "" for an int, and for any other token. */
+static const char *literal_type(const Token *token)
+{
+    const char *text = token->text;
+    if (token->kind != TOKEN_LITERAL || strpbrk(text, "'\""))
+        return "";
+    if (strpbrk(text, strpbrk(text, "xX") ? "pP" : ".eE"))
+        return strpbrk(text + strlen(text) - 1, "fFhH") ? "float" : "double";
+    return text + strcspn(text, "uUlL");
+}
+
+/* An integer division may trap, and so needs a guard. */
+static bool may_trap(const Token *token)
+{
+    return strcmp(token->text, "/") == 0 && !is_one_of(literal_type(token - 1), "float double") &&
+           (token[1].kind != TOKEN_LITERAL || g_ascii_strtod(token[1].text, NULL) == 0);
+}
+
 /* Whether the body only computes, from every parameter: no side effect, no load, no condition. */
 static bool is_tame(const Survey *survey, const Definition *definition)
 {
@@ -193,6 +254,8 @@ static bool is_tame(const Survey *survey, const Definition *definition)
         if (token_is(file, at, "##") && token_is(file, at + 1, "f F u U l L") &&
             at + 2 == definition->end)
             break;
+        if (at + 1 < definition->end && may_trap(token))
+            return false;
         const bool follows_operand =
             at > definition->body &&
             (token[-1].kind != TOKEN_PUNCTUATION || token_is(file, at - 1, ")"));
@@ -205,7 +268,40 @@ static bool is_tame(const Survey *survey, const Definition *definition)
             !has_word(file, definition->name + 1, definition->body, token->text))
             return false;
     }
-    return true;
+    return is_bracketed(survey, definition);
+}
+
+/* The types of the body's literals and casts. */
+static const char *types_in(Unit *unit, const Definition *definition)
+{
+    const char *types = "";
+    for (int at = definition->body; at < definition->end; at++) {
+        const Token *token = &definition->file->tokens[at];
+        const bool is_cast =
+            token_is(definition->file, at - 1, "(") && word_is_builtin_type(token->text);
+        const char *type = is_cast ? token->text : literal_type(token);
+        if (*type && !is_one_of(type, types))
+            types = unit_printf(unit, "%s %s", types, type);
+    }
+    return types;
+}
+
+static void find_retyped_macros(const Survey *survey)
+{
+    Unit *unit = survey->unit;
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < survey->definitions->len; i++) {
+        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+        const char *name = definition->file->tokens[definition->name].text;
+        if (definition->body == definition->end || !g_hash_table_contains(unit->open_names, name))
+            continue;
+        const char *types = types_in(unit, definition), *other = g_hash_table_lookup(known, name);
+        if (other && strcmp(types, other) != 0)
+            add_name(unit->retyped, name);
+        g_hash_table_insert(known, GSIZE_TO_POINTER(name), GSIZE_TO_POINTER(types));
+    }
+    spread(survey, unit->retyped);
+    spread(survey, unit->defaults);
 }
 
 /* Whether the file is included by a conditional, in a unit where another includes what we lack. */
@@ -250,37 +346,6 @@ static void find_wild_macros(const Survey *survey, GHashTable *rivalled)
         if (g_hash_table_contains(untamed, name))
             add_name(survey->unit->wild_names, name);
     spread(survey, survey->unit->wild_names);
-}
-
-static bool is_in_function(const Unit *unit, const File *file, int at)
-{
-    for (guint i = 0; i < unit->functions->len; i++) {
-        const Span extent = ((const Function *)unit->functions->pdata[i])->extent;
-        if (extent.file == file && extent.first <= at && at <= extent.last)
-            return true;
-    }
-    return false;
-}
-
-/* A name of program scope that hidden code declares too: a function, a type or a table. */
-static void find_rival_declarations(const Survey *survey, const File *file)
-{
-    int depth = 0;
-    for (int at = 0; at < file->count; at++) {
-        const Token *token = &file->tokens[at];
-        if (!token_is_hidden(token) || token->directive >= 0) {
-            depth = token->skipped ? depth : 0;
-            continue;
-        }
-        depth += token_is(file, at, "{ (") - token_is(file, at, "} )");
-        const int next = token_beside(file, at, 1);
-        if (depth > 0 || !g_hash_table_contains(survey->unit->global_names, token->text) ||
-            !token_is(file, next, "( ; [ =") || is_in_function(survey->unit, file, at))
-            continue;
-        add_name(survey->unit->open_names, token->text);
-        if (token_is(file, next, "("))
-            add_name(survey->unit->wild_names, token->text);
-    }
 }
 
 /* Hidden code may point to, or point elsewhere, any variable that it or its macros name. */
@@ -353,10 +418,20 @@ void conditional_mark(Unit *unit)
             g_hash_table_add(rivalled, unit->files->pdata[i]);
     find_wild_macros(&survey, rivalled);
     for (guint i = 0; i < unit->files->len; i++)
-        find_rival_declarations(&survey, unit->files->pdata[i]);
+        declarations_find_hidden(unit, unit->files->pdata[i]);
+    for (bool grew = true; grew;) {
+        grew = spread(&survey, unit->open_names);
+        for (guint i = 0; i < unit->files->len; i++)
+            grew |= declarations_spread(unit, unit->files->pdata[i]);
+    }
+    find_retyped_macros(&survey);
     for (guint i = 0; i < unit->functions->len; i++) {
         Function *function = unit->functions->pdata[i];
         mark_function(&survey, function, g_hash_table_contains(rivalled, function->extent.file));
+        for (guint id = 0; id < function->nodes->len; id++) {
+            Node *node = function->nodes->pdata[id];
+            node->is_open = node->kind < NODE_DECLARATOR && conditional_varies(unit, node->extent);
+        }
     }
 }
 

@@ -171,6 +171,16 @@ static void add_access(const Function *function, Access access)
     g_array_append_val(function->accesses, access);
 }
 
+/* The type of a lane does not tell, so the pointer that leads to it is asked too. */
+static bool is_volatile(const Node *place)
+{
+    if (place->type.is_volatile)
+        return true;
+    if (node_whole(place))
+        return is_volatile(node_whole(place));
+    return pointer_operand(place) && pointer_operand(place)->type.points_to_volatile;
+}
+
 static void note_place(const Unit *unit, const Function *function, Node *place)
 {
     const Node *parent = place->parent;
@@ -178,8 +188,7 @@ static void note_place(const Unit *unit, const Function *function, Node *place)
     const Variable *variable = effects_variable(place);
     if (!is_assigned && !node_is_value(place))
         return;
-    for (const Node *part = place; part; part = node_whole(part))
-        place->effects |= part->type.is_volatile ? EFFECT_WRITES : 0;
+    place->effects |= is_volatile(place) ? EFFECT_WRITES : 0;
     if (!is_always_readable(unit, place))
         place->effects |= EFFECT_RISKY;
     if (variable && !variable->in_memory)
@@ -223,6 +232,7 @@ static void note_builtin(const Function *function, Node *call)
         call->effects |= EFFECT_WRITES;
     for (unsigned i = 0; i < call->count && (builtin.reads || builtin.writes); i++) {
         const Node *argument = call->children[i];
+        call->effects |= argument->type.points_to_volatile ? EFFECT_WRITES : 0;
         if (type_is_pointer(&argument->type))
             add_access(function,
                        (Access){call, pointer_roots(argument), argument->used_as.pointee_space,

@@ -303,7 +303,11 @@ static void undo_array_spelling(Node *node)
                              node->kind == NODE_CHOICE ||
                              (node->variable && node->variable->parameter >= 0);
     if (is_computed && node->type.kind == TYPE_ARRAY)
-        node->type = (Type){TYPE_POINTER, .element = node->type.element, .space = SPACE_PRIVATE,
+        node->type = (Type){TYPE_POINTER,
+                            .element = node->type.element,
+                            .pointee = node->type.pointee,
+                            .points_to_volatile = node->type.points_to_volatile,
+                            .space = SPACE_PRIVATE,
                             .pointee_space = node->type.pointee_space};
 }
 

@@ -33,12 +33,17 @@ Type type_read(Unit *unit, CXType type)
             result.name = unit_printf(unit, "%s%d", result.name, (int)result.length);
     } else if (type.kind == CXType_Pointer) {
         const Type pointee = type_read(unit, clang.getPointeeType(type));
-        result = (Type){TYPE_POINTER, .element = pointee.element, .pointee_space = pointee.space};
+        result = (Type){TYPE_POINTER, .element = pointee.element, .pointee = pointee.name,
+                        .points_to_volatile = pointee.is_volatile, .pointee_space = pointee.space};
     } else if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray) {
         const Type element = type_read(unit, clang.getElementType(type));
-        result = (Type){TYPE_ARRAY, .element = element.element,
-                        .pointee_space = space_of(type) ? space_of(type) : element.space,
-                        .length = clang.getNumElements(type)};
+        result =
+            (Type){TYPE_ARRAY,
+                   .element = element.element,
+                   .pointee = element.name,
+                   .points_to_volatile = element.is_volatile || clang.isVolatileQualifiedType(type),
+                   .pointee_space = space_of(type) ? space_of(type) : element.space,
+                   .length = clang.getNumElements(type)};
     } else if (type.kind == CXType_Record) {
         const bool is_union =
             clang.getCursorKind(clang.getTypeDeclaration(type)) == CXCursor_UnionDecl;

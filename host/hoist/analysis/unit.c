@@ -17,6 +17,9 @@ Unit *unit_new(void)
     unit->type_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->wild_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->open_names = unit_table(unit, g_str_hash, g_str_equal);
+    unit->defaults = unit_table(unit, g_str_hash, g_str_equal);
+    unit->retyped = unit_table(unit, g_str_hash, g_str_equal);
+    unit->redeclared = unit_table(unit, g_str_hash, g_str_equal);
     return unit;
 }
 
@@ -96,16 +99,31 @@ bool node_contains(const Node *outer, const Node *inner)
     return outer && inner && outer->id <= inner->id && inner->id <= outer->last_id;
 }
 
-bool node_equal(const Node *a, const Node *b)
+static bool have_one_shape(const Node *a, const Node *b)
 {
     if (a->kind != b->kind || a->count != b->count || a->variable != b->variable ||
         a->type.kind != b->type.kind || strcmp(a->op, b->op) != 0 ||
         g_strcmp0(a->type.name, b->type.name) != 0)
         return false;
     for (unsigned i = 0; i < a->count; i++)
-        if (!node_equal(a->children[i], b->children[i]))
+        if (!have_one_shape(a->children[i], b->children[i]))
             return false;
     return true;
+}
+
+static bool have_one_spelling(Span a, Span b)
+{
+    bool is_same = a.file && b.file && a.last - a.first == b.last - b.first;
+    for (int i = 0; is_same && a.first + i <= a.last; i++)
+        is_same = strcmp(a.file->tokens[a.first + i].text, b.file->tokens[b.first + i].text) == 0;
+    return is_same;
+}
+
+bool node_equal(const Node *a, const Node *b)
+{
+    /* Two macros that agree in this build may differ in the next. */
+    return a == b || (have_one_shape(a, b) &&
+                      (!(a->is_open || b->is_open) || have_one_spelling(a->span, b->span)));
 }
 
 unsigned node_line(const Node *node)

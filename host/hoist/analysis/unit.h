@@ -62,9 +62,10 @@ typedef struct {
     TypeKind kind;       /* of a vector: that of its elements */
     const char *name;    /* such as "float4", or NULL when no variable can be declared by it */
     const char *element; /* the same for a lane, or for what it points to or holds */
+    const char *pointee; /* the `name` of what it points to or holds */
     gint64 length;       /* lanes, or an array's elements */
     Space space, pointee_space;
-    bool is_volatile, is_restrict;
+    bool is_volatile, is_restrict, points_to_volatile;
 } Type;
 
 typedef enum {
@@ -156,6 +157,7 @@ struct Node {
     Effects effects;   /* of its subtree */
     unsigned cost;     /* roughly, in integer additions */
     bool is_own_field; /* a member of a struct, which shares its bytes with no other */
+    bool is_open;      /* an expression that is written with one of the unit's open names */
     bool is_folded;    /* operators on constants, which cost nothing */
 };
 
@@ -193,6 +195,9 @@ typedef struct {
     GHashTable *type_names;   /* the typedefs and the enumerators among them */
     GHashTable *open_names;   /* macros and types that may mean something else in another build */
     GHashTable *wild_names;   /* macros and functions that may do something else there */
+    GHashTable *defaults;     /* macros that yield to an option */
+    GHashTable *retyped;      /* macros whose definitions give values of different types */
+    GHashTable *redeclared;   /* what hidden code seems to declare, fields among it */
     GPtrArray *memory, *lists, *arrays, *tables;
     GStringChunk *texts;
 } Unit;
@@ -215,6 +220,7 @@ bool is_one_of(const char *word, const char *words);
 bool node_is(const Node *node, NodeKind kind, const char *ops);
 bool node_is_loop(const Node *node);
 bool node_contains(const Node *outer, const Node *inner); /* a node contains itself */
+/* Whether they are the same expression in every build. */
 bool node_equal(const Node *a, const Node *b);
 unsigned node_line(const Node *node);
 /* The innermost loop that repeats it, or NULL. A for loop does not repeat its first clause. */

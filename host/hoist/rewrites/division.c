@@ -121,7 +121,7 @@ static void rewrite_division(Context *context, const Node *node, GHashTable *don
     const char *type = node->type.name;
     const Placement placement = move_place(context, divisor, &divisor, 1);
     Draft *draft = placement.draft;
-    if (draft_needs_operator(draft, node) && type_for(draft, node) && !draft->refusal) {
+    if (draft_needs_operator(draft, node) && type_is_fixed(draft, node) && !draft->refusal) {
         const char *name = name_fresh(context, context->function,
                                       unit_printf(unit, "%s_reciprocal", name_for(unit, divisor)));
         move_declare(&placement, node, KIND_DIVISION, &node->type, unsigned_form(unit, type), name,
@@ -134,7 +134,8 @@ static void rewrite_division(Context *context, const Node *node, GHashTable *don
             if (is_candidate(context, other) && is_one_of(other->type.name, type) &&
                 !g_hash_table_contains(done, other) && node_equal(divisor, other->children[1]) &&
                 move_covers(draft, &placement, other->children[1]) &&
-                draft_needs_operator(draft_new(context), other)) {
+                draft_needs_operator(draft_new(context), other) &&
+                type_is_fixed(draft_new(context), other)) {
                 replace_operator(draft, other, name);
                 g_hash_table_add(done, GSIZE_TO_POINTER(other));
             }

@@ -91,13 +91,19 @@ static const char *first_value(Draft *draft, const Counter *counter, const Node 
     const char *text = move_text(draft, counter->value, target, earlier);
     if (!text)
         return NULL;
-    text = is_operand(counter->value) ? text : unit_printf(unit, "(%s)", text);
+    /* A subscript or a member may follow it, and binds tighter than a cast or a star. */
+    const bool has_prefix =
+        counter->value->kind == NODE_CAST || counter->value->kind == NODE_DEREFERENCE;
+    text = is_operand(counter->value) && !has_prefix ? text : unit_printf(unit, "(%s)", text);
     if (!type_is_arithmetic(type))
-        return type->kind == TYPE_POINTER && !counter->value->is_integer ? text : NULL;
+        return type->kind == TYPE_POINTER && type_is_pointer(&counter->value->type) &&
+                       g_strcmp0(type->pointee, counter->value->type.pointee) == 0
+                   ? text
+                   : NULL;
     if (g_strcmp0(type->name, counter->value->type.name) == 0)
         return text;
     const char *name = type_for_variable(draft, counter->variable);
-    return name ? unit_printf(unit, "(%s)%s", name, text) : NULL;
+    return name ? unit_printf(unit, type->length > 1 ? "((%s)%s)" : "(%s)%s", name, text) : NULL;
 }
 
 /* `i = 0; i < n` reads best as n > 0, and `i = 0; i < 8` needs no test. False for other forms. */
@@ -119,6 +125,8 @@ static bool simple_entry(Draft *draft, const Node *loop, const GArray *counters,
         *text = "";
         return true;
     }
+    if (!limit->type.name || !limit->used_as.name) /* an enum */
+        return false;
     /* An int limit that the counter's type made unsigned must stay so. */
     if (!limit->span.file || (g_strcmp0(limit->type.name, limit->used_as.name) != 0 &&
                               *limit->used_as.name == 'u' && *limit->type.element != 'u'))

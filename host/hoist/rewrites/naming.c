@@ -136,7 +136,8 @@ typedef struct {
     const Type *type;
     const char *word; /* of those that have its type */
     bool is_mixed;
-    const char *open; /* one that may be another type in another build */
+    const char *open;   /* one that may be another type in another build */
+    const char *number; /* a macro among them that an option may make a float */
 } Words;
 
 static void note_word(Words *words, const char *word, const Type *type, bool names_type)
@@ -152,6 +153,14 @@ static void note_word(Words *words, const char *word, const Type *type, bool nam
         (words->word && strcmp(words->word, word) != 0))
         words->is_mixed = true;
     words->word = word ? word : words->word;
+}
+
+static const char *first_named(Span span, GHashTable *names)
+{
+    for (int at = span.first; span.file && at <= span.last; at++)
+        if (g_hash_table_contains(names, span.file->tokens[at].text))
+            return span.file->tokens[at].text;
+    return NULL;
 }
 
 static void gather_words(Words *words, const Node *node)
@@ -178,8 +187,10 @@ static void gather_words(Words *words, const Node *node)
                   : is_one_of(node->type.name, "ulong") ? "size_t"
                                                         : NULL,
                   &node->type, true);
+    } else if (node->kind == NODE_CONSTANT) {
+        if (!words->number && words->type->kind == TYPE_INTEGER)
+            words->number = first_named(node->extent, words->unit->defaults);
     } else if (!node_is(node, NODE_BINARY, "< > <= >= == != && ||") &&
-               node->kind != NODE_CONSTANT &&
                !(node->kind == NODE_CALL && g_str_has_prefix(node->op, "convert_"))) {
         const unsigned count = node_is(node, NODE_BINARY, "<< >>") ? 1 : node->count;
         for (unsigned i = node->kind == NODE_CHOICE; i < count; i++)
@@ -187,16 +198,26 @@ static void gather_words(Words *words, const Node *node)
     }
 }
 
-static bool names_double(const Unit *unit)
+/* Whether every build that has the function needs doubles. */
+static bool names_double(const Unit *unit, const Function *function)
 {
+    const Span own = function->has_conditional ? (Span){0} : function->extent;
     for (guint i = 0; i < unit->files->len; i++) {
         const File *file = unit->files->pdata[i];
         for (int at = 0; at < file->count; at++)
-            if (!file->tokens[at].skipped &&
+            if (!file->tokens[at].skipped && file->tokens[at].directive < 0 &&
+                (!file->tokens[at].open ||
+                 (file == own.file && own.first <= at && at <= own.last)) &&
                 token_is(file, at, "double double2 double3 double4 double8 double16"))
                 return true;
     }
     return false;
+}
+
+static const char *refuse_open_type(Draft *draft, const char *word)
+{
+    draft_refuse(draft, "its type depends on %s, which another build may define otherwise", word);
+    return NULL;
 }
 
 static const char *choose_type(Draft *draft, const Words *words)
@@ -206,14 +227,15 @@ static const char *choose_type(Draft *draft, const Words *words)
     if (word && !g_hash_table_contains(unit->macros, word) &&
         !g_hash_table_contains(unit->global_names, word))
         word = NULL;
-    if (words->open && g_strcmp0(word, words->open) != 0) {
-        draft_refuse(draft, "its type depends on %s, which another build may define otherwise",
-                     words->open);
+    if (words->open && g_strcmp0(word, words->open) != 0)
+        return refuse_open_type(draft, words->open);
+    /* A device without doubles takes 0.5 as a float, but not the word. */
+    if (!word && is_one_of(words->type->element, "double") &&
+        !names_double(unit, draft->context->function)) {
+        draft_refuse(draft,
+                     "its variable would be a double, which some devices lack; write 0.5f for 0.5");
         return NULL;
     }
-    /* A device without doubles takes 0.5 as a float, but not the word. */
-    if (!word && !draft->option && is_one_of(words->type->element, "double") && !names_double(unit))
-        draft->option = "a device with doubles";
     return word ? word : words->type->name;
 }
 
@@ -230,17 +252,42 @@ static bool has_one_type(Draft *draft, const Variable *variable)
 
 static bool all_have_one_type(Draft *draft, const Node *node)
 {
+    const bool is_field =
+        node->kind == NODE_MEMBER && !type_is_arithmetic(&node->children[0]->type);
+    const bool is_table =
+        node->variable && !node->variable->declarator && node->variable->parameter < 0;
+    const char *name = is_field ? node->op + 1 : is_table ? node->variable->name : "";
+    if (g_hash_table_contains(draft->context->unit->redeclared, name))
+        return draft_refuse(draft, "%s is declared under #if", name);
     bool has = !node->variable || has_one_type(draft, node->variable);
     for (unsigned i = 0; has && i < node->count; i++)
         has = all_have_one_type(draft, node->children[i]);
     return has;
 }
 
+static bool is_index(const Node *node)
+{
+    while (node_is(node->parent, NODE_BINARY, "+ - *"))
+        node = node->parent;
+    return node->parent->kind == NODE_SUBSCRIPT || type_is_pointer(&node->type);
+}
+
 const char *type_for(Draft *draft, const Node *node)
 {
     Words words = {draft->context->unit, .type = &node->type};
     gather_words(&words, node);
+    const char *retyped = first_named(node->extent, words.unit->retyped);
+    if (retyped || (words.number && !is_index(node)))
+        return refuse_open_type(draft, retyped ? retyped : words.number);
     return all_have_one_type(draft, node) ? choose_type(draft, &words) : NULL;
+}
+
+bool type_is_fixed(Draft *draft, const Node *node)
+{
+    const char *type = type_for(draft, node);
+    if (type && g_hash_table_contains(draft->context->unit->open_names, type))
+        type = refuse_open_type(draft, type);
+    return type;
 }
 
 const char *type_for_variable(Draft *draft, const Variable *variable)

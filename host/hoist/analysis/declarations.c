@@ -1,0 +1,102 @@
+#include "hoist/analysis/declarations.h"
+
+#include <string.h>
+
+#include "hoist/analysis/tokens.h"
+
+static bool is_in_function(const Unit *unit, const File *file, int at)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Span extent = ((const Function *)unit->functions->pdata[i])->extent;
+        if (extent.file == file && extent.first <= at && at <= extent.last)
+            return true;
+    }
+    return false;
+}
+
+/* A name of program scope that hidden code declares too: a function, a type or a table. */
+static void find_rival_declarations(const Unit *unit, const File *file)
+{
+    int depth = 0;
+    for (int at = 0; at < file->count; at++) {
+        const Token *token = &file->tokens[at];
+        if (!token_is_hidden(token) || token->directive >= 0) {
+            depth = token->skipped ? depth : 0;
+            continue;
+        }
+        depth += token_is(file, at, "{ (") - token_is(file, at, "} )");
+        const int next = token_beside(file, at, 1);
+        if (depth > 0 || !g_hash_table_contains(unit->global_names, token->text) ||
+            !token_is(file, next, "( ; [ =") || is_in_function(unit, file, at))
+            continue;
+        g_hash_table_add(unit->open_names, GSIZE_TO_POINTER(token->text));
+        if (token_is(file, next, "("))
+            g_hash_table_add(unit->wild_names, GSIZE_TO_POINTER(token->text));
+    }
+}
+
+static void note_call(const Unit *unit, const char *name)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        Function *function = unit->functions->pdata[i];
+        function->is_called |= strcmp(function->name, name) == 0;
+    }
+}
+
+static bool is_declared(const Unit *unit, const File *file, int at)
+{
+    const int before = token_beside(file, at, -1);
+    return before >= 0 && token_is(file, token_beside(file, at, 1), "; , [ =") &&
+           (file->tokens[before].kind == TOKEN_WORD || !is_in_function(unit, file, at));
+}
+
+void declarations_find_hidden(const Unit *unit, const File *file)
+{
+    find_rival_declarations(unit, file);
+    for (int at = 0; at < file->count; at++) {
+        const Token *token = &file->tokens[at];
+        if (token->kind != TOKEN_WORD)
+            continue;
+        if ((token_is_hidden(token) || token->directive >= 0) &&
+            g_hash_table_contains(unit->global_names, token->text))
+            note_call(unit, token->text);
+        if (token_is_hidden(token) && token->directive < 0 && is_declared(unit, file, at))
+            g_hash_table_add(unit->redeclared, GSIZE_TO_POINTER(token->text));
+    }
+}
+
+static bool open_type_names(const Unit *unit, Span declaration)
+{
+    const File *file = declaration.file;
+    bool grew = false;
+    for (int at = declaration.first; at <= declaration.last; at++) {
+        const char *word = file->tokens[at].text;
+        if (g_hash_table_contains(unit->type_names, word) &&
+            token_is(file, token_beside(file, at, 1), "; , [ = } # __attribute__"))
+            grew |= g_hash_table_add(unit->open_names, GSIZE_TO_POINTER(word));
+    }
+    return grew;
+}
+
+bool declarations_spread(const Unit *unit, const File *file)
+{
+    bool grew = false, is_open = false;
+    int first = -1, depth = 0;
+    for (int at = 0; at < file->count; at++) {
+        const Token *token = &file->tokens[at];
+        if (token->directive >= 0 || (token->skipped && !token->open))
+            continue;
+        if (first < 0 && token_is(file, at, "typedef enum")) {
+            first = at;
+            depth = 0;
+            is_open = false;
+        }
+        is_open |= token_is_hidden(token) || g_hash_table_contains(unit->open_names, token->text);
+        depth += token_is(file, at, "{") - token_is(file, at, "}");
+        if (first >= 0 && ((depth <= 0 && token_is(file, at, ";")) || at == file->count - 1)) {
+            grew |= is_open && open_type_names(unit, (Span){file, first, at});
+            first = -1;
+        }
+    }
+    return grew;
+}
