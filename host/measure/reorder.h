@@ -11,7 +11,8 @@ typedef struct {
     /* Snapshot * in threes: of one half of the groups, of the other, and of one after the other.
      * None where there are atomics, with which groups may rightly write the same value. */
     GPtrArray *halves;
-    /* Without atomics, a barrier that the driver has broken also makes results vary. */
+    /* Without atomics, a barrier that the driver has broken also makes results vary with the
+     * order, since a group then reads the local memory that another has left. */
     bool may_vary;
 } Reordering;
 

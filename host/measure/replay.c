@@ -72,9 +72,8 @@ static Block *measure_spread(const Reordering *reordering, View *view, Values be
     const GPtrArray *whole = reordering->whole, *halves = reordering->halves;
     const Values forwards = result_of(view, whole->pdata[0]);
     Block *spread = compare_new_movement(forwards);
-    if (reordering->may_vary || equal(forwards, result_of(view, whole->pdata[1])))
-        for (guint i = 1; i < whole->len; i++)
-            compare_note_movement(forwards, result_of(view, whole->pdata[i]), spread);
+    for (guint i = 1; reordering->may_vary && i < whole->len; i++)
+        compare_note_movement(forwards, result_of(view, whole->pdata[i]), spread);
     for (guint i = 0; i < halves->len; i += 3) {
         const Values parts[] = {result_of(view, halves->pdata[i]),
                                 result_of(view, halves->pdata[i + 1]),

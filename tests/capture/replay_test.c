@@ -33,6 +33,8 @@ static const struct {
     {"atomics", "compact", "* 2", "* 3", "mismatch",
      "compact gives 3, the application got 2; 1024 of 8192"},
     {"atomics", "histogram", "16, 3", "16, 2", "mismatch", "16 of 16 values differ"},
+    {"atomics", "shifted", "#define I", "#undef barrier\n#define barrier(x)\n#define I", "mismatch",
+     "out[0] differs"},
     {"races", "last_wins", BACKWARDS, "ok",
      "1 of 8192 values of out differ from the application's and could not be checked"},
     {"races", "last_wins", "* 5", "* (I == 9 ? 6 : 5)", "mismatch", "out[10] differs"},

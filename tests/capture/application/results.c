@@ -27,12 +27,15 @@ static void launch_each(const char *source)
 
 static void atomics(void)
 {
-    launch_each(COMMON
-                "KERNEL(compact) { if (I % 4 == 0) out[atomic_inc(count)] = in[I] * 2; }\n"
-                "KERNEL(histogram) { atomic_add(count + I % 16, 3); }\n"
-                "#ifdef __BROKEN\n#undef atomic_max\n#define atomic_max atomic_xchg\n#endif\n"
-                "KERNEL(highest) { atomic_max(count + I % 16, I * 7919 % 4099); }\n"
-                "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n");
+    launch_each(
+        COMMON
+        "KERNEL(compact) { if (I % 4 == 0) out[atomic_inc(count)] = in[I] * 2; }\n"
+        "KERNEL(shifted) { local float t[64]; t[I % 64] = in[I]; barrier(CLK_LOCAL_MEM_FENCE);\n"
+        " out[I] = t[(I + 1) % 64]; }\n"
+        "KERNEL(histogram) { atomic_add(count + I % 16, 3); }\n"
+        "#ifdef __BROKEN\n#undef atomic_max\n#define atomic_max atomic_xchg\n#endif\n"
+        "KERNEL(highest) { atomic_max(count + I % 16, I * 7919 % 4099); }\n"
+        "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n");
 }
 
 static void races(void)
