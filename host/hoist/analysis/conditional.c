@@ -280,6 +280,8 @@ static const char *types_in(Unit *unit, const Definition *definition)
         const bool is_cast =
             token_is(definition->file, at - 1, "(") && word_is_builtin_type(token->text);
         const char *type = is_cast ? token->text : literal_type(token);
+        if (!is_cast && word_is_floating_type(token->text))
+            type = "floating";
         if (*type && !is_one_of(type, types))
             types = unit_printf(unit, "%s %s", types, type);
     }
@@ -300,7 +302,6 @@ static void find_retyped_macros(const Survey *survey)
             add_name(unit->retyped, name);
         g_hash_table_insert(known, GSIZE_TO_POINTER(name), GSIZE_TO_POINTER(types));
     }
-    spread(survey, unit->retyped);
     spread(survey, unit->defaults);
 }
 
@@ -419,12 +420,13 @@ void conditional_mark(Unit *unit)
     find_wild_macros(&survey, rivalled);
     for (guint i = 0; i < unit->files->len; i++)
         declarations_find_hidden(unit, unit->files->pdata[i]);
+    find_retyped_macros(&survey);
     for (bool grew = true; grew;) {
         grew = spread(&survey, unit->open_names);
         for (guint i = 0; i < unit->files->len; i++)
             grew |= declarations_spread(unit, unit->files->pdata[i]);
+        grew |= spread(&survey, unit->retyped);
     }
-    find_retyped_macros(&survey);
     for (guint i = 0; i < unit->functions->len; i++) {
         Function *function = unit->functions->pdata[i];
         mark_function(&survey, function, g_hash_table_contains(rivalled, function->extent.file));

@@ -65,6 +65,34 @@ void declarations_find_hidden(const Unit *unit, const File *file)
     }
 }
 
+static bool names_floating_type(Span span)
+{
+    for (int at = span.first; at <= span.last; at++)
+        if (word_is_floating_type(span.file->tokens[at].text))
+            return true;
+    return false;
+}
+
+/* A variable of its name could not hold a product with 0.5f in every build. */
+static bool is_retyped(const Unit *unit, Span declaration, const char *name)
+{
+    bool is_builtin = false;
+    for (int at = declaration.first; at <= declaration.last; at++) {
+        const char *word = declaration.file->tokens[at].text;
+        if (strcmp(word, "{") == 0)
+            return false;
+        if (g_hash_table_contains(unit->retyped, word))
+            return true;
+        is_builtin |= word_is_builtin_type(word);
+    }
+    if (!is_builtin)
+        return false;
+    const char *kind = names_floating_type(declaration) ? "floating" : "integer";
+    const char *other = g_hash_table_lookup(unit->typedef_kinds, name);
+    g_hash_table_insert(unit->typedef_kinds, GSIZE_TO_POINTER(name), GSIZE_TO_POINTER(kind));
+    return other && strcmp(other, kind) != 0;
+}
+
 static bool open_type_names(const Unit *unit, Span declaration)
 {
     const File *file = declaration.file;
@@ -72,8 +100,11 @@ static bool open_type_names(const Unit *unit, Span declaration)
     for (int at = declaration.first; at <= declaration.last; at++) {
         const char *word = file->tokens[at].text;
         if (g_hash_table_contains(unit->type_names, word) &&
-            token_is(file, token_beside(file, at, 1), "; , [ = } # __attribute__"))
+            token_is(file, token_beside(file, at, 1), "; , [ = } # __attribute__")) {
             grew |= g_hash_table_add(unit->open_names, GSIZE_TO_POINTER(word));
+            if (is_retyped(unit, declaration, word))
+                grew |= g_hash_table_add(unit->retyped, GSIZE_TO_POINTER(word));
+        }
     }
     return grew;
 }
@@ -91,7 +122,7 @@ bool declarations_spread(const Unit *unit, const File *file)
             depth = 0;
             is_open = false;
         }
-        is_open |= token_is_hidden(token) || g_hash_table_contains(unit->open_names, token->text);
+        is_open |= token->open || g_hash_table_contains(unit->open_names, token->text);
         depth += token_is(file, at, "{") - token_is(file, at, "}");
         if (first >= 0 && ((depth <= 0 && token_is(file, at, ";")) || at == file->count - 1)) {
             grew |= is_open && open_type_names(unit, (Span){file, first, at});

@@ -7,6 +7,7 @@
 /* Notes what the file's hidden code declares, and the functions that it or a macro may call. */
 void declarations_find_hidden(const Unit *unit, const File *file);
 
-/* Opens the typedefs and enumerators whose declarations have hidden code or an open name in them.
+/* Opens the typedefs and enumerators whose declarations have an open conditional or name in
+ * them.
  * True when there was a new one. */
 bool declarations_spread(const Unit *unit, const File *file);

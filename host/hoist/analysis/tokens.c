@@ -244,3 +244,8 @@ bool word_is_builtin_type(const char *word)
                              "unsigned signed size_t") &&
            (!word[strlen(scalar)] || is_one_of(word + strlen(scalar), "2 3 4 8 16"));
 }
+
+bool word_is_floating_type(const char *word)
+{
+    return word_is_builtin_type(word) && strchr("hfd", *word); /* half, float and double */
+}

@@ -28,3 +28,4 @@ unsigned span_end(Span span);
 
 bool word_is_qualifier(const char *word);
 bool word_is_builtin_type(const char *word);
+bool word_is_floating_type(const char *word);

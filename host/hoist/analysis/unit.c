@@ -20,6 +20,7 @@ Unit *unit_new(void)
     unit->defaults = unit_table(unit, g_str_hash, g_str_equal);
     unit->retyped = unit_table(unit, g_str_hash, g_str_equal);
     unit->redeclared = unit_table(unit, g_str_hash, g_str_equal);
+    unit->typedef_kinds = unit_table(unit, g_str_hash, g_str_equal);
     return unit;
 }
 

@@ -136,14 +136,17 @@ typedef struct {
     const Type *type;
     const char *word; /* of those that have its type */
     bool is_mixed;
-    const char *open;   /* one that may be another type in another build */
-    const char *number; /* a macro among them that an option may make a float */
+    const char *open;    /* one that may be another type in another build */
+    const char *number;  /* a macro among them that an option may make a float */
+    const char *retyped; /* one that may be of another kind there */
 } Words;
 
 static void note_word(Words *words, const char *word, const Type *type, bool names_type)
 {
     if (word && word_is_builtin_type(word) && strcmp(word, "size_t") != 0)
         word = NULL;
+    if (word && g_hash_table_contains(words->unit->retyped, word))
+        words->retyped = word;
     if (word && g_hash_table_contains(words->unit->open_names, word) &&
         type->kind == words->type->kind)
         words->open = word;
@@ -276,7 +279,8 @@ const char *type_for(Draft *draft, const Node *node)
 {
     Words words = {draft->context->unit, .type = &node->type};
     gather_words(&words, node);
-    const char *retyped = first_named(node->extent, words.unit->retyped);
+    const char *retyped =
+        words.retyped ? words.retyped : first_named(node->extent, words.unit->retyped);
     if (retyped || (words.number && !is_index(node)))
         return refuse_open_type(draft, retyped ? retyped : words.number);
     return all_have_one_type(draft, node) ? choose_type(draft, &words) : NULL;
