@@ -2,15 +2,9 @@
 
 #include <string.h>
 
-#include "hoist/analysis/builtins.h"
 #include "hoist/analysis/declarations.h"
+#include "hoist/analysis/macro.h"
 #include "hoist/analysis/tokens.h"
-
-/* One #define or #undef, whether or not it was skipped. */
-typedef struct {
-    const File *file;
-    int name, body, end; /* its parameters lie between the first two */
-} Definition;
 
 typedef struct {
     Unit *unit;
@@ -115,20 +109,12 @@ static void mark_open_conditionals(const Survey *survey, const File *file)
     }
 }
 
-static bool has_word(const File *file, int from, int to, const char *word)
-{
-    for (int at = from; at < to; at++)
-        if (token_is(file, at, word))
-            return true;
-    return false;
-}
-
 static bool names_any(const Definition *definition, GHashTable *names)
 {
     const File *file = definition->file;
     for (int at = definition->body; at < definition->end; at++)
         if (g_hash_table_contains(names, file->tokens[at].text) &&
-            !has_word(file, definition->name + 1, definition->body, file->tokens[at].text))
+            !tokens_have(file, definition->name + 1, definition->body, file->tokens[at].text))
             return true;
     return false;
 }
@@ -165,129 +151,6 @@ static void find_open_names(const Survey *survey)
     }
 }
 
-/* A word that names nothing here, and is not called, can only be an option's constant. */
-static bool is_option(const Unit *unit, const Token *token)
-{
-    const char *word = token->text;
-    bool is_option = !strpbrk(word, "abcdefghijklmnopqrstuvwxyz") &&
-                     g_strcmp0(token[1].text, "(") != 0 &&
-                     !g_hash_table_contains(unit->global_names, word);
-    for (guint i = 0; i < unit->functions->len && is_option; i++) {
-        const GPtrArray *variables = ((const Function *)unit->functions->pdata[i])->variables;
-        for (guint v = 0; v < variables->len && is_option; v++)
-            is_option = strcmp(((const Variable *)variables->pdata[v])->name, word) != 0;
-    }
-    return is_option;
-}
-
-static bool is_tame_word(const Survey *survey, const char *word)
-{
-    const Builtin builtin = builtin_named(word);
-    return (builtin.is_known && !builtin.effects) || word_is_qualifier(word) ||
-           g_hash_table_contains(survey->unit->macros, word) ||
-           g_hash_table_contains(survey->unit->type_names, word) || word_is_builtin_type(word) ||
-           is_one_of(word, "true false _Pragma __attribute__ "
-                           "always_inline noinline opencl_unroll_hint");
-}
-
-static bool is_pasting_macro(const Survey *survey, const char *name)
-{
-    for (guint i = 0; i < survey->definitions->len; i++) {
-        const Definition *other = &g_array_index(survey->definitions, Definition, i);
-        if (token_is(other->file, other->name, name) &&
-            has_word(other->file, other->body, other->end, "##"))
-            return true;
-    }
-    return false;
-}
-
-/* Whether the body and each argument stay one operand, whatever stands around them. */
-static bool is_bracketed(const Survey *survey, const Definition *definition)
-{
-    const File *file = definition->file;
-    /* Its argument is a number, which takes a suffix. */
-    const bool pastes = definition->body > definition->name + 1 &&
-                        definition->end - definition->body <= 3 &&
-                        is_pasting_macro(survey, file->tokens[definition->name].text);
-    int depth = 0;
-    for (int at = definition->body; at < definition->end && !pastes; at++) {
-        const Token *token = &file->tokens[at];
-        depth += token_is(file, at, "(") - token_is(file, at, ")");
-        if (depth == 0 && at > definition->body && token_is(file, at, ", + - * / & | ^ << >>"))
-            return false;
-        if (token->kind == TOKEN_WORD &&
-            has_word(file, definition->name + 1, definition->body, token->text) &&
-            !(token_is(file, at - 1, "( ,") && token_is(file, at + 1, ") ,")))
-            return false;
-    }
-    return true;
-}
-
-/* What a literal's spelling says of its type; "" for an int, and for any other token. */
-static const char *literal_type(const Token *token)
-{
-    const char *text = token->text;
-    if (token->kind != TOKEN_LITERAL || strpbrk(text, "'\""))
-        return "";
-    if (strpbrk(text, strpbrk(text, "xX") ? "pP" : ".eE"))
-        return strpbrk(text + strlen(text) - 1, "fFhH") ? "float" : "double";
-    return text + strcspn(text, "uUlL");
-}
-
-/* An integer division may trap, and so needs a guard. */
-static bool may_trap(const Token *token)
-{
-    return strcmp(token->text, "/") == 0 && !is_one_of(literal_type(token - 1), "float double") &&
-           (token[1].kind != TOKEN_LITERAL || g_ascii_strtod(token[1].text, NULL) == 0);
-}
-
-/* Whether the body only computes, from every parameter: no side effect, no load, no condition. */
-static bool is_tame(const Survey *survey, const Definition *definition)
-{
-    const File *file = definition->file;
-    for (int at = definition->name + 1; at < definition->body; at++)
-        if (file->tokens[at].kind == TOKEN_WORD &&
-            !has_word(file, definition->body, definition->end, file->tokens[at].text))
-            return false;
-    for (int at = definition->body; at < definition->end; at++) {
-        const Token *token = &file->tokens[at];
-        if (token_is(file, at, "##") && token_is(file, at + 1, "f F u U l L") &&
-            at + 2 == definition->end)
-            break;
-        if (at + 1 < definition->end && may_trap(token))
-            return false;
-        const bool follows_operand =
-            at > definition->body &&
-            (token[-1].kind != TOKEN_PUNCTUATION || token_is(file, at - 1, ")"));
-        if (token->kind == TOKEN_PUNCTUATION &&
-            !is_one_of(token->text, "( ) , + - / | ^ ~ << >> .") &&
-            !(follows_operand && is_one_of(token->text, "* &")))
-            return false;
-        if (token->kind == TOKEN_WORD && !is_tame_word(survey, token->text) &&
-            !is_option(survey->unit, token) &&
-            !has_word(file, definition->name + 1, definition->body, token->text))
-            return false;
-    }
-    return is_bracketed(survey, definition);
-}
-
-/* The types of the body's literals and casts. */
-static const char *types_in(Unit *unit, const Definition *definition)
-{
-    const char *types = "";
-    for (int at = definition->body; at < definition->end; at++) {
-        const Token *token = &definition->file->tokens[at];
-        const bool is_cast =
-            token_is(definition->file, at - 1, "(") && word_is_builtin_type(token->text);
-        const char *type = is_cast ? token->text : literal_type(token);
-        if (!is_cast && word_is_floating_type(token->text))
-            type = "floating";
-        if (*type && !is_one_of(type, types))
-            types = unit_printf(unit, "%s %s", types, type);
-    }
-    return types;
-}
-
 static void find_retyped_macros(const Survey *survey)
 {
     Unit *unit = survey->unit;
@@ -297,7 +160,8 @@ static void find_retyped_macros(const Survey *survey)
         const char *name = definition->file->tokens[definition->name].text;
         if (definition->body == definition->end || !g_hash_table_contains(unit->open_names, name))
             continue;
-        const char *types = types_in(unit, definition), *other = g_hash_table_lookup(known, name);
+        const char *types = macro_types(unit, definition),
+                   *other = g_hash_table_lookup(known, name);
         if (other && strcmp(types, other) != 0)
             add_name(unit->retyped, name);
         g_hash_table_insert(known, GSIZE_TO_POINTER(name), GSIZE_TO_POINTER(types));
@@ -337,7 +201,7 @@ static void find_wild_macros(const Survey *survey, GHashTable *rivalled)
     g_autoptr(GHashTable) untamed = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < survey->definitions->len; i++) {
         const Definition *definition = &g_array_index(survey->definitions, Definition, i);
-        if (!is_tame(survey, definition))
+        if (!macro_is_tame(survey->unit, survey->definitions, definition))
             add_name(untamed, definition->file->tokens[definition->name].text);
     }
     spread(survey, untamed);

@@ -249,3 +249,11 @@ bool word_is_floating_type(const char *word)
 {
     return word_is_builtin_type(word) && strchr("hfd", *word); /* half, float and double */
 }
+
+bool tokens_have(const File *file, int from, int to, const char *word)
+{
+    for (int at = from; at < to; at++)
+        if (token_is(file, at, word))
+            return true;
+    return false;
+}

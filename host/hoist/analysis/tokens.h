@@ -14,6 +14,8 @@ void tokens_finish(Unit *unit, const Syntax *syntax);
 int token_at(const File *file, unsigned offset);
 /* Whether there is such a token, and it is one of the space-separated `texts`. */
 bool token_is(const File *file, int at, const char *texts);
+/* Whether any token from `from` up to, but without, `to` is the word. */
+bool tokens_have(const File *file, int from, int to, const char *word);
 /* The neighbour that is no comment, in `direction` 1 or -1; it may lie outside the file. */
 int token_beside(const File *file, int at, int direction);
 /* The word after the # of the directive that holds the token, or "". */

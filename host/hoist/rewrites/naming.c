@@ -166,6 +166,19 @@ static const char *first_named(Span span, GHashTable *names)
     return NULL;
 }
 
+static void note_constant(Words *words, const Node *constant)
+{
+    if (!words->number && words->type->kind == TYPE_INTEGER)
+        words->number = first_named(constant->extent, words->unit->defaults);
+}
+
+static const char *word_of_result(const Node *call)
+{
+    if (call->callee)
+        return call->type_word;
+    return is_one_of(call->type.name, "ulong") ? "size_t" : NULL;
+}
+
 static void gather_words(Words *words, const Node *node)
 {
     const Node *base = node;
@@ -185,14 +198,9 @@ static void gather_words(Words *words, const Node *node)
         note_word(words, is_written ? span.file->tokens[span.first + 1].text : node->type_word,
                   &node->type, true);
     } else if (node->kind == NODE_CALL && (node->callee || g_str_has_prefix(node->op, "get_"))) {
-        note_word(words,
-                  node->callee                          ? node->type_word
-                  : is_one_of(node->type.name, "ulong") ? "size_t"
-                                                        : NULL,
-                  &node->type, true);
+        note_word(words, word_of_result(node), &node->type, true);
     } else if (node->kind == NODE_CONSTANT) {
-        if (!words->number && words->type->kind == TYPE_INTEGER)
-            words->number = first_named(node->extent, words->unit->defaults);
+        note_constant(words, node);
     } else if (!node_is(node, NODE_BINARY, "< > <= >= == != && ||") &&
                !(node->kind == NODE_CALL && g_str_has_prefix(node->op, "convert_"))) {
         const unsigned count = node_is(node, NODE_BINARY, "<< >>") ? 1 : node->count;
