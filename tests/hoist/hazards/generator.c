@@ -18,9 +18,15 @@ static const char PRELUDE[] =
     "#define EACH(i, count) for (int i = 0; i < (count); i++)\n"
     "#ifdef " DRIVER_MACRO "\n"
     "#define TICK(v) v++\n"
+    "#define APART 1\n"
+    "#define FACTOR 3u + 1u\n"
+    "enum { GAP = 0 };\n"
     "uint by_driver(uint v, uint *to) { return *to += v; }\n"
     "#else\n"
     "#define TICK(v)\n"
+    "#define APART 0\n"
+    "#define FACTOR 3u\n"
+    "enum { GAP = 1 };\n"
     "uint by_driver(uint v, uint *to) { return v * v / 7u + v / (*to | 1u); }\n"
     "#endif\n"
     "uint mixed(uint v) { return (v ^ v >> 7) * 2654435761u + v / (v % 5u + 1u); }\n"
@@ -103,6 +109,8 @@ static const char *const expressions[] = {
     "LARGER($E, $E)",
     "($E * 2u PLUS($V))",
     "CAPTURED",
+    "(in[3] * FACTOR * $V)",
+    "(mixed(d + APART) - mixed(d + 0))",
     "convert_uint_sat($F * 99.0f)",
     "rotate((uint)($E), $V)",
     "(uint)sizeof($V / $V)",
@@ -128,6 +136,8 @@ static const char *const places[] = {
     "q[at]",
     "p[at + 1]",
     "q[at + 2]",
+    "p[at + GAP]",
+    "p[at + 1 - APART]",
     "p[at + ($V & 7)]",
     "q[at + ($I & 7)]",
     "*slot",
