@@ -98,6 +98,14 @@ const Arg *variant_arg(const Launch *launch, const Variant *variant, guint index
     return arg->kind == ARG_SAME ? launch_arg(launch, arg->other) : arg;
 }
 
+bool launch_times_first_launch(const Launch *launch)
+{
+    for (guint i = 0; i < launch->count; i++)
+        if (launch->variants[i].mode == BUILD_FIRST_LAUNCH)
+            return true;
+    return false;
+}
+
 bool launch_has_trips(const Launch *launch)
 {
     for (guint i = 0; i < launch->args->len; i++)

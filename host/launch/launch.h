@@ -79,6 +79,7 @@ guint launch_owner(const Launch *launch, guint position);
 const Arg *variant_arg(const Launch *launch, const Variant *variant, guint index);
 
 bool launch_has_trips(const Launch *launch);
+bool launch_times_first_launch(const Launch *launch);
 
 /* The text to compile. */
 char *variant_source(const Launch *launch, const Variant *variant);

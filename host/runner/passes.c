@@ -55,14 +55,6 @@ static double seconds_sampled(const Cell *cell)
     return nanoseconds * 1e-9;
 }
 
-static bool can_be_repeated(const Launch *launch)
-{
-    for (guint i = 0; i < launch->count; i++)
-        if (launch->variants[i].mode == BUILD_FIRST_LAUNCH)
-            return false;
-    return true;
-}
-
 static void wait_a_gap(Passes *passes, PassPlan plan)
 {
     passes->due = g_get_monotonic_time() + (gint64)(plan.gap * G_USEC_PER_SEC);
@@ -75,7 +67,7 @@ void passes_begin(Passes *passes, PassPlan plan, const Launch *launch, gint64 lo
         return;
     /* The rounds of a slow kernel lie apart already. */
     const bool is_whole =
-        seconds_sampled(cell) >= plan.count * plan.gap || !can_be_repeated(launch);
+        seconds_sampled(cell) >= plan.count * plan.gap || launch_times_first_launch(launch);
     const guint parts = is_whole ? MIN(plan.count, rounds) : 1;
     for (guint part = 0; part < parts; part++)
         add_pass(passes, cell, part, parts, load, cell);

@@ -114,16 +114,18 @@ typedef struct {
 } Turn;
 
 /* Whose turn it is on the device. The step that has waited longest goes first, so that every cell
- * has one pass before any has the next. */
+ * has one pass before any has the next. One on the host's clock waits until no worker compiles. */
 static Turn next_turn(const Pool *pool)
 {
+    const bool is_quiet = schedule_is_idle(pool);
     Turn turn = {.due = G_MAXINT64};
     for (guint i = 0; i < pool->members->len; i++) {
         PoolWorker *member = pool->members->pdata[i];
         for (const GList *link = member->held.head; link && member->state == WORKER_IDLE;
              link = link->next) {
             const Step step = next_step(pool, link->data);
-            if (step_is_exclusive(step) && task_due(link->data, step) < turn.due)
+            if (step_is_exclusive(step) && task_due(link->data, step) < turn.due &&
+                (is_quiet || !task_uses_host_clock(link->data, step)))
                 turn = (Turn){member, link->data, task_due(link->data, step)};
         }
     }
@@ -131,7 +133,7 @@ static Turn next_turn(const Pool *pool)
 }
 
 typedef struct {
-    guint busy, timing, held;
+    guint busy, timing, on_host_clock, held;
 } Census;
 
 static Census take_census(const Pool *pool)
@@ -141,6 +143,8 @@ static Census take_census(const Pool *pool)
         const PoolWorker *member = pool->members->pdata[i];
         census.busy += member->state != WORKER_IDLE;
         census.timing += member->state == WORKER_WORKING && step_is_exclusive(member->step);
+        census.on_host_clock +=
+            member->state == WORKER_WORKING && task_uses_host_clock(member->task, member->step);
         census.held += member->held.length;
     }
     return census;
@@ -244,7 +248,7 @@ static bool has_turns(const Pool *pool, const PoolWorker *member)
 
 static void employ(Pool *pool, PoolWorker *member)
 {
-    if (pool->timing_turn)
+    if (pool->timing_turn || take_census(pool).on_host_clock > 0)
         return;
     Task *task = find_task(pool, member, false);
     if (!task && begin_new_job(pool, member))

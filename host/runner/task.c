@@ -56,6 +56,13 @@ bool step_is_exclusive(Step step)
     return step.kind == STEP_TIME || step_is_extra(step);
 }
 
+bool task_uses_host_clock(const Task *task, Step step)
+{
+    if (step.kind == STEP_PASS)
+        return task->cells[step.shape]->clock == CLOCK_HOST;
+    return step.kind == STEP_TIME && launch_times_first_launch(task->job.launch);
+}
+
 gint64 task_due(const Task *task, Step step)
 {
     return step.kind == STEP_PASS ? task->passes[step.shape].due : 0;

@@ -49,6 +49,9 @@ bool step_is_exclusive(Step step);
 /* Whether it only adds to a finished cell. Each such step has a time limit of its own. */
 bool step_is_extra(Step step);
 
+/* Whether the step is known to be timed on the host's clock, which work on other cores disturbs. */
+bool task_uses_host_clock(const Task *task, Step step);
+
 /* When the step may begin, on the monotonic clock. */
 gint64 task_due(const Task *task, Step step);
 

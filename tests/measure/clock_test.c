@@ -1,6 +1,7 @@
 /* Lying clocks, loops that do no work, and noise never give a wrong verdict. */
 #include "support/cli.h"
 #include "support/findings.h"
+#include "support/manual.h"
 #include "support/scripted.h"
 #include "support/suite.h"
 
@@ -71,6 +72,27 @@ START_TEST(noise_flips_no_verdict)
 }
 END_TEST
 
+START_TEST(no_worker_compiles_beside_a_gpus_first_launches)
+{
+    set_scene("device\njournal at=build\njournal at=launch source=first.cl\n"
+              "delay at=build seconds=0.02\n");
+    write_file("first.cl", "/*!\nplain: k\nhand: k\nplain-build: first-launch\nglobal: 1\n"
+                           "arg: out float[1] output\n!*/\n"
+                           "kernel void k(global float *out) { out[0] = 1; }\n");
+    write_file("many.cl", "/*!\nsweep: COPY 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16\n!*/\n"
+                          "#include \"a.cl\"\n");
+    g_autoptr(Outcome) outcome = CLPROBE("--format=csv", "-j3", "first.cl", "many.cl");
+    assert_status(outcome, 0);
+    g_autofree char *journal = driver_journal("acme");
+    assert_holds(journal, "launch ");
+    *g_strrstr(journal, "launch ") = '\0';
+    g_autoptr(GPtrArray) processes = captures("^\\w+ ([0-9]+)", strstr(journal, "launch "));
+    ck_assert_uint_gt(processes->len, 10);
+    for (guint i = 1; i < processes->len; i++)
+        ck_assert_str_eq(processes->pdata[i], processes->pdata[0]);
+}
+END_TEST
+
 START_TEST(rusticl_gives_no_verdict_from_its_fake_timestamps)
 {
     enter_sandbox();
@@ -91,5 +113,6 @@ void add_tests(TCase *tests)
                         (int)G_N_ELEMENTS(idle_loops));
     tcase_add_test(tests, a_driver_that_cuts_loops_gives_no_verdict_without_trips);
     tcase_add_loop_test(tests, noise_flips_no_verdict, 0, (int)G_N_ELEMENTS(noises));
+    tcase_add_test(tests, no_worker_compiles_beside_a_gpus_first_launches);
     tcase_add_test(tests, rusticl_gives_no_verdict_from_its_fake_timestamps);
 }
