@@ -75,7 +75,8 @@ END_TEST
 START_TEST(no_worker_compiles_beside_a_gpus_first_launches)
 {
     set_scene("device\njournal at=build\njournal at=launch source=first.cl\n"
-              "delay at=build seconds=0.02\n");
+              "delay at=launch source=first.cl seconds=0.05\ndelay at=build seconds=0.2 "
+              "source=many.cl\n");
     write_file("first.cl", "/*!\nplain: k\nhand: k\nplain-build: first-launch\nglobal: 1\n"
                            "arg: out float[1] output\n!*/\n"
                            "kernel void k(global float *out) { out[0] = 1; }\n");
