@@ -82,21 +82,23 @@ START_TEST(a_run_names_neither_the_user_nor_the_machine)
 }
 END_TEST
 
-START_TEST(only_the_builtins_are_stored_without_listings)
+START_TEST(only_many_builtins_are_stored_without_listings)
 {
+    const bool many = _i;
     set_scene("device\n");
-    expect(0, "yes", "--probe=builtin/nan", "--probe=licm/guarded", "--shape=single");
+    expect(0, "yes", many ? "--probe=builtin/*ary" : "--probe=builtin/nan", "--probe=licm/guarded",
+           "--shape=single");
     g_autoptr(GPtrArray) files = store_list((const char *const[]){"results", NULL}, NULL);
     g_autoptr(Run) run = run_read(files->pdata[0], NULL);
     for (guint i = 0; i < run->cells->len; i++)
         ((Cell *)run->cells->pdata[i])->variants[ROLE_PLAIN].detail = g_strdup("packed");
     ck_assert(store_save("results", run, NULL));
     g_autoptr(Run) stored = run_read(run->path, NULL);
-    ck_assert_uint_eq(stored->cells->len, 2);
+    ck_assert(many ? stored->cells->len > 17 : stored->cells->len == 2);
     for (guint i = 0; i < stored->cells->len; i++) {
         const Cell *cell = stored->cells->pdata[i];
         ck_assert_pstr_eq(cell->variants[ROLE_PLAIN].detail,
-                          g_str_equal(cell->probe, "builtin/nan") ? NULL : "packed");
+                          many && g_str_has_prefix(cell->probe, "builtin/") ? NULL : "packed");
     }
 }
 END_TEST
@@ -173,7 +175,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_run_records_its_evidence);
     tcase_add_test(tests, a_run_names_neither_the_user_nor_the_machine);
     tcase_add_test(tests, a_table_that_someone_added_to_is_left_alone);
-    tcase_add_test(tests, only_the_builtins_are_stored_without_listings);
+    tcase_add_loop_test(tests, only_many_builtins_are_stored_without_listings, 0, 2);
     tcase_add_test(tests, a_few_probes_erase_no_other_row);
     tcase_add_test(tests, a_file_that_clprobe_did_not_write_is_left_alone);
     tcase_add_test(tests, a_newer_or_damaged_file_is_named_and_hides_no_other);
