@@ -148,7 +148,10 @@ static void read_args(Kernel *kernel)
     } else if (kernel->arg_count == 0) {
         kernel->arg_count = 4;
         kernel->is_output[1] = true;
-        kernel->trips_arg = 2;
+        /* A float's bits would be a billion trips. */
+        const bool third_is_float = g_regex_match_simple(
+            "kernel void \\w+\\([^,)]*,[^,)]*,\\s*float\\b", kernel->moment.source, 0, 0);
+        kernel->trips_arg = third_is_float ? -1 : 2;
     }
 }
 
