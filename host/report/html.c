@@ -231,9 +231,12 @@ static void append_json_safely(GString *out, json_t *json)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     append_json_item(g_string_append_c(text, out->str[out->len - 1]), json);
-    g_auto(GStrv) pieces = g_strsplit(text->str + 1, "<", -1);
-    for (char **piece = pieces; *piece; piece++)
-        g_string_append(g_string_append(out, piece == pieces ? "" : "\\u003c"), *piece);
+    for (const char *c = text->str + 1; *c; c++) {
+        if (*c == '<')
+            g_string_append(out, "\\u003c");
+        else
+            g_string_append_c(out, *c);
+    }
 }
 
 /* The data is a list: each row, written as it is made, and last an object with all else. */
