@@ -15,4 +15,4 @@ typedef struct {
 GPtrArray *header_lines(const char *path, const char *text, bool (*is_key)(const char *key),
                         GError **error);
 
-void header_line_free(void *line);
+void header_line_free(void *data);

@@ -167,6 +167,12 @@ static void guard_once(GString *source, gssize start, const char *text)
     g_string_append_printf(source, "#define CLPROBE_ONCE_%x\n", g_str_hash(text));
 }
 
+/* A backslash joins the next line to its own. */
+static bool starts_line(const char *text, const char *at)
+{
+    return at == text || (at[-1] == '\n' && (at == text + 1 || at[-2] != '\\'));
+}
+
 static bool expand(Expansion *expansion, const char *path, const char *text, GError **error)
 {
     GString *source = expansion->source;
@@ -183,8 +189,7 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
     int line = 1;
     for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {
         end = at;
-        const bool line_start =
-            at == text || (at[-1] == '\n' && (at == text + 1 || at[-2] != '\\'));
+        const bool line_start = starts_line(text, at);
         if (line_start && needs_renumbering(&branches, at))
             mark_line(source, line, path);
         expansion->conditional = conditional || branches.depth > guard_depth;
