@@ -98,11 +98,11 @@ static void begin_step(const Pool *pool, PoolWorker *member, Task *task)
 static Task *find_task(const Pool *pool, const PoolWorker *member, bool may_wait)
 {
     for (const GList *link = member->held.head; link; link = link->next) {
-        const Task *task = link->data;
+        Task *task = link->data;
         const Step step = next_step(pool, task);
-        const bool waits = step.kind == STEP_READ && json_array_size(task->plans) > 0;
+        const bool waits = json_array_size(task->plans) > 0 && step.kind == STEP_READ;
         if (!step_is_exclusive(step) && (may_wait || !waits))
-            return link->data;
+            return task;
     }
     return NULL;
 }

@@ -190,7 +190,7 @@ void judge_timing(const Cell *cell, Judgement *judgement)
         return;
     }
 
-    const Ratios ratios = ratios_of(&costs, cell_has_control(cell));
+    const Ratios ratios = ratios_of(&costs, count > ROLE_CONTROL && cell_has_control(cell));
     if (!isfinite(ratios.plain_over_hand.high)) {
         judgement->reason = "too few samples";
         judgement->settled = false;
