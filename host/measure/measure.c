@@ -180,6 +180,7 @@ bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GE
 {
     Timer timer = timer_for(binding, sampling->variants);
     timer.clock = timer.watch.clock = pass->clock;
+    timer.watch.tick = (guint64)sampling->tick;
     timer.longest = sampling->longest;
     g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
     g_autoptr(GTimer) elapsed = g_timer_new();

@@ -26,6 +26,7 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
 typedef struct {
     guint variants; /* how many of the launch's, from the first on */
     gint64 longest; /* of their launches, in nanoseconds */
+    gint64 tick;    /* the cell's; a pass has too few timestamps to show it */
     guint32 seed;
     bool rested; /* the device has been idle, and may have slowed its clock */
 } PassSampling;

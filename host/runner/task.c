@@ -120,8 +120,8 @@ static json_t *pass_request(const Cell *cell)
     gint64 longest = 0;
     for (guint i = 0; i < variants; i++)
         longest = MAX(longest, g_array_index(cell->variants[i].passes, gint64, 0));
-    return json_pack("{s:i,s:o,s:i,s:I}", "variants", variants, "trips", timed_trips(cell), "clock",
-                     cell->clock, "longest", (json_int_t)longest);
+    return json_pack("{s:i,s:o,s:i,s:I,s:I}", "variants", variants, "trips", timed_trips(cell), "clock",
+                     cell->clock, "longest", (json_int_t)longest, "tick", (json_int_t)cell->tick);
 }
 
 static json_t *keep_request(const Task *task, Shape shape, const PoolSettings *settings)

@@ -306,6 +306,7 @@ static json_t *do_pass(Child *child, const json_t *request, GError **error)
         pass->variants[i].trips = trips_of(request, i);
     const PassSampling sampling = {
         (guint)message_number(request, "variants"), message_number(request, "longest"),
+        message_number(request, "tick"),
         (guint32)message_number(request, "seed"), json_is_true(json_object_get(request, "rested"))};
     return binding && measure_pass(binding, &sampling, pass, error) ? reply_with(pass) : NULL;
 }

@@ -75,6 +75,17 @@ START_TEST(a_fluke_is_measured_again_and_raises_no_alarm)
 }
 END_TEST
 
+/* A pass of such a kernel is one launch, from which alone no clock looks fine enough. */
+START_TEST(a_long_single_kernel_gets_all_its_passes)
+{
+    set_scene("device type=cpu\ncost launch=10000001 noise=0.01\n");
+    write_file("one.cl", "/*!\nglobal: 1\narg: out float[1] output\n!*/\n"
+                         "kernel void one(global float *out) { *out = 1; }\n");
+    expect(0, "one", "one.cl", "--results=results");
+    assert_shell("grep -rhoE '\"passes\":\\[[0-9,]+' results | tr , '\\n' | wc -l", "8");
+}
+END_TEST
+
 static void assert_gate_loses_the_second_device(void)
 {
     g_autoptr(Outcome) outcome = CLPROBE(GATE, "--format=csv");
@@ -297,6 +308,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe);
     tcase_add_test(tests, what_was_not_gated_is_named);
     tcase_add_test(tests, another_count_of_compute_units_hides_no_slowdown);
+    tcase_add_test(tests, a_long_single_kernel_gets_all_its_passes);
     tcase_add_test(tests, a_damaged_baseline_passes_nothing);
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);
     tcase_add_test(tests, a_fault_can_be_accepted_though_its_words_differ_each_time);

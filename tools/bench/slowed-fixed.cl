@@ -1,7 +1,7 @@
 /*!
 about: The same work in a fixed launch of many work-groups, as an application's kernels have.
 plain: slowed
-sweep: BODY chain polynomial division root sine exponential power remainder hash gather vector branch
+sweep: BODY chain polynomial division root sine exponential power modulo hash gather vector branch
 sweep: COPY 1
 global: 1024
 local: 64

@@ -13,7 +13,7 @@
 #define WORK_sine(x) sin(x)
 #define WORK_exponential(x) exp(x)
 #define WORK_power(x) pow(x, 1.7f)
-#define WORK_remainder(x) (float)(as_uint(x) % (1000 + zero))
+#define WORK_modulo(x) (float)(as_uint(x) % (1000 + zero))
 #define WORK_hash(x) (float)((as_uint(x) * 2654435761u ^ as_uint(x) >> 15) >> 24)
 #define WORK_gather(x) in[as_uint(x) & 4095]
 #define WORK_vector(x) dot((float4)(x, x + 1, x + 2, x + 3), (float4)(x))
