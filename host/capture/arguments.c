@@ -75,7 +75,8 @@ const SourceKernel *arguments_declaration(const Ledger *ledger, const LaunchReco
     const SourceKernel *declared =
         driver_tells_all(ledger, records, count)
             ? NULL
-            : program_kernel(program, ledger_text(ledger, entries_kernel_of(ledger, launch)->name));
+            : program_kernel(program, ledger_text(ledger, entries_kernel_of(ledger, launch)->name),
+                             ledger_text(ledger, launch->extensions));
     return declared && declared->parameters->len == count ? declared : NULL;
 }
 

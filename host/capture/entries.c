@@ -12,6 +12,7 @@ static const char *const gap_reasons[GAP_COUNT] = {
     [GAP_BUILT_IN] = "it is built into the device",
     [GAP_COMMAND_BUFFER] = "it is launched from a command buffer",
     [GAP_GLOBAL_VARIABLES] = "its program has global variables, whose values cannot be read",
+    [GAP_DEVICE_QUEUE] = "its program enqueues kernels on the device",
     [GAP_PIPE] = "it takes a pipe",
     [GAP_SVM_POINTERS] = "its shared virtual memory (SVM) has pointers inside",
     [GAP_SVM_INTERIOR] = "an argument points past the start of its shared virtual memory (SVM)",
@@ -19,6 +20,7 @@ static const char *const gap_reasons[GAP_COUNT] = {
         "the working folder and an -I folder hold different headers of one name, "
         "and drivers differ in which they take",
     [GAP_UNIT_OPTIONS] = "its units were compiled or linked with different options",
+    [GAP_DEVICE_OPTIONS] = "its program was built with other options for another device",
     [GAP_FOREIGN_ARG] = "an argument is a host's pointer, or was set through an extension",
     [GAP_IMAGE_ALIAS] = "an image shares its memory with another argument",
     [GAP_TOO_MANY_ARGS] = "it takes too many arguments",

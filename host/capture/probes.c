@@ -135,8 +135,8 @@ static char *replay_text(ProbeWriter *writer, CaptureEntry *entry, GError **erro
         return NULL;
     }
     g_autoptr(GString) header = begin_header(ledger, entry);
-    g_autofree char *origin = g_strdup_printf("%s, driver %s", ledger_text(ledger, launch->device),
-                                              ledger_text(ledger, launch->driver));
+    g_autofree char *origin =
+        launch_origin(ledger_text(ledger, launch->device), ledger_text(ledger, launch->driver));
     append_text(header, "captured", origin);
     append_text(header, "source", program->path);
     if (*options)

@@ -203,13 +203,18 @@ void captured_program_free(CapturedProgram *program)
     g_free(program);
 }
 
-const SourceKernel *program_kernel(CapturedProgram *program, const char *name)
+const SourceKernel *program_kernel(CapturedProgram *program, const char *name,
+                                   const char *extensions)
 {
     if (!program->kernels) {
         program->kernels = g_ptr_array_new();
+        /* libclang claims every extension, and sources choose their reals by these two. */
+        const char *doubles =
+            strstr(extensions, "cl_khr_fp64") ? "" : "-Ucl_khr_fp64 -U__opencl_c_fp64";
+        const char *halves = strstr(extensions, "cl_khr_fp16") ? "" : "-Ucl_khr_fp16";
         for (guint unit = 1; unit <= program->units; unit++) {
-            g_autofree char *options =
-                g_strdup_printf("%s -DCLPROBE_UNIT=%u", program->options, unit);
+            g_autofree char *options = g_strdup_printf("%s %s %s -DCLPROBE_UNIT=%u", doubles,
+                                                       halves, program->options, unit);
             GPtrArray *found =
                 kernels_read(&(SourceFile){program->whole_path, NULL, options}, NULL);
             if (found) { /* it knows how to free them */

@@ -20,7 +20,9 @@ CapturedProgram *program_write(const Recording *recording, Span records, const c
                                GHashTable *written, GError **error);
 void captured_program_free(CapturedProgram *program);
 
-/* NULL without libclang, or when that cannot read the source. */
-const SourceKernel *program_kernel(CapturedProgram *program, const char *name);
+/* As a device with these extensions sees it. NULL without libclang, or when that cannot read the
+ * source. */
+const SourceKernel *program_kernel(CapturedProgram *program, const char *name,
+                                   const char *extensions);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CapturedProgram, captured_program_free)

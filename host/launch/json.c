@@ -51,8 +51,7 @@ static void copy_at(const json_t *json, const char *key, void *place)
     DO(json, variant, mode), DO(json, variant, units), DO(json, variant, optional)
 #define LAUNCH_MEMBERS(DO, json, launch)                                                           \
     DO(json, launch, range), DO(json, launch, max_trips), DO(json, launch, tolerance),             \
-        DO(json, launch, takes_only_kernel), DO(json, launch, shares_source),                      \
-        DO(json, launch, captured)
+        DO(json, launch, takes_only_kernel), DO(json, launch, shares_source)
 
 static const ScalarType *type_at(const json_t *json)
 {
@@ -140,6 +139,7 @@ static json_t *without_sources(const Launch *launch)
     json_t *json = json_pack("{s:o,s:o,s:o,s:o,s:o,s:o}", "name", from_text(launch->name), "path",
                              from_text(launch->path), "defines", from_text(launch->defines),
                              "requires", from_text(extensions), "args", args, "variants", variants);
+    json_object_set_new(json, "captured", from_text(launch->captured));
     json_object_set_new(json, "skip", from_text(launch->skip));
     LAUNCH_MEMBERS(PUT, json, launch);
     return json;
@@ -161,6 +161,7 @@ Launch *launch_from_json(const json_t *json)
     g_autofree char *extensions = text_at(json, "requires");
     Launch *launch = launch_new(name, path);
     LAUNCH_MEMBERS(GET, json, launch);
+    launch->captured = text_at(json, "captured");
     launch->skip = text_at(json, "skip");
     text_take(&launch->defines, text_at(json, "defines"));
     g_strfreev(launch->requires);

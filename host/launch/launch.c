@@ -24,6 +24,7 @@ void launch_free(Launch *launch)
     g_free(launch->defines);
     g_strfreev(launch->requires);
     g_free(launch->skip);
+    g_free(launch->captured);
     g_ptr_array_unref(launch->args);
     g_free(launch);
 }
@@ -104,6 +105,13 @@ bool launch_times_first_launch(const Launch *launch)
         if (launch->variants[i].mode == BUILD_FIRST_LAUNCH)
             return true;
     return false;
+}
+
+char *launch_origin(const char *device, const char *driver)
+{
+    g_autofree char *text = g_strconcat(device, ", driver ", driver, NULL);
+    g_auto(GStrv) words = text_words(text, " \t\r\n");
+    return g_strjoinv(" ", words);
 }
 
 bool launch_has_trips(const Launch *launch)

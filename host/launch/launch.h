@@ -41,9 +41,10 @@ typedef struct {
     GPtrArray *args;   /* Arg * */
     size_t max_trips;  /* the most that the kernels can take */
     Tolerance tolerance;
-    bool captured; /* its expected files are what an application got; see measure/replay.h */
-    char *skip;    /* why it can run nowhere, or NULL */
-    guint count;   /* of variants, at least 1. The others' outputs must equal the first's */
+    /* Where an application got its expected files, or NULL; see measure/replay.h. */
+    char *captured;
+    char *skip;  /* why it can run nowhere, or NULL */
+    guint count; /* of variants, at least 1. The others' outputs must equal the first's */
     Variant variants[VARIANT_LIMIT];
     bool takes_only_kernel; /* see launch_resolve() */
     bool shares_source; /* other launches may have its sources, so their programs are worth keeping
@@ -77,6 +78,9 @@ guint launch_owner(const Launch *launch, guint position);
 
 /* What the variant's kernel gets as its argument `index`, seen through `same`. */
 const Arg *variant_arg(const Launch *launch, const Variant *variant, guint index);
+
+/* What Launch.captured is for a capture on this device and driver. */
+char *launch_origin(const char *device, const char *driver);
 
 bool launch_has_trips(const Launch *launch);
 bool launch_times_first_launch(const Launch *launch);

@@ -1,5 +1,6 @@
 #include "launch/views.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
@@ -66,13 +67,33 @@ Block *view_sorted(Values values)
     return block;
 }
 
-guint64 view_unordered_hash(Values values)
+guint64 view_unordered_hash(Values values, size_t element)
 {
-    const size_t scalar = values.arg->type->size;
     guint64 sum = 0;
-    for (size_t at = 0; at < values.size; at += scalar)
-        sum += XXH3_64bits(values.block->data + values.offset + at, scalar);
+    for (size_t at = 0; at + element <= values.size; at += element)
+        sum += XXH3_64bits(values.block->data + values.offset + at, element);
     return sum;
+}
+
+/* As a float, such an integer is a subnormal, or a NaN that no arithmetic gives. */
+static bool is_small_integer(const guint8 *bytes)
+{
+    gint32 number = 0;
+    memcpy(&number, bytes, sizeof number);
+    return number != 0 && number > -(1 << (FLT_MANT_DIG - 2)) && number < 1 << (FLT_MANT_DIG - 1);
+}
+
+bool view_may_be_integers(Values a, Values b)
+{
+    if (a.arg->type->kind != NUMBER_REAL || a.arg->type->size != sizeof(float))
+        return false;
+    for (size_t at = 0; at + sizeof(float) <= a.size; at += sizeof(float)) {
+        const guint8 *one = a.block->data + a.offset + at, *two = b.block->data + b.offset + at;
+        if (memcmp(one, two, sizeof(float)) != 0 &&
+            (is_small_integer(one) || is_small_integer(two)))
+            return true;
+    }
+    return false;
 }
 
 static bool looks_like(size_t real, guint8 byte)

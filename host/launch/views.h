@@ -12,8 +12,12 @@ Block *view_without_fields(Values values);
 /* The values in rising order. */
 Block *view_sorted(Values values);
 
-/* Equal for buffers that hold the same values in any order. */
-guint64 view_unordered_hash(Values values);
+/* Equal for buffers that hold the same elements, of this many bytes, in any order. */
+guint64 view_unordered_hash(Values values, size_t element);
+
+/* Whether floats differ that may be integers, as as_float() stores them. Those pass any tolerance.
+ */
+bool view_may_be_integers(Values a, Values b);
 
 /* "float" or "double" when a buffer of single bytes plainly holds those wherever `a` and `b`
  * differ, as when a kernel casts its pointer; otherwise NULL. */

@@ -5,20 +5,35 @@
 
 #include "layer/objects.h"
 #include "layer/queues.h"
-#include "layer/record.h"
 #include "layer/system.h"
 
 static atomic_long unset_user_events, disguised_events;
 static atomic_bool never_wait;
 
+bool events_any_unset(void)
+{
+    return unset_user_events > 0;
+}
+
 bool events_may_wait(void)
 {
-    return !never_wait && unset_user_events <= 0;
+    return !never_wait && !events_any_unset();
 }
 
 void events_never_wait(void)
 {
     never_wait = true;
+}
+
+cl_int events_stage(cl_event event)
+{
+    cl_int stage = CL_QUEUED;
+    const cl_int status =
+        next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof stage, &stage, NULL);
+    if (status != CL_SUCCESS)
+        return status;
+    /* Only a wait makes the command's writes visible. */
+    return stage == CL_COMPLETE ? next.clWaitForEvents(1, &event) : stage;
 }
 
 /* Polls, so that it can give up: another thread may make a user event at any time, and a kernel
@@ -27,86 +42,13 @@ cl_int events_wait(cl_event event)
 {
     long waited = 0;
     while (events_may_wait()) {
-        cl_int stage = CL_QUEUED;
-        const cl_int status = next.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                                  sizeof stage, &stage, NULL);
-        if (status != CL_SUCCESS || stage < CL_COMPLETE)
-            return status ? status : stage;
-        if (stage == CL_COMPLETE) /* only a wait makes the command's writes visible */
-            return next.clWaitForEvents(1, &event);
+        const cl_int stage = events_stage(event);
+        if (stage <= CL_COMPLETE)
+            return stage;
         if (!system_pause(&waited))
             events_never_wait();
     }
     return CL_QUEUED;
-}
-
-typedef struct Gate {
-    cl_event event;
-    LaunchRecord *launch;
-    void (*work)(void *data, cl_int status);
-    void *data;
-    struct Gate *chain;
-} Gate;
-
-static Gate *closed_gates;
-
-/* Opens `gate`, unless that has happened. Returns whether it did. For NULL it opens any one, before
- * its time, and so gives up that launch. */
-static bool open_gate(const Gate *gate)
-{
-    system_lock(LOCK_EVENTS);
-    Gate **place = &closed_gates;
-    while (gate && *place && *place != gate)
-        place = &(*place)->chain;
-    const Gate found = *place ? **place : (Gate){0};
-    *place = found.chain;
-    system_unlock(LOCK_EVENTS);
-    if (!found.event)
-        return false;
-    if (!gate)
-        record_gap(found.launch, GAP_DRIVER, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    next.clSetUserEventStatus(found.event, CL_COMPLETE);
-    next.clReleaseEvent(found.event);
-    return true;
-}
-
-static void CL_CALLBACK on_ended(cl_event event, cl_int status, void *data)
-{
-    (void)event;
-    Gate *gate = data;
-    gate->work(gate->data, status);
-    open_gate(gate);
-    free(gate);
-}
-
-cl_event events_gate(cl_event event, LaunchRecord *launch, void (*work)(void *data, cl_int status),
-                     void *data)
-{
-    cl_context context = NULL;
-    next.clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL);
-    Gate *gate = malloc(sizeof *gate);
-    cl_event opened = gate ? next.clCreateUserEvent(context, NULL) : NULL;
-    if (!opened) {
-        record_gap(launch, GAP_DRIVER, CL_OUT_OF_RESOURCES);
-        free(gate);
-        return NULL;
-    }
-    next.clRetainEvent(opened);
-    system_lock(LOCK_EVENTS);
-    /* Gates open in the order of their making, so the oldest is kept first. */
-    Gate **last = &closed_gates;
-    while (*last)
-        last = &(*last)->chain;
-    *gate = (Gate){opened, launch, work, data, NULL};
-    *last = gate;
-    system_unlock(LOCK_EVENTS);
-    if (next.clSetEventCallback(event, CL_COMPLETE, on_ended, gate) == CL_SUCCESS)
-        return opened;
-    record_gap(launch, GAP_DRIVER, CL_OUT_OF_RESOURCES);
-    open_gate(gate);
-    free(gate);
-    next.clReleaseEvent(opened);
-    return NULL;
 }
 
 typedef struct Held {
@@ -118,7 +60,7 @@ static Held *held_events;
 
 void events_release(cl_event event)
 {
-    Held *held = unset_user_events > 0 ? malloc(sizeof *held) : NULL;
+    Held *held = events_any_unset() ? malloc(sizeof *held) : NULL;
     if (!held) {
         next.clReleaseEvent(event);
         return;
@@ -149,12 +91,9 @@ static cl_event create_user_event(cl_context context, cl_int *status)
     return event;
 }
 
-/* Some drivers call no callback for the commands that a failed event ends. */
 static cl_int set_user_event(cl_event event, cl_int stage)
 {
     const cl_int status = next.clSetUserEventStatus(event, stage);
-    while (status == CL_SUCCESS && stage < 0 && open_gate(NULL))
-        continue;
     if (status == CL_SUCCESS && --unset_user_events == 0)
         release_held_events();
     return status;

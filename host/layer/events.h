@@ -5,19 +5,19 @@
 #include <stdbool.h>
 
 #include "layer/layer.h"
-#include "layer/ledger.h"
+
+/* Whether a user event of the application's has yet to be set. */
+bool events_any_unset(void);
 
 bool events_may_wait(void);
 void events_never_wait(void);
 
-/* The status of a flushed command once it has ended, which is CL_COMPLETE or an error; or a later
- * stage's, above 0, when it is not safe to wait for that. */
-cl_int events_wait(cl_event event);
+/* CL_COMPLETE or an error once the command has ended, and until then its stage, which is above 0.
+ */
+cl_int events_stage(cl_event event);
 
-/* Returns a user event that completes after `work` has run, which it does in a thread of the
- * driver's once `event` has ended. If that cannot be, `launch` gets a gap. */
-cl_event events_gate(cl_event event, LaunchRecord *launch, void (*work)(void *data, cl_int status),
-                     void *data);
+/* The same for a flushed command, after waiting for its end if that is safe. */
+cl_int events_wait(cl_event event);
 
 /* Releases an event of the layer's own commands once no user event can fail any more. PoCL crashes
  * when a command fails whose event nobody holds. */

@@ -22,9 +22,14 @@ cl_int call_forward(const Call *call, cl_event *event)
 
 static Span device_text(cl_device_id device, cl_device_info name)
 {
-    char text[INFO_SIZE] = "";
-    next.clGetDeviceInfo(device, name, sizeof text - 1, text, NULL);
-    return record_text(text);
+    size_t size = 0;
+    next.clGetDeviceInfo(device, name, 0, NULL, &size);
+    char *text = calloc(1, size + 1);
+    if (text)
+        next.clGetDeviceInfo(device, name, size, text, NULL);
+    const Span span = record_text(text ? text : "");
+    free(text);
+    return span;
 }
 
 static Span parameter_text(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name)
@@ -48,6 +53,16 @@ static bool has_global_variables(const Kernel *kernel, cl_kernel handle, cl_devi
     next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
                                sizeof size, &size, NULL);
     return size > 0;
+}
+
+static bool enqueues_kernels(const Kernel *kernel)
+{
+    const FileRecord *files = record_at(kernel->program.files);
+    for (size_t i = 0; queues_any_on_device() && i < kernel->program.files.size / sizeof *files;
+         i++)
+        if (files[i].text.at && strstr(record_at(files[i].text), "enqueue_kernel"))
+            return true;
+    return false;
 }
 
 static Gap describe_arg(const KernelArg *arg, cl_kernel kernel, cl_uint index, ArgRecord *record)
@@ -130,6 +145,7 @@ static size_t describe(LaunchRecord *launch, const Kernel *kernel, const Call *c
     next.clGetCommandQueueInfo(call->queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL);
     launch->device = device_text(device, CL_DEVICE_NAME);
     launch->driver = device_text(device, CL_DRIVER_VERSION);
+    launch->extensions = device_text(device, CL_DEVICE_EXTENSIONS);
     launch->args = record_reserve(kernel->arg_count * sizeof(ArgRecord));
     launch->regions = record_reserve(kernel->arg_count * sizeof(RegionRecord));
     record_gap(launch, kernel->program.gap, 0);
@@ -141,6 +157,7 @@ static size_t describe(LaunchRecord *launch, const Kernel *kernel, const Call *c
         return 0;
     if (has_global_variables(kernel, call->kernel, device))
         record_gap(launch, GAP_GLOBAL_VARIABLES, 0);
+    record_gap(launch, enqueues_kernels(kernel) ? GAP_DEVICE_QUEUE : GAP_NONE, 0);
 
     ArgRecord *args = record_at(launch->args);
     size_t count = 0;

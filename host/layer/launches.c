@@ -192,45 +192,8 @@ static cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, cl_uint cou
     return observe(&(Call){queue, kernel, true, 1, NULL, &one, &one, {count, events}}, event);
 }
 
-/* clCommandNDRangeKernelKHR, whose types differ between versions of the headers. */
-typedef cl_int(CL_API_CALL *RecordCommand)(void *, cl_command_queue, const void *, cl_kernel,
-                                           cl_uint, const size_t *, const size_t *, const size_t *,
-                                           cl_uint, const void *, void *, void *);
-
-/* The launches of a command buffer pass no layer, so its kernels can only be named. */
-static cl_int record_command(void *buffer, cl_command_queue queue, const void *properties,
-                             cl_kernel handle, cl_uint dimensions, const size_t *offset,
-                             const size_t *global, const size_t *local, cl_uint count,
-                             const void *points, void *point, void *command)
-{
-    cl_context context = NULL;
-    cl_device_id devices[64] = {NULL};
-    cl_platform_id platform = NULL;
-    next.clGetKernelInfo(handle, CL_KERNEL_CONTEXT, sizeof(cl_context), &context, NULL);
-    next.clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, NULL);
-    next.clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
-    const RecordCommand real = (RecordCommand)next.clGetExtensionFunctionAddressForPlatform(
-        platform, "clCommandNDRangeKernelKHR");
-    const cl_int status = real ? real(buffer, queue, properties, handle, dimensions, offset, global,
-                                      local, count, points, point, command)
-                               : CL_INVALID_KERNEL;
-    Kernel *kernel = status == CL_SUCCESS ? object_find(handle, OBJECT_KERNEL) : NULL;
-    KernelRecord *record = kernel ? kernel_note_launch(kernel) : NULL;
-    if (record && kernel->chosen)
-        record->in_command_buffer = ledger->has_command_buffers = true;
-    return status;
-}
-
-static void *find_extension(cl_platform_id platform, const char *name)
-{
-    void *function = next.clGetExtensionFunctionAddressForPlatform(platform, name);
-    return function && strcmp(name, "clCommandNDRangeKernelKHR") == 0 ? (void *)record_command
-                                                                      : function;
-}
-
 void hook_launches(cl_icd_dispatch *table)
 {
     table->clEnqueueNDRangeKernel = enqueue_range;
     table->clEnqueueTask = enqueue_task;
-    table->clGetExtensionFunctionAddressForPlatform = find_extension;
 }

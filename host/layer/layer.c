@@ -41,6 +41,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
         hook_events(&table);
         hook_timing(&table);
         hook_launches(&table);
+        hook_extensions(&table);
     }
     *num_entries_ret = entries;
     *layer_dispatch_ret = &table;

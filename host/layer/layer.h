@@ -15,3 +15,4 @@ void hook_queues(cl_icd_dispatch *table);
 void hook_events(cl_icd_dispatch *table);
 void hook_timing(cl_icd_dispatch *table);
 void hook_launches(cl_icd_dispatch *table);
+void hook_extensions(cl_icd_dispatch *table);

@@ -36,11 +36,13 @@ typedef enum {
     GAP_BUILT_IN,
     GAP_COMMAND_BUFFER,
     GAP_GLOBAL_VARIABLES,
+    GAP_DEVICE_QUEUE,
     GAP_PIPE,
     GAP_SVM_POINTERS,
     GAP_SVM_INTERIOR,
     GAP_AMBIGUOUS_HEADER,
     GAP_UNIT_OPTIONS,
+    GAP_DEVICE_OPTIONS,
     GAP_FOREIGN_ARG,
     GAP_IMAGE_ALIAS,
     GAP_TOO_MANY_ARGS,
@@ -138,7 +140,7 @@ typedef struct {
     uint32_t shape;
     uint64_t number; /* among its kernel's launches, from 1; or 0 for the first of its shape */
     RangeRecord range;
-    Span device, driver;
+    Span device, driver, extensions;
     Span args, regions;
     atomic_bool stored[MOMENTS];
     bool contested; /* other commands may have written its memory before that was read */

@@ -12,6 +12,7 @@
 typedef struct {
     Span source;
     ProgramRecord record;
+    uint64_t devices; /* a hash of those that its last build named; 0 before the first */
 } Program;
 
 typedef void(CL_CALLBACK *Notify)(cl_program, void *);
@@ -28,7 +29,7 @@ static cl_program remember(cl_program handle, Span source, ProgramRecord record)
 {
     Program *program = object_add(handle, OBJECT_PROGRAM, sizeof *program);
     if (program)
-        *program = (Program){source, record};
+        *program = (Program){source, record, 0};
     return handle;
 }
 
@@ -110,28 +111,34 @@ static cl_program create_built_in(cl_context context, cl_uint count, const cl_de
                     (Span){0}, (ProgramRecord){.gap = GAP_BUILT_IN});
 }
 
-/* Before the driver's turn, since its callback may launch a kernel. A program that has kernels
- * cannot be built again, and so keeps its record. */
-static ProgramRecord note_build(Program *program, const char *options, GivenHeaders given)
+/* Before the driver's turn, since its callback may launch a kernel. A build that names only some
+ * devices leaves the others with their earlier options. */
+static void note_build(Program *program, cl_uint count, const cl_device_id *devices,
+                       const char *options, GivenHeaders given)
 {
-    const ProgramRecord earlier = program ? program->record : NO_ROOM;
-    if (program && program->source.at) {
-        FileList *list = calloc(1, sizeof *list);
-        if (list)
-            headers_collect(list, program->source, options ? options : "", given);
-        program->record = from_files(list);
-    }
-    return earlier;
+    if (!program || !program->source.at)
+        return;
+    FileList *list = calloc(1, sizeof *list);
+    if (list)
+        headers_collect(list, program->source, options ? options : "", given);
+    ProgramRecord record = from_files(list);
+    const uint64_t named = record_hash(devices, devices ? count * sizeof(cl_device_id) : 0);
+    const bool differs = program->devices && program->devices != named &&
+                         program->record.files.at != record.files.at;
+    if (devices && (differs || program->record.gap == GAP_DEVICE_OPTIONS))
+        record.gap = GAP_DEVICE_OPTIONS;
+    *program = (Program){program->source, record, named};
 }
 
 static cl_int build(cl_program handle, cl_uint count, const cl_device_id *devices,
                     const char *options, Notify notify, void *data)
 {
     Program *program = object_find(handle, OBJECT_PROGRAM);
-    const ProgramRecord earlier = note_build(program, options, (GivenHeaders){0});
+    const Program earlier = program ? *program : (Program){0};
+    note_build(program, count, devices, options, (GivenHeaders){0});
     const cl_int status = next.clBuildProgram(handle, count, devices, options, notify, data);
-    if (program && status == CL_INVALID_OPERATION)
-        program->record = earlier;
+    if (program && status == CL_INVALID_OPERATION) /* one that has kernels is not built again */
+        *program = earlier;
     return status;
 }
 
@@ -144,7 +151,7 @@ static cl_int compile(cl_program handle, cl_uint count, const cl_device_id *devi
         const Program *header = object_find(headers[i], OBJECT_PROGRAM);
         texts[i] = header ? header->source : (Span){0};
     }
-    note_build(object_find(handle, OBJECT_PROGRAM), options,
+    note_build(object_find(handle, OBJECT_PROGRAM), count, devices, options,
                (GivenHeaders){texts ? header_count : 0, names, texts});
     free(texts);
     return next.clCompileProgram(handle, count, devices, options, header_count, headers, names,

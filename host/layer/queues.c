@@ -1,5 +1,6 @@
 #include "layer/queues.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,6 +25,7 @@ typedef struct Live {
 } Live;
 
 static Live *live_queues;
+static atomic_bool any_on_device;
 
 static Queue *track(cl_command_queue handle, bool hides_profiling)
 {
@@ -58,6 +60,8 @@ static cl_command_queue create_with(cl_context context, cl_device_id device,
         const size_t place = asked[count] == CL_QUEUE_PROPERTIES ? 0 : (others += 2) - 2;
         memcpy(&changed[place], &asked[count], 2 * sizeof *asked);
     }
+    if (changed[1] & CL_QUEUE_ON_DEVICE)
+        any_on_device = true;
     if (changed[1] & CL_QUEUE_ON_DEVICE || (asked && asked[count]))
         return next.clCreateCommandQueueWithProperties(context, device, asked, status);
     const bool hides = !(changed[1] & CL_QUEUE_PROFILING_ENABLE);
@@ -127,6 +131,11 @@ bool queue_hides_profiling(cl_command_queue handle)
 {
     const Queue *queue = object_find(handle, OBJECT_QUEUE);
     return queue && queue->hides_profiling;
+}
+
+bool queues_any_on_device(void)
+{
+    return any_on_device;
 }
 
 bool queues_may_overtake(cl_command_queue handle)

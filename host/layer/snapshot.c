@@ -9,6 +9,7 @@
 #include <xxhash.h>
 
 #include "layer/events.h"
+#include "layer/gates.h"
 #include "layer/record.h"
 #include "layer/system.h"
 
@@ -191,7 +192,7 @@ static cl_event read_piece(Snapshot *snapshot, const Part *part, const Window *w
     if (stage <= CL_COMPLETE)
         consume(piece, stage);
     else
-        gate = events_gate(read, snapshot->launch, consume, piece);
+        gate = gate_after(read, snapshot->launch, consume, piece);
     if (read)
         events_release(read);
     return gate;

@@ -6,6 +6,8 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +22,9 @@ enum { SHORTEST_PAUSE = 20, LONGEST_PAUSE = 2000, PATIENCE = 20000000 }; /* micr
 static pthread_mutex_t locks[LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
                                             PTHREAD_MUTEX_INITIALIZER};
 
+static atomic_int threads;
+static atomic_bool exiting;
+
 /* A child must not inherit a lock from a thread that it does not have. */
 static void lock_all(void)
 {
@@ -33,9 +38,15 @@ static void unlock_all(void)
         system_unlock(lock);
 }
 
+static void begin_child(void)
+{
+    threads = 0;
+    unlock_all();
+}
+
 __attribute__((constructor)) static void prepare_for_forks(void)
 {
-    pthread_atfork(lock_all, unlock_all, unlock_all);
+    pthread_atfork(lock_all, unlock_all, begin_child);
 }
 
 void system_lock(Lock lock)
@@ -62,6 +73,49 @@ void system_pin_library(const void *address)
     Dl_info place;
     if (dladdr(address, &place) && !dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
         dlerror(); /* it is the program itself, and the application must not find our error */
+}
+
+static void await_threads(void)
+{
+    exiting = true;
+    for (long waited = 0; threads > 0 && system_pause(&waited);)
+        continue;
+}
+
+/* So late, the handler runs before those that the driver has registered. */
+static void prepare_for_exit(void)
+{
+    atexit(await_threads);
+}
+
+static void *run_thread(void *run)
+{
+    ((void (*)(void))run)();
+    threads--;
+    return NULL;
+}
+
+bool system_start_thread(void (*run)(void))
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_for_exit);
+    sigset_t all, own;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &own);
+    pthread_t thread = 0;
+    threads++;
+    const bool started = pthread_create(&thread, NULL, run_thread, (void *)run) == 0;
+    if (started)
+        pthread_detach(thread);
+    else
+        threads--;
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
+    return started;
+}
+
+bool system_is_exiting(void)
+{
+    return exiting;
 }
 
 bool system_pause(long *waited)

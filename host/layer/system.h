@@ -14,6 +14,11 @@ typedef enum { LOCK_OBJECTS, LOCK_QUEUES, LOCK_EVENTS, LOCK_COUNT } Lock;
 void system_lock(Lock lock);
 void system_unlock(Lock lock);
 
+/* Starts a thread that takes no signal. The process's exit waits until it has returned, since the
+ * driver is then taken down. */
+bool system_start_thread(void (*run)(void));
+bool system_is_exiting(void);
+
 /* Sleeps a little, the longer the more *waited has grown. False once it has reached a limit that
  * no wait of the layer's may pass, since the application may be what it is waiting for. */
 bool system_pause(long *waited);

@@ -54,9 +54,10 @@ static bool make_arg(Binding *binding, guint position, guint32 seed, GError **er
     if (!bound->initial)
         return false;
     memset(bound->initial->data + bound->size, GUARD_BYTE, guard);
+    const bool changes =
+        arg->fill == FILL_OUTPUT || (arg->expected && g_strcmp0(arg->expected, arg->file) != 0);
     if (arg->kind == ARG_IMAGE)
-        return memory_create_image(runtime, &arg->image, bound->size,
-                                   arg->fill == FILL_OUTPUT || arg->expected, &bound->memory,
+        return memory_create_image(runtime, &arg->image, bound->size, changes, &bound->memory,
                                    error);
     return arg->kind != ARG_BUFFER ||
            memory_create_buffer(runtime, inputs_copies(arg, &binding->range) * bound->initial->size,

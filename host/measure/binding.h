@@ -25,7 +25,8 @@ typedef struct {
     bool updated[ARG_LIMIT];
     bool updates_any;
     bool changes_nothing;
-    char remark[400]; /* on a result that differs from the expected one, but rightly */
+    bool varied_in_baseline; /* with the order of the work-items */
+    char remark[400];        /* on a result that differs from the expected one, but rightly */
     bool partly_checked, order_excused; /* see Cell */
     size_t first_trips;                 /* at which the variants were first compared */
     gint64 one_trip; /* nanoseconds that the slowest variant takes for that, at the least */

@@ -6,9 +6,9 @@
 #include "measure/calls.h"
 
 /* None is 0, for which some drivers compile a kernel of its own. */
-typedef enum { FORWARDS = 1, BACKWARDS, ODD_ONES_FIRST, ORDERS } Order;
+typedef enum { FORWARDS = 1, BACKWARDS, ODD_ONES_FIRST, STRIDED, ORDERS = STRIDED + 8 } Order;
 
-enum { USUAL_GROUP = 64 };
+enum { USUAL_GROUP = 64, STRIDED_BYTES = 16 << 20 };
 
 static const char ATOMICS[] = "\\batom(ic)?_(add|sub|inc|dec|min|max|and|or|xor|(cmp)?xchg|"
                               "(fetch|exchange|compare|flag|load|store)\\w*)\\b";
@@ -46,8 +46,9 @@ static Build *build_reordered(const Snapshot *original, bool atomics)
                                i < range->dimensions ? range->global[i] : 1, i, range->offset[i]);
     g_string_append_printf(defines,
                            "#define CLPROBE_FORWARDS %d\n#define CLPROBE_BACKWARDS %d\n"
-                           "#define CLPROBE_ORDERS %d\n#define CLPROBE_ATOMICS %d\n%s",
-                           FORWARDS, BACKWARDS, ORDERS, atomics,
+                           "#define CLPROBE_STRIDED %d\n#define CLPROBE_ORDERS %d\n"
+                           "#define CLPROBE_ATOMICS %d\n%s",
+                           FORWARDS, BACKWARDS, STRIDED, ORDERS, atomics,
                            embedded_text("host/measure/reorder.cl.in"));
     text_take(&launch->defines, g_string_free(defines, FALSE));
     return build_launch(original->binding->build->runtime, launch, NULL, NULL, NULL);
@@ -85,6 +86,13 @@ static bool take_all(Reordering *reordering, size_t groups, bool atomics)
     static const Order halved[] = {FORWARDS, ODD_ONES_FIRST};
     for (size_t i = 0; i < G_N_ELEMENTS(wholes); i++)
         if (!take(reordering, reordering->whole, wholes[i], 0, groups))
+            return false;
+    /* These give a group other neighbours. Each keeps a copy of what the launch writes. */
+    size_t bytes = 0;
+    for (guint i = 0; i < reordering->binding.count; i++)
+        bytes += reordering->binding.args[i].size;
+    for (Order order = STRIDED; bytes <= STRIDED_BYTES && order < ORDERS; order++)
+        if (!take(reordering, reordering->whole, order, 0, groups))
             return false;
     for (size_t i = 0; !atomics && groups > 1 && i < G_N_ELEMENTS(halved); i++)
         if (!take_halves(reordering, halved[i], groups))

@@ -7,6 +7,7 @@
 #include "launch/inputs.h"
 #include "launch/views.h"
 #include "measure/reorder.h"
+#include "opencl/platforms.h"
 
 typedef struct {
     Snapshot *snapshot;
@@ -21,6 +22,7 @@ typedef struct {
     const StructField *field;
     Arg arg;
     const char *doubt; /* why even a small difference may be a wrong result; or NULL */
+    Values stored;     /* all that the application got */
     GPtrArray *blocks; /* that were made for it */
 } View;
 
@@ -87,11 +89,12 @@ static Block *measure_spread(const Reordering *reordering, View *view, Values be
 static bool only_places_vary(const Reordering *reordering, View *view)
 {
     const Values forwards = result_of(view, reordering->whole->pdata[0]);
-    const guint64 sum = view_unordered_hash(forwards);
+    const size_t scalar = view->arg.type->size;
+    const guint64 sum = view_unordered_hash(forwards, scalar);
     bool varies = false;
     for (guint i = 1; i < reordering->whole->len; i++) {
         const Values other = result_of(view, reordering->whole->pdata[i]);
-        if (view_unordered_hash(other) != sum)
+        if (view_unordered_hash(other, scalar) != sum)
             return false;
         varies |= !equal(forwards, other);
     }
@@ -100,10 +103,32 @@ static bool only_places_vary(const Reordering *reordering, View *view)
 
 static bool same_but_for_order(View *view, Values own, Values expected, const Allowance *allowance)
 {
-    return view_unordered_hash(own) == view_unordered_hash(expected) ||
+    const size_t scalar = view->arg.type->size;
+    return view_unordered_hash(own, scalar) == view_unordered_hash(expected, scalar) ||
            compare_values(hold(view, view_sorted(own)), hold(view, view_sorted(expected)), NULL,
                           allowance)
                    .count == 0;
+}
+
+/* Without atomics, a result that varies may be a broken barrier's. Not so where it varied already
+ * on the driver that gave the application its result, or on the baseline's. */
+static bool variation_is_the_kernels(const Binding *binding)
+{
+    cl_device_id device = binding->build->runtime->device;
+    g_autofree char *name = device_text(device, CL_DEVICE_NAME);
+    g_autofree char *driver = device_text(device, CL_DRIVER_VERSION);
+    g_autofree char *origin = launch_origin(name, driver);
+    return binding->behaviour.varied_in_baseline || g_str_equal(origin, binding->launch->captured);
+}
+
+/* Whether the elements of a list stayed whole, and did not swap their lanes or fields. */
+static bool has_whole_elements(const Snapshot *snapshot, const View *view)
+{
+    const Values own = snapshot_values(snapshot, view->position);
+    const size_t element =
+        own.arg->record_size ? own.arg->record_size : own.arg->type->size * arg_stride(own.arg);
+    return element <= view->arg.type->size ||
+           view_unordered_hash(own, element) == view_unordered_hash(view->stored, element);
 }
 
 /* Whether the kernel's own atomics or races account for the difference. */
@@ -119,6 +144,7 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
     replay->reordered = true;
     if (!replay->reordering)
         return false;
+    replay->reordering->may_vary |= variation_is_the_kernels(snapshot->binding);
 
     g_autoptr(Block) spread = measure_spread(replay->reordering, view, before);
     const size_t varying = compare_count_moved(spread);
@@ -130,7 +156,7 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
     allowance.spread = spread;
     if (compare_values(own, expected, &before, &allowance).count > varying / 2)
         return false;
-    if (permuted) {
+    if (permuted && has_whole_elements(snapshot, view)) {
         remark(replay, "%s holds the application's values in another order", view->arg.name);
         return true;
     }
@@ -147,6 +173,13 @@ static bool compare(Replay *replay, View *view, Values expected, Difference *fou
     if (!view->field && view->arg.type == snapshot_values(snapshot, view->position).arg->type) {
         g_autofree Values *others = g_new0(Values, snapshot->binding->count);
         others[view->position] = expected;
+        /* A sub-buffer's part is compared in its own type, where that is known. */
+        for (guint i = 0; i < snapshot->binding->count; i++) {
+            const Values part = snapshot_values(snapshot, i);
+            if (part.arg->kind == ARG_SUB_BUFFER && part.arg->other == view->position &&
+                part.arg->type != view->arg.type && !g_str_equal(part.arg->type->name, "uchar"))
+                others[i] = (Values){part.arg, expected.block, part.offset, part.size};
+        }
         return snapshot_compare(snapshot, others, allowance, found, error);
     }
     allowance.any_movement = true; /* inputs of an unknown type cannot be moved to measure it */
@@ -159,10 +192,14 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
 {
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func((GDestroyNotify)block_unref);
     view.blocks = blocks;
+    view.stored = stored;
     const Values expected = seen(&view, stored);
     Difference found;
     if (!compare(replay, &view, expected, &found, error))
         return false;
+    if (found.count == 0 && found.inexact > 0 &&
+        view_may_be_integers(result_of(&view, replay->snapshot), expected))
+        view.doubt = "some may be tiny reals or NaNs, or wrong integers that are stored as reals";
     if (found.count == 0 && found.inexact > 0 && view.doubt)
         leave_unchecked(replay, &found, view.doubt);
     else if (found.count == 0 && found.inexact > 0 && found.largest > 0)

@@ -276,11 +276,10 @@ static bool set_share(const Setting *setting, GError **error)
            fail(error, ERROR_INPUT, "'%s' is not a percentage from 0 to 100", setting->value);
 }
 
-/* Its value, the device and the driver, is for the reader. */
 static bool set_captured(const Setting *setting, GError **error)
 {
     (void)error;
-    setting->launch->captured = true;
+    text_take(&setting->launch->captured, g_strdup(setting->value));
     return true;
 }
 

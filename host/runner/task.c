@@ -120,8 +120,9 @@ static json_t *pass_request(const Cell *cell)
     gint64 longest = 0;
     for (guint i = 0; i < variants; i++)
         longest = MAX(longest, g_array_index(cell->variants[i].passes, gint64, 0));
-    return json_pack("{s:i,s:o,s:i,s:I,s:I}", "variants", variants, "trips", timed_trips(cell), "clock",
-                     cell->clock, "longest", (json_int_t)longest, "tick", (json_int_t)cell->tick);
+    return json_pack("{s:i,s:o,s:i,s:I,s:I}", "variants", variants, "trips", timed_trips(cell),
+                     "clock", cell->clock, "longest", (json_int_t)longest, "tick",
+                     (json_int_t)cell->tick);
 }
 
 static json_t *keep_request(const Task *task, Shape shape, const PoolSettings *settings)
@@ -144,9 +145,11 @@ json_t *task_request(const Task *task, Step step, const PoolSettings *settings, 
                          step.shape, "every_kernel", task->job.every_kernel, "omits_detail",
                          settings->omits_detail);
     const Cell *cell = task->cells[step.shape], *earlier = task->job.earlier[step.shape];
-    json_t *request = step.kind == STEP_PASS   ? pass_request(cell)
-                      : step.kind == STEP_KEEP ? keep_request(task, step.shape, settings)
-                                               : json_pack("{s:o}", "trips", timed_trips(earlier));
+    json_t *request = step.kind == STEP_PASS ? pass_request(cell)
+                      : step.kind == STEP_KEEP
+                          ? keep_request(task, step.shape, settings)
+                          : json_pack("{s:o,s:b}", "trips", timed_trips(earlier), "varied",
+                                      earlier && earlier->order_excused);
     json_object_update_new(
         request, json_pack("{s:s,s:i,s:i,s:I,s:b,s:f}", "do", step_names[step.kind], "job",
                            task->number, "shape", step.shape, "seed",

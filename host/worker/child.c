@@ -223,6 +223,7 @@ static Binding *checked_binding(Held *held, const json_t *request, GError **erro
     if (!binding)
         return NULL;
     binding->behaviour = held->behaviour[shape];
+    binding->behaviour.varied_in_baseline |= json_is_true(json_object_get(request, "varied"));
     if (!held->checked[shape] && !check_first(binding, error))
         return NULL;
     held->checked[shape] = true;
@@ -306,8 +307,8 @@ static json_t *do_pass(Child *child, const json_t *request, GError **error)
         pass->variants[i].trips = trips_of(request, i);
     const PassSampling sampling = {
         (guint)message_number(request, "variants"), message_number(request, "longest"),
-        message_number(request, "tick"),
-        (guint32)message_number(request, "seed"), json_is_true(json_object_get(request, "rested"))};
+        message_number(request, "tick"), (guint32)message_number(request, "seed"),
+        json_is_true(json_object_get(request, "rested"))};
     return binding && measure_pass(binding, &sampling, pass, error) ? reply_with(pass) : NULL;
 }
 

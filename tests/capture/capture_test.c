@@ -49,6 +49,7 @@ static const struct {
     {"images", "blend-16", "blend-16.cl", "arg: s sampler_t nearest normalized repeat\n"},
     {"headers", "add-256", "add-256.cl", "options: -D GIVEN=5 -DFOLDER=link\n"},
     {"odd-text", "add-256", "sources/add/source.cl", "/* caf\xe9 */\r\nkernel"},
+    {"chosen-real", "add-256", "add-256.cl", "arg: out float[256] file"},
     {"linked", "add-256", "add-256.cl", "plain-build: linked 2\n"},
     {"user-event", "add-256", "add-256.cl", "expect: out"},
     {"threads", "add-128 add-192 add-256 add-32 add-64 add-96", "add-128.cl", "launches: 200\n"},
@@ -108,6 +109,41 @@ START_TEST(what_cannot_be_replayed_is_named_at_capture_and_in_a_run)
     g_autofree char *row = g_strconcat(missed[_i].probe, ",skipped", NULL);
     assert_columns(outcome, "probe status", row);
     assert_holds(outcome->out, missed[_i].reason);
+}
+END_TEST
+
+static const struct {
+    const char *driver, *scene, *said;
+} elsewhere[] = {
+    {"pocl-7.1", "blocked-callback", "captured 1 of 1"},
+    {"pocl-7.1", "device-options", "its program was built with other options for another device"},
+    {"intel-2026", "device-queue", "its program enqueues kernels on the device"},
+    {"intel-2026", "unified-memory", "or was set through an extension"},
+};
+
+START_TEST(a_scene_that_needs_another_driver_plays_as_it_does_alone)
+{
+    enter_sandbox();
+    if (!use_extra_driver(elsewhere[_i].driver))
+        return;
+    g_setenv("POCL_DEVICES", "cpu cpu", TRUE);
+    g_autoptr(Outcome) alone = ALONE(elsewhere[_i].scene);
+    g_autoptr(Outcome) captured = CAPTURE("--", APPLICATION, elsewhere[_i].scene);
+    assert_status(alone, 0);
+    assert_status(captured, 0);
+    ck_assert_str_eq(captured->out, alone->out);
+    assert_holds(captured->err, elsewhere[_i].said);
+}
+END_TEST
+
+START_TEST(a_library_that_is_only_named_like_a_loader_keeps_its_functions)
+{
+    set_up();
+    g_free(shell(
+        "echo 'int helper(void) { return 7; }' | cc -xc -shared -fPIC -o libOpenCLUtils.so - &&"
+        "echo 'int helper(void); int main(void) { return helper(); }' |"
+        "cc -xc - -L. -lOpenCLUtils -Wl,-rpath,\"$PWD\" -o user"));
+    expect(7, "nothing was captured", "capture", "-o", "mine", "./user");
 }
 END_TEST
 
@@ -287,6 +323,9 @@ void add_tests(TCase *tests)
                         (int)G_N_ELEMENTS(missed));
     tcase_add_loop_test(tests, a_launch_that_other_commands_can_overtake_expects_nothing, 0,
                         (int)G_N_ELEMENTS(contested));
+    tcase_add_loop_test(tests, a_scene_that_needs_another_driver_plays_as_it_does_alone, 0,
+                        (int)G_N_ELEMENTS(elsewhere));
+    tcase_add_test(tests, a_library_that_is_only_named_like_a_loader_keeps_its_functions);
     tcase_add_test(tests, shared_virtual_memory_without_pointers_is_a_buffer);
     tcase_add_test(tests, without_libclang_arguments_are_bytes_and_still_replay);
     tcase_add_test(tests, launches_are_chosen_by_number);

@@ -44,6 +44,10 @@ static const struct {
     {"races", "lost_updates", "+= 1", "+= I % 2048 < 16", "ok", "depend on the order"},
     {"odd-buffers", "pairs", "out[I] = pair;", "out[I] = pair; (&out[I].tag)[1] = 77;", "ok",
      "could not be checked, as they are bytes between the fields"},
+    {"atomics", "points", BACKWARDS, "ok", "out holds the application's values in another order"},
+    {"atomics", "points", "(I, 5000 + I)", "(5000 + I, I)", "ok", "checked only in part"},
+    {"odd-buffers", "tagged", "(int)I + 1", "(int)I + 2", "ok", "or wrong integers"},
+    {"arena", "arena", "0x3f800000", "0x3f800001", "mismatch", "part[0] differs"},
     {"odd-buffers", "pixels", "I | 1", "0", "mismatch", "out[0].s0 differs"},
     {"odd-buffers", "channels", "I | 1", "0", "ok", "or pixels with a wrong channel"},
     {"atomics", "capped", BACKWARDS, "ok", "the outputs were checked only in part"},
@@ -65,6 +69,7 @@ START_TEST(only_a_difference_that_the_kernel_allows_is_excused)
     g_autofree char *probe = capture(edits[_i].scene, edits[_i].kernel);
     g_autofree char *source = g_strdup_printf("mine/sources/%s/source.cl", edits[_i].kernel);
     edit(source, edits[_i].old, edits[_i].new);
+    edit(probe, ", driver ", ", driver before ");
     g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600", "--format=csv");
     assert_columns(outcome, "status", edits[_i].status);
     assert_holds(outcome->out, edits[_i].note);
@@ -77,6 +82,23 @@ START_TEST(a_driver_cannot_excuse_what_the_baseline_got_right)
     expect(0, "highest", probe, "--results=runs", "--timeout=600");
     g_setenv("POCL_EXTRA_BUILD_FLAGS", "-D__BROKEN", TRUE);
     expect(1, "the baseline steadily gave", probe, "--baseline=runs", "--timeout=600");
+}
+END_TEST
+
+/* As OpenCV's Canny does, it reads what the group before it has left in local memory. */
+START_TEST(what_varied_on_the_applications_driver_is_no_mismatch_after_an_update)
+{
+    g_autofree char *probe = capture("races", "stale");
+    edit("mine/sources/stale/source.cl", BACKWARDS);
+    expect(0, "checked only in part", probe, "--check-only", "--timeout=600", "--format=csv");
+    expect(0, "stale", probe, "--results=runs", "--timeout=600");
+    if (!use_extra_driver("pocl-7.1"))
+        return;
+    g_unsetenv("POCL_CACHE_DIR");
+    expect(1, "mismatch", probe, "--check-only", "--timeout=600");
+    g_autoptr(Outcome) outcome =
+        CLPROBE(probe, "--baseline=runs", "--threshold=1000", "--timeout=600", "--format=csv");
+    assert_columns(outcome, "status", "ok");
 }
 END_TEST
 
@@ -100,7 +122,7 @@ END_TEST
 
 START_TEST(another_vendors_option_is_a_reason_to_skip)
 {
-    g_autofree char *probe = capture("atomics", "histogram");
+    g_autofree char *probe = capture("races", "last_wins");
     edit(probe, "global:", "options: -cl-nv-maxrregcount=32\nglobal:");
     g_autoptr(Outcome) outcome = CLPROBE(probe, "--check-only", "--timeout=600", "--format=csv");
     assert_columns(outcome, "status", "skipped");
@@ -166,6 +188,7 @@ void add_tests(TCase *tests)
                         (int)G_N_ELEMENTS(edits));
     tcase_add_loop_test(tests, only_a_kernels_own_atomics_count, 0, (int)G_N_ELEMENTS(callers));
     tcase_add_test(tests, a_driver_cannot_excuse_what_the_baseline_got_right);
+    tcase_add_test(tests, what_varied_on_the_applications_driver_is_no_mismatch_after_an_update);
     tcase_add_test(tests, bytes_that_a_layout_does_not_reach_must_be_equal);
     tcase_add_test(tests, an_expect_line_that_was_not_captured_is_strict);
     tcase_add_test(tests, another_vendors_option_is_a_reason_to_skip);

@@ -54,6 +54,13 @@ static bool lacks_layers(const char *path)
     return lacks;
 }
 
+/* A copy in a Python wheel is libOpenCL-HASH.so. libOpenCLUtils.so and its like are no loaders. */
+static bool names_a_loader(const char *file)
+{
+    static const char stem[] = "/libOpenCL";
+    return strncmp(file, stem, strlen(stem)) == 0 && strspn(file + strlen(stem), ".-") > 0;
+}
+
 EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
 {
     (void)cookie, (void)flag;
@@ -62,7 +69,7 @@ EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     if (strcmp(name, LAYER_ALIAS) == 0)
         return layer;
     const char *file = strrchr(name, '/');
-    if (!file || strncmp(file, "/libOpenCL", strlen("/libOpenCL")) != 0 || !lacks_layers(name))
+    if (!file || !names_a_loader(file) || !lacks_layers(name))
         return (char *)(uintptr_t)name; /* NOLINT(performance-no-int-to-ptr): the interface's */
     /* The stand-in will go by the loader's own path, so this one is spelt differently. */
     snprintf(real_loader, sizeof real_loader, "%.*s/././%s", (int)(file - name), name, file + 1);

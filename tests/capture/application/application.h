@@ -18,6 +18,7 @@ typedef struct {
 /* Each ends with a NULL name. */
 extern const Scene argument_scenes[], program_scenes[], queue_scenes[], result_scenes[];
 
+extern cl_platform_id platform;
 extern cl_device_id device;
 extern cl_context context;
 extern cl_command_queue queue;

@@ -1,5 +1,6 @@
 #include "application.h"
 
+cl_platform_id platform;
 cl_device_id device;
 cl_context context;
 cl_command_queue queue;
@@ -97,6 +98,7 @@ int main(int argc, char **argv)
         clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_GPU, 1, &device, NULL);
     if (!device)
         must(clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    must(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
     must(status);
     queue = clCreateCommandQueue(context, device, 0, &status);

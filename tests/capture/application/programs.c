@@ -147,10 +147,63 @@ static void odd_options(void)
     run_add(build(ADD_SOURCE, "-DCOMMENT=/*!*/"));
 }
 
+static void device_options(void)
+{
+    cl_device_id both[2];
+    must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, both, NULL));
+    context = clCreateContext(NULL, 2, both, NULL, NULL, NULL);
+    queue = clCreateCommandQueue(context, both[0], 0, NULL);
+    cl_program program = from_source(ADD_SOURCE);
+    must(clBuildProgram(program, 1, &both[1], "-DTILE=8", NULL, NULL));
+    must(clBuildProgram(program, 1, &both[0], "-DTILE=16", NULL, NULL));
+    run_add(program);
+}
+
+static void device_queue(void)
+{
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES,
+                                              CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
+                                                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
+                                              0};
+    clCreateCommandQueueWithProperties(context, device, properties, &status);
+    must(status);
+    run_add(build("kernel void add(global const float *in, global float *out, float amount)\n"
+                  "{ enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL,\n"
+                  "                 ndrange_1D(1), ^{ *out = amount; }); }\n",
+                  "-cl-std=CL2.0"));
+}
+
+/* A pointer takes the place of a buffer, which is then freed. */
+static void unified_memory(void)
+{
+    const clHostMemAllocINTEL_fn allocate =
+        (clHostMemAllocINTEL_fn)clGetExtensionFunctionAddressForPlatform(platform,
+                                                                         "clHostMemAllocINTEL");
+    const clSetKernelArgMemPointerINTEL_fn set =
+        (clSetKernelArgMemPointerINTEL_fn)clGetExtensionFunctionAddressForPlatform(
+            platform, "clSetKernelArgMemPointerINTEL");
+    cl_mem in = ramp(COUNT, 1, 0), out = ramp(COUNT, 0, 0);
+    cl_kernel kernel = make_add(build(ADD_SOURCE, ""), in, out, 2);
+    must(set(
+        kernel, 0,
+        memset(allocate(context, NULL, COUNT * sizeof(float), 0, NULL), 0, COUNT * sizeof(float))));
+    must(clReleaseMemObject(in));
+    launch(kernel, COUNT, 0);
+    show(out);
+}
+
+/* PoCL 3.1 has no halves, and libclang has. */
+static void chosen_real(void)
+{
+    run_add(build("#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                  "typedef half real;\n#else\ntypedef float real;\n#endif\n"
+                  "kernel void add(global const real *in, global real *out, float amount)\n"
+                  "{ out[get_global_id(0)] = in[get_global_id(0)] + amount; }\n",
+                  ""));
+}
+
 static void command_buffer(void)
 {
-    cl_platform_id platform = NULL;
-    must(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL));
     const clCreateCommandBufferKHR_fn create =
         (clCreateCommandBufferKHR_fn)clGetExtensionFunctionAddressForPlatform(
             platform, "clCreateCommandBufferKHR");
@@ -165,6 +218,10 @@ static void command_buffer(void)
 
 const Scene program_scenes[] = {
     {"command-buffer", command_buffer},
+    {"device-options", device_options},
+    {"device-queue", device_queue},
+    {"unified-memory", unified_memory},
+    {"chosen-real", chosen_real},
     {"headers", headers},
     {"odd-text", odd_text},
     {"linked", linked},

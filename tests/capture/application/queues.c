@@ -52,6 +52,7 @@ static void gated_on(cl_command_queue own)
     show(copy);
     describe(own, launched);
     must(clReleaseEvent(launched));
+    fflush(stdout);
     _exit(EXIT_SUCCESS);
 }
 
@@ -135,6 +136,32 @@ static void callback(void)
     while (!called)
         usleep(1000);
     show(buffer);
+}
+
+static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
+
+static void CL_CALLBACK take_lock(cl_event event, cl_int stage, void *data)
+{
+    (void)event, (void)stage, (void)data;
+    called = true;
+    pthread_mutex_lock(&held);
+    pthread_mutex_unlock(&held);
+}
+
+/* Only for a driver with a thread for callbacks, which this keeps blocked during the launch. */
+static void blocked_callback(void)
+{
+    cl_mem buffer = ramp(COUNT, 0, 0);
+    cl_event start = clCreateUserEvent(context, NULL), marker = NULL;
+    pthread_mutex_lock(&held);
+    must(clEnqueueMarkerWithWaitList(queue, 1, &start, &marker));
+    must(clSetEventCallback(marker, CL_COMPLETE, take_lock, NULL));
+    must(clSetUserEventStatus(start, CL_COMPLETE));
+    while (!called)
+        usleep(1000);
+    launch(make_add(build(ADD_SOURCE, ""), buffer, buffer, 1), COUNT, 0);
+    show(buffer);
+    pthread_mutex_unlock(&held);
 }
 
 /* One buffer stays mapped for reading during the launch; the other is the host's own memory. */
@@ -223,6 +250,7 @@ const Scene queue_scenes[] = {
     {"cancelled", cancelled},
     {"threads", threads},
     {"callback", callback},
+    {"blocked-callback", blocked_callback},
     {"mapped", mapped},
     {"children", children},
     {"crash", crash},

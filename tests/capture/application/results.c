@@ -8,11 +8,11 @@ enum { ITEMS = 4096 };
     "#define KERNEL(name) kernel void name(global const float *in, global int *count, global "     \
     "float *out)\n"
 
-static void launch_each(const char *source)
+static void launch_each(const char *source, const char *options)
 {
     cl_kernel kernels[8];
     cl_uint count = 0;
-    must(clCreateKernelsInProgram(build(source, ""), 8, kernels, &count));
+    must(clCreateKernelsInProgram(build(source, options), 8, kernels, &count));
     for (cl_uint i = 0; i < count; i++) {
         set_memory(kernels[i], 0, ramp(ITEMS, 1, 0));
         set_memory(
@@ -35,13 +35,21 @@ static void atomics(void)
         "KERNEL(histogram) { atomic_add(count + I % 16, 3); }\n"
         "#ifdef __BROKEN\n#undef atomic_max\n#define atomic_max atomic_xchg\n#endif\n"
         "KERNEL(highest) { atomic_max(count + I % 16, I * 7919 % 4099); }\n"
-        "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n");
+        "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n"
+        "kernel void points(global const float *in, global int *count, global int2 *out)\n"
+        "{ out[atomic_inc(count)] = (int2)(I, 5000 + I); }\n",
+        "-cl-std=CL1.1");
 }
 
 static void races(void)
 {
-    launch_each(COMMON "KERNEL(last_wins) { out[0] = I; out[1 + I] = in[I] * 5; }\n"
-                       "KERNEL(lost_updates) { ((volatile global int *)count)[I % 16] += 1; }\n");
+    launch_each(
+        COMMON
+        "KERNEL(last_wins) { out[0] = I; out[1 + I] = in[I] * 5; }\n"
+        "KERNEL(lost_updates) { ((volatile global int *)count)[I % 16] += 1; }\n"
+        "KERNEL(stale) { local volatile float t[64]; float old = t[I % 64];\n"
+        " barrier(CLK_LOCAL_MEM_FENCE); t[I % 64] = in[I]; out[I] = I / 64 == 9 ? old : 1; }\n",
+        "");
 }
 
 static void odd_buffers(void)
@@ -57,8 +65,29 @@ static void odd_buffers(void)
         "kernel void pixels(global const float *in, global int *count, global uchar4 *out)\n"
         "{ out[I] = (uchar4)(I | 1, I * 7, I * 13, 200); }\n"
         "kernel void channels(global const float *in, global int *count, global uchar *out)\n"
-        "{ vstore4((uchar4)(I | 1, I * 7, I * 13, 200), I, out); }\n");
+        "{ vstore4((uchar4)(I | 1, I * 7, I * 13, 200), I, out); }\n"
+        "KERNEL(tagged) { out[2 * I] = in[I]; out[2 * I + 1] = as_float((int)I + 1); }\n",
+        "");
 }
 
-const Scene result_scenes[] = {
-    {"atomics", atomics}, {"races", races}, {"odd-buffers", odd_buffers}, {NULL, NULL}};
+/* The integers lie in a part of the reals' buffer. */
+static void arena(void)
+{
+    cl_kernel kernel =
+        kernel_of(build("kernel void arena(global float *all, global int *part)\n"
+                        "{ part[get_global_id(0)] = 0x3f800000 + get_global_id(0); }\n",
+                        ""),
+                  "arena");
+    cl_mem all = ramp((size_t)2 * ITEMS, 1, 0);
+    const cl_buffer_region half = {ITEMS * sizeof(float), ITEMS * sizeof(float)};
+    set_memory(kernel, 0, all);
+    set_memory(kernel, 1, clCreateSubBuffer(all, 0, CL_BUFFER_CREATE_TYPE_REGION, &half, NULL));
+    launch(kernel, ITEMS, 64);
+    must(clFinish(queue));
+}
+
+const Scene result_scenes[] = {{"atomics", atomics},
+                               {"races", races},
+                               {"arena", arena},
+                               {"odd-buffers", odd_buffers},
+                               {NULL, NULL}};
