@@ -114,7 +114,8 @@ ExitStatus command_repro(const Options *options, GError **error)
     if (!scratch)
         return EXIT_USAGE;
     const PoolSettings settings = {.worker = {scratch->path, options->timeout, options->verbose},
-                                   .seed = options->seed};
+                                   .seed = options->seed,
+                                   .workers = options->jobs};
     if (!options->targets[0])
         return reproduce_on_device(options, probes, &settings, error) ? EXIT_OK : EXIT_USAGE;
     DeviceHandle *target = handle_for_target(&settings.worker, options->targets[0], error);

@@ -73,6 +73,7 @@ static Difference compare_blocks(const Pair *pair, const Block *old, const Block
         .roundings = (size_t)pair->sides[1]->cell->output_trips,
         .movement = movement,
         .any_movement = any_movement,
+        .usual_size = pair->outputs[0] ? pair->outputs[0]->usual_size : 0,
         .unmoved_input = MAX(pair->outputs[0] ? pair->outputs[0]->unmoved : 0, output->unmoved)};
     return compare_values((Values){arg, old, 0, now->size}, (Values){arg, now, 0, now->size},
                           start ? &(Values){arg, start, 0, now->size} : NULL, &allowance);

@@ -44,8 +44,8 @@ static bool same_at(const Values *a, const Values *b, size_t at)
     return memcmp(place_of(a, at), place_of(b, at), a->arg->type->size) == 0;
 }
 
-/* The geometric mean of what was written, which a few huge values cannot inflate. */
-static double usual_magnitude(const Values *values, const Values *before)
+/* The geometric mean, which a few huge values cannot inflate. */
+double compare_usual_size(const Values *values, const Values *before)
 {
     double sum = 0, count = 0;
     for (size_t start = 0, size;
@@ -152,7 +152,9 @@ static void set_limits(Comparison *comparison)
     comparison->absolute = type->kind == NUMBER_REAL ? allowance->tolerance.absolute : rounded;
     if (type->kind != NUMBER_REAL || !(allowance->movement || allowance->any_movement))
         return;
-    const double usual = usual_magnitude(&comparison->a, comparison->before);
+    const double usual = allowance->usual_size > 0
+                             ? allowance->usual_size
+                             : compare_usual_size(&comparison->a, comparison->before);
     const double rounding = UNMOVED_ROUNDINGS * type->epsilon;
     comparison->near_zero = MIN(comparison->relative, ROUNDINGS_NEAR_ZERO * type->epsilon) * usual;
     comparison->of_constants = rounding * MIN(usual, 1);
@@ -180,9 +182,10 @@ Difference compare_values(Values a, Values b, const Values *before, const Allowa
     return comparison.found;
 }
 
-Tolerance compare_tolerance(Values values, Tolerance asked, bool narrowest)
+Tolerance compare_tolerance(Values values, const Values *before, Tolerance asked, bool narrowest)
 {
-    Comparison comparison = {values, .allowance = &(Allowance){asked, .any_movement = true}};
+    Comparison comparison = {values, .before = before,
+                             .allowance = &(Allowance){asked, .any_movement = true}};
     set_limits(&comparison);
     const double near_zero =
         narrowest ? MIN(comparison.of_constants, comparison.near_zero) : comparison.near_zero;

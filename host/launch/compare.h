@@ -23,6 +23,7 @@ typedef struct {
     const Block *spread;
     /* The largest input that cannot be moved, such as a pixel or a whole number; or 0. */
     double unmoved_input;
+    double usual_size;     /* compare_usual_size(), for a comparison without `before`; or 0 */
     const Block *gathered; /* a float for each value: how far it differed one trip earlier */
     const GArray *holes;   /* Values: parts that are compared by themselves, as another type */
 } Allowance;
@@ -45,9 +46,12 @@ typedef struct {
 /* `before` is what the buffer held when a's launch began, or NULL when that is not known. */
 Difference compare_values(Values a, Values b, const Values *before, const Allowance *allowance);
 
+/* Of the values that a launch wrote. What it left alone may be anything, such as 1e30. */
+double compare_usual_size(const Values *values, const Values *before);
+
 /* One tolerance for all these values: the most that any of them could be allowed, or with
  * `narrowest` what each is allowed however little it moves. */
-Tolerance compare_tolerance(Values values, Tolerance asked, bool narrowest);
+Tolerance compare_tolerance(Values values, const Values *before, Tolerance asked, bool narrowest);
 
 /* Names the argument, the index and both values. Each of `sides` is such as "plain gives". */
 char *difference_text(const Difference *difference, const char *const sides[2]);

@@ -77,6 +77,9 @@ static Output *describe(const Snapshot *snapshot, guint position)
     if (output->expected)
         return output;
     output->effect = output->in_place ? effect_on(snapshot, position) : NULL;
+    const Values before = snapshot_values_before(snapshot, position);
+    if (output->in_place && arg->type->kind == NUMBER_REAL)
+        output->usual_size = compare_usual_size(&values, &before);
     output->relative = snapshot->binding->launch->tolerance.relative;
     output->absolute = snapshot->binding->launch->tolerance.absolute;
     take_sample(values, output);

@@ -148,7 +148,9 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
 
     g_autoptr(Block) spread = measure_spread(replay->reordering, view, before);
     const size_t varying = compare_count_moved(spread);
-    Allowance allowance = {.tolerance = snapshot->binding->launch->tolerance, .any_movement = true};
+    Allowance allowance = {.tolerance = snapshot->binding->launch->tolerance,
+                           .any_movement = true,
+                           .usual_size = compare_usual_size(&own, &before)};
     const bool permuted = only_places_vary(replay->reordering, view);
     if (varying == 0 || (permuted && !same_but_for_order(view, own, expected, &allowance)))
         return false;

@@ -73,12 +73,17 @@ static bool append_expectation(const Writer *writer, guint position, const Range
 {
     const Arg *arg = launch_arg(writer->launch, position);
     g_autoptr(Block) block = inputs_expected(arg, range, error);
-    if (!block)
+    g_autoptr(Block) initial =
+        block ? inputs_make(writer->launch, launch_owner(writer->launch, position), range,
+                            (guint32)writer->run->seed, 0, error)
+              : NULL;
+    if (!initial)
         return false;
+    const Values before = {arg, initial, arg->offset, block->size};
     g_autofree char *name =
         g_strdup_printf("%u-%s-expected-%zu.bin", position + 1, arg->name, range_items(range));
     add_file(writer, name, block);
-    const Tolerance allowed = compare_tolerance((Values){arg, block, 0, block->size},
+    const Tolerance allowed = compare_tolerance((Values){arg, block, 0, block->size}, &before,
                                                 writer->launch->tolerance, writer->mismatched);
     g_string_append_printf(writer->tables,
                            ",\n     .expected = \"%s\", .relative = %g, .absolute = %g", name,

@@ -42,6 +42,7 @@ static const Field output_fields[] = {
     {FIELD(Output, whole, FLAG)},
     {FIELD(Output, movement, OPTIONAL_TEXT)},
     {FIELD(Output, unmoved, REAL)},
+    {FIELD(Output, usual_size, REAL)},
     {FIELD(Output, varies, FLAG)},
     {FIELD(Output, expected, FLAG)},
     {FIELD(Output, in_place, FLAG)},

@@ -66,6 +66,7 @@ typedef struct {
     bool expected;  /* the probe has a file of what it must be, so no values are kept */
     bool in_place;  /* it is an input, which the launch changed */
     char *effect;   /* how it changed that by more than the tolerance, in words; or NULL */
+    double usual_size;         /* of the reals that it wrote in place; or 0 */
     double relative, absolute; /* the probe's tolerance */
 } Output;
 

@@ -265,7 +265,7 @@ START_TEST(a_loader_without_layers_serves_too)
 {
     set_up();
     g_free(shell("mkdir old && sed s/OPENCL_LAYERS/OPENCL_NOTHIN/g "
-                 "$(ldd " APPLICATION " | grep -o '/.*libOpenCL[^ ]*') >old/libOpenCL.so.1"));
+                 "$(ldd '" APPLICATION "' | grep -o '/.*libOpenCL[^ ]*') >old/libOpenCL.so.1"));
     g_autoptr(Outcome) alone = ALONE("user-event");
     g_autoptr(Outcome) captured = CAPTURE("env", "LD_LIBRARY_PATH=old", APPLICATION, "user-event");
     ck_assert_str_eq(captured->out, alone->out);
@@ -307,9 +307,9 @@ END_TEST
 START_TEST(the_layer_brings_nothing_but_its_entry_points)
 {
     enter_sandbox();
-    assert_shell("nm -D --defined-only --just-symbols " BINARY_DIR "/layer/layer.so",
+    assert_shell("nm -D --defined-only --just-symbols '" BINARY_DIR "'/layer/layer.so",
                  "clGetLayerInfo\nclInitLayer\nclInitLayerWithProperties");
-    g_autofree char *needed = shell("ldd " BINARY_DIR "/layer/*.so");
+    g_autofree char *needed = shell("ldd '" BINARY_DIR "'/layer/*.so");
     ck_assert_msg(!g_regex_match_simple("\\slib(?!(c|dl|pthread)\\.so)", needed, 0, 0), "%s",
                   needed);
 }

@@ -78,7 +78,8 @@ END_TEST
 
 START_TEST(one_file_gets_its_figures_and_a_plain_answer)
 {
-    set_scene("device\ncost kernel=plain trip=1000\n");
+    /* A card of its own, whose lock no other suite can make it wait for. */
+    set_scene("device bus=%d\ncost kernel=plain trip=1000\n", getpid());
     g_autoptr(Outcome) outcome = CLPROBE("a.cl");
     assert_holds(outcome->out, "10.0x (");
     assert_holds(outcome->out, "No: the compiler does not optimise this, and by hand it is 10x");

@@ -113,7 +113,7 @@ START_TEST(nvidias_ptx_gives_the_line_and_the_store)
     enter_sandbox();
     g_autofree char *tools = g_build_filename(cuda, "bin", NULL);
     g_setenv("PATH", tools, TRUE);
-    script_driver("gpu", NVIDIA "binary file=" SOURCE_DIR "/tests/code/listings/gemm.ptx\n");
+    script_driver("gpu", NVIDIA "binary file='" SOURCE_DIR "'/tests/code/listings/gemm.ptx\n");
     const char *gemm = SOURCE_DIR "/tests/code/listings/gemm.cl";
     expect(0, "gemm.cl:8 has a store in every trip on Card", "inspect", "-d", "nvidia",
            cases[_i][0], "--timeout=600", gemm);
@@ -132,8 +132,8 @@ START_TEST(line_information_that_changes_the_code_is_not_used)
     ck_assert(g_string_replace(other, "fma.rn.f32", "mad.rn.f32", 0) > 0);
     write_file("lines.ptx", other->str);
     script_driver("gpu", NVIDIA
-                  "binary file=" SOURCE_DIR
-                  "/tests/code/listings/gemm.ptx\nbinary options=-nv-line-info file=lines.ptx\n");
+                  "binary file='" SOURCE_DIR
+                  "'/tests/code/listings/gemm.ptx\nbinary options=-nv-line-info file=lines.ptx\n");
     g_autoptr(Outcome) outcome = CLPROBE("inspect", "-d", "nvidia", "--options=-cl-nv-opt-level=x",
                                          "--all-rows", SOURCE_DIR "/tests/code/listings/gemm.cl");
     assert_holds(outcome->out, "fma.rn.f32");

@@ -175,7 +175,7 @@ END_TEST
 START_TEST(new_spills_in_generated_code_are_a_regression)
 {
     enter_sandbox();
-    assert_shell("cp " SOURCE_DIR "/tests/run/format-1.json old.json\n"
+    assert_shell("cp '" SOURCE_DIR "'/tests/run/format-1.json old.json\n"
                  "sed -E '/\"evidence\":\"code\"/s/\"spill_bytes\":0/\"spill_bytes\":64/' old.json "
                  ">new.json",
                  "");

@@ -28,6 +28,8 @@ static const struct {
      "float x = 2; for (int n = i ? 0 : 1 << 22; n; n--) x = x * 0.5f + in[0];"
      "out[i] = i ? 7e6f : (x > 0) * (NEW ? -0.9f : 0.9f);",
      "changed", "out[0] differs"},
+    {"among-huge", "", "out[i] = 1; if (i == 9) far[i] = NEW ? 2 : 1;", "changed",
+     "far[9] differs"},
     {"unwritten", "", "if (!NEW) out[i] = in[i];", "changed", "this driver gives nothing"},
     {"untouched", "", "out[i] = 1; if (!NEW && i < 3) count[i] = i + 1;", "changed",
      "baseline changed 3 of 4096 values, most of all count[2]: 3 in place of 0"},
@@ -40,8 +42,10 @@ static void write_kernels(void)
         g_autofree char *path = g_strdup_printf("probes/%s.cl", kernels[i].name);
         g_autofree char *text = g_strdup_printf(
             "/*!\nplain: k\n%sglobal: 4096\nlocal: 64\narg: in float[4096] random 1 2\n"
-            "arg: out float[4096] output\narg: count int[4096] values 0\n!*/\n"
-            "kernel void k(global const float *in, global float *out, global int *count)\n"
+            "arg: out float[4096] output\narg: count int[4096] values 0\n"
+            "arg: far float[4096] values 1e30\n!*/\n"
+            "kernel void k(global const float *in, global float *out, global int *count, global "
+            "float *far)\n"
             "{ const int i = get_global_id(0); %s }\n",
             kernels[i].header, kernels[i].body);
         write_file(path, text);

@@ -16,8 +16,7 @@
 
 START_TEST(a_gain_is_timed_and_patched_with_its_contract)
 {
-    enter_sandbox();
-    allow_driver_leaks();
+    use_pocl();
     write_file("k.cl", KERNEL);
     write_file("probe.cl", PROBE("float[2000] output", ""));
     g_autoptr(Outcome) outcome =

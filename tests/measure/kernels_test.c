@@ -66,8 +66,8 @@ START_TEST(the_founding_flaw_is_a_mismatch_when_p_is_one)
 {
     use_pocl();
     assert_shell(
-        "cp " SOURCE_DIR
-        "/cl/licm/founding.* . && sed -i 's/const double term/const uint term/' founding.cl",
+        "cp '" SOURCE_DIR
+        "'/cl/licm/founding.* . && sed -i 's/const double term/const uint term/' founding.cl",
         "");
     g_autoptr(Outcome) outcome = CLPROBE("--format=csv", "--timeout=600", "founding.cl");
     assert_status(outcome, 1);
@@ -110,9 +110,9 @@ START_TEST(a_real_crash_and_a_real_hang_cost_only_their_probe)
     assert_findings(outcome, "pair", "crashed");
     check_column(outcome, "good", "status", "^ok$", __FILE__, __LINE__);
     write_pair("arg: o int[1] output", "volatile global int *o", "while (o[0] != 1) {}");
-    /* On a busy machine the time may run out while it compiles, which shows nothing. */
+    /* On a busy machine the time may run out before it launches, which shows nothing. */
     g_autoptr(Outcome) hung = NULL;
-    for (int seconds = 3; !hung || strstr(hung->out, "while compiling"); seconds *= 2) {
+    for (int seconds = 3; !hung || !strstr(hung->out, "while running"); seconds *= 2) {
         ck_assert_int_lt(seconds, 200);
         g_autofree char *limit = g_strdup_printf("--timeout=%d", seconds);
         g_clear_pointer(&hung, outcome_free);

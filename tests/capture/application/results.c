@@ -18,8 +18,9 @@ static void launch_each(const char *source, const char *options)
         set_memory(
             kernels[i], 1,
             clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16 * sizeof(int), (int[16]){0}, NULL));
-        set_memory(kernels[i], 2,
-                   clCreateBuffer(context, 0, (size_t)2 * ITEMS * sizeof(float), NULL, NULL));
+        set_memory(
+            kernels[i], 2,
+            ramp((size_t)2 * ITEMS, -1e30f, 0)); /* as memory that was never written may be */
         launch(kernels[i], ITEMS, 64);
     }
     must(clFinish(queue));
