@@ -4,9 +4,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "hoist/analysis/alias.h"
+#include "hoist/overlaps.h"
 #include "os/file.h"
 #include "os/interrupt.h"
+#include "os/system.h"
 
 enum { MOST_LAUNCHES = 3 };
 
@@ -15,6 +16,7 @@ typedef struct {
     char *path, *options;
     GArray *uses; /* Use */
     Found *found;
+    GError *error; /* where nothing was found */
     bool is_judged;
 } Build;
 
@@ -30,6 +32,7 @@ static void build_free(void *data)
     g_free(build->options);
     g_array_unref(build->uses);
     found_free(build->found);
+    g_clear_error(&build->error);
     g_free(build);
 }
 
@@ -63,9 +66,12 @@ static GPtrArray *list_builds(const GPtrArray *probes, const char *const *option
             Build *build = g_hash_table_lookup(by_key, key);
             if (!build) {
                 build = g_new(Build, 1);
-                *build =
-                    (Build){g_strdup(probe->source_paths[ROLE_PLAIN]), g_steal_pointer(&options),
-                            g_array_new(FALSE, FALSE, sizeof(Use)), NULL, false};
+                *build = (Build){g_strdup(probe->source_paths[ROLE_PLAIN]),
+                                 g_steal_pointer(&options),
+                                 g_array_new(FALSE, FALSE, sizeof(Use)),
+                                 NULL,
+                                 NULL,
+                                 false};
                 g_hash_table_insert(by_key, g_steal_pointer(&key), build);
                 g_ptr_array_add(builds, build);
             }
@@ -73,55 +79,6 @@ static GPtrArray *list_builds(const GPtrArray *probes, const char *const *option
         }
     }
     return builds;
-}
-
-static bool are_named_together(const Probe *probe, const char *a, const char *b)
-{
-    for (guint i = 0; i < probe->overlaps->len; i++)
-        if (g_strv_contains(probe->overlaps->pdata[i], a) &&
-            g_strv_contains(probe->overlaps->pdata[i], b))
-            return true;
-    return false;
-}
-
-static bool do_overlap(const Probe *probe, guint first, guint second)
-{
-    const Launch *launch = probe->launch;
-    const Variant *plain = &launch->variants[ROLE_PLAIN];
-    const guint a = g_array_index(plain->args, guint, first),
-                b = g_array_index(plain->args, guint, second);
-    if (are_named_together(probe, launch_arg(launch, a)->name, launch_arg(launch, b)->name))
-        return true;
-    const Arg *x = variant_arg(launch, plain, first), *y = variant_arg(launch, plain, second);
-    const bool are_apart = x->kind == ARG_SUB_BUFFER && y->kind == ARG_SUB_BUFFER &&
-                           launch->range.dimensions > 0 &&
-                           (x->offset + arg_bytes(x, &launch->range) <= y->offset ||
-                            y->offset + arg_bytes(y, &launch->range) <= x->offset);
-    return launch_owner(launch, a) == launch_owner(launch, b) && !are_apart;
-}
-
-/* The patch serves every launch of the file, whatever its options. */
-static GArray *overlaps_in(const GPtrArray *probes, const char *path)
-{
-    GArray *overlaps = g_array_new(FALSE, FALSE, sizeof(Overlap));
-    g_autofree char *identity = file_identity(path);
-    for (guint i = 0; i < probes->len; i++) {
-        const Probe *probe = probes->pdata[i];
-        const Variant *plain = &probe->launch->variants[ROLE_PLAIN];
-        g_autofree char *other = file_identity(probe->source_paths[ROLE_PLAIN]);
-        if (g_strcmp0(identity, other) != 0)
-            continue;
-        const char *kernel = probe->launch->takes_only_kernel ? "" : plain->kernel;
-        if (probe->unfinished)
-            g_array_append_vals(overlaps, &(Overlap){kernel, UNKNOWN_POSITION, UNKNOWN_POSITION},
-                                1);
-        const guint count = probe->unfinished ? 0 : plain->args->len;
-        for (guint a = 0; a < count; a++)
-            for (guint b = a + 1; b < count; b++)
-                if (do_overlap(probe, a, b))
-                    g_array_append_vals(overlaps, &(Overlap){kernel, a, b}, 1);
-    }
-    return overlaps;
 }
 
 /* The kernel that the probe launches, or NULL. */
@@ -171,18 +128,26 @@ static bool launches(const Build *build)
     return false;
 }
 
-static bool find_in(Build *build, const GPtrArray *probes, bool needs_launch, GError **error)
+typedef struct {
+    const GPtrArray *probes;
+    bool needs_launch;
+} Search;
+
+static void find_in(void *item, void *data)
 {
+    Build *build = item;
+    const Search *search = data;
+    if (interrupted())
+        return;
     const SourceFile file = {build->path, NULL, build->options};
-    g_autoptr(GArray) overlaps = overlaps_in(probes, build->path);
-    build->is_judged = !needs_launch || may_launch(build);
-    build->found = hoist_find(&file, overlaps, build->is_judged, error);
-    if (build->found && build->is_judged && needs_launch && !launches(build)) {
+    g_autoptr(GArray) overlaps = overlaps_in(search->probes, build->path);
+    build->is_judged = !search->needs_launch || may_launch(build);
+    build->found = hoist_find(&file, overlaps, build->is_judged, &build->error);
+    if (build->found && build->is_judged && search->needs_launch && !launches(build)) {
         found_free(build->found);
         build->is_judged = false;
-        build->found = hoist_find(&file, overlaps, false, error);
+        build->found = hoist_find(&file, overlaps, false, &build->error);
     }
-    return build->found;
 }
 
 static bool is_same_finding(const Finding *a, const Finding *b)
@@ -343,12 +308,12 @@ Survey *survey_new(const GPtrArray *probes, const char *const *option_sets, bool
                        g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free),
                        g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GPtrArray) builds = list_builds(probes, option_sets);
-    for (guint i = 0; i < builds->len && !interrupted(); i++) {
-        GError *error = NULL;
-        if (find_in(builds->pdata[i], probes, needs_launch, &error))
-            continue;
-        g_ptr_array_add(survey->failures, error);
-        if (error->code == ERROR_MISSING)
+    os_for_each_on_all_cores(builds, find_in, &(Search){probes, needs_launch});
+    for (guint i = 0; i < builds->len; i++) {
+        GError *error = g_steal_pointer(&((Build *)builds->pdata[i])->error);
+        if (error)
+            g_ptr_array_add(survey->failures, error);
+        if (error && error->code == ERROR_MISSING)
             break;
     }
     for (guint i = 0; i < builds->len; i++)

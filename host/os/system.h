@@ -13,6 +13,9 @@ char *os_machine_secret(void);
 /* The cores that this process may run on, or fewer where its control group has a quota. */
 int os_usable_cores(void);
 
+/* Calls `work` for each item, in a thread for each of those cores, and waits for all. */
+void os_for_each_on_all_cores(const GPtrArray *items, GFunc work, void *data);
+
 /* A path that executes this very binary, even after a new one was installed over it. */
 const char *os_own_executable(void);
 

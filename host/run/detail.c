@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-enum { PACKING_LEVEL = 9, UNPACKED_LIMIT = 256 << 20, ROW_FIELDS = 5 };
+enum { PACKING_LEVEL = 5, UNPACKED_LIMIT = 256 << 20, ROW_FIELDS = 5 };
 
 static void free_line(void *record)
 {
