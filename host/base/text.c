@@ -130,3 +130,16 @@ void text_take(char **text, char *value)
     g_free(*text);
     *text = value;
 }
+
+const char *plural(guint count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void append_item(GString *list, const char *separator, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(g_string_append(list, list->len ? separator : ""), format, arguments);
+    va_end(arguments);
+}

@@ -33,3 +33,8 @@ void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Replaces an owned string with `value`, which it takes. */
 void text_take(char **text, char *value);
+
+/* "s", unless the count is one. */
+const char *plural(guint count);
+/* Appends `separator` unless the text is empty, and then the formatted item. */
+void append_item(GString *list, const char *separator, const char *format, ...) G_GNUC_PRINTF(3, 4);

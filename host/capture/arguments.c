@@ -48,10 +48,9 @@ static char *unique_name(Writer *writer, const char *wanted)
 /* NULL for a typedef or a struct. */
 static char *built_in_type(const char *spelling)
 {
-    g_autofree char *word = g_strndup(spelling, strcspn(spelling, "* "));
     unsigned lanes = 0;
-    const ScalarType *type = type_parse(word, &lanes);
-    return type && g_str_has_prefix(word, type->name) ? g_steal_pointer(&word) : NULL;
+    const ScalarType *type = type_of_parameter(spelling, &lanes);
+    return type ? type_name(type, lanes) : NULL;
 }
 
 /* Starting libclang takes longer than all the rest, so it is asked only what the driver left open.

@@ -6,11 +6,6 @@
 #include "cli/commands.h"
 #include "os/application.h"
 
-static const char *plural(guint64 count, const char *ending)
-{
-    return count == 1 ? "" : ending;
-}
-
 static void say_why_nothing(const Ledger *ledger, guint64 launches)
 {
     if (launches > 0)
@@ -59,7 +54,7 @@ static void summarise(const Recording *recording, const GPtrArray *entries, guin
     }
     g_autofree char *data = g_format_size(size);
     say("captured %u of %" G_GUINT64_FORMAT " launch%s into %s, with %s of data", captured,
-        launches, plural(launches, "es"), recording->folder, data);
+        launches, launches == 1 ? "" : "es", recording->folder, data);
     say("the folder holds the application's source and data, so it is private: only you can read "
         "it");
 }

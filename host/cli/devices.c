@@ -53,7 +53,7 @@ static void append_device(GString *out, const DeviceHandle *handle, bool colour)
                     device->driver);
     if (device->compute_units > 0)
         g_string_append_printf(facts, ", %" G_GINT64_FORMAT " compute unit%s",
-                               device->compute_units, device->compute_units == 1 ? "" : "s");
+                               device->compute_units, plural((guint)device->compute_units));
     if (device->memory_bytes > 0)
         g_string_append_printf(facts, ", %.1f GiB", (double)device->memory_bytes / (1 << 30));
     terminal_paragraph(out, facts->str, INDENT, TONE_PLAIN, colour);

@@ -81,7 +81,7 @@ typedef struct {
 static void on_progress(Run *run, guint done, guint total, void *data)
 {
     Checkpoint *checkpoint = data;
-    progress_draw(run->device.name, done, total);
+    progress_draw(run, done, total, NULL);
     const gint64 now = g_get_monotonic_time();
     if (!checkpoint->results || run->cells->len == checkpoint->saved_cells ||
         now < checkpoint->next_save)

@@ -1,5 +1,6 @@
 /* `clprobe report [PATH...]`: the stored runs side by side. */
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "report/data.h"
@@ -32,6 +33,6 @@ ExitStatus command_report(const Options *options, GError **error)
     if (index->damaged == 0)
         return EXIT_OK;
     fail(error, ERROR_INPUT, "the report leaves out %d file%s that cannot be read", index->damaged,
-         index->damaged == 1 ? "" : "s");
+         plural((guint)index->damaged));
     return EXIT_USAGE;
 }

@@ -294,22 +294,22 @@ typedef struct {
     ResultChange result;
     char *words;
     guint others;
-} Finding;
+} OutputChange;
 
-static void add_finding(Finding *finding, Pair pair, const char *lead)
+static void add_finding(OutputChange *finding, Pair pair, const char *lead)
 {
     g_autofree char *words = NULL;
     const ResultChange result = compare_pair(&pair, &words);
     if (result > finding->result) {
         g_free(finding->words);
-        *finding = (Finding){result, g_strconcat(lead, words, NULL), 0};
+        *finding = (OutputChange){result, g_strconcat(lead, words, NULL), 0};
     } else {
         finding->others += result == finding->result;
     }
 }
 
 static void compare_variant(const RunCell *before, const RunCell *after, Role role,
-                            Finding *finding)
+                            OutputChange *finding)
 {
     const GPtrArray *old = outputs_of(before->cell, role), *now = outputs_of(after->cell, role);
     g_autofree char *lead =
@@ -355,7 +355,7 @@ ResultChange outputs_compare(const RunCell *before, const RunCell *after, char *
     if (!same_range(before->cell, after->cell))
         return saying(RESULT_UNCLEAR, words,
                       g_strdup("the outputs do not compare, as the launch has another size"));
-    Finding finding = {RESULT_SAME, NULL, 0};
+    OutputChange finding = {RESULT_SAME, NULL, 0};
     const guint roles =
         after->cell->status == STATUS_MISMATCH ? cell_variant_count(after->cell) : 1;
     for (Role role = 0; role < roles && finding.result != RESULT_CHANGED; role++)

@@ -121,20 +121,14 @@ static void take_cells(const Suspects *suspects, const Run *again)
     }
 }
 
-static void draw_progress(Run *run, guint done, guint total, void *unused)
-{
-    (void)unused;
-    progress_draw(run->device.name, done, total);
-}
-
 static void measure_again(DeviceHandle *handle, const GArray *all, PoolSettings settings,
                           double gap, const Suspects *suspects)
 {
     const guint count = g_hash_table_size(suspects->places);
-    say("%s: measuring %u changed cell%s again", handle->device->name, count, count > 1 ? "s" : "");
+    say("%s: measuring %u changed cell%s again", handle->device->name, count, plural(count));
     g_autoptr(GArray) jobs = jobs_for(all, suspects);
     g_autoptr(Run) again = run_begin(handle->device, settings.seed);
-    settings.progress = draw_progress;
+    settings.progress = progress_draw;
     settings.passes = (PassPlan){PASS_LIMIT, gap};
     pool_run(handle, jobs, &settings, again);
     progress_clear();

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "format/page.h"
 #include "gate/view.h"
 #include "report/text.h"

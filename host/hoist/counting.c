@@ -176,12 +176,6 @@ static const Cell *cell_for(const Run *run, const char *key)
     return NULL;
 }
 
-static void on_progress(Run *run, guint done, guint total, void *data)
-{
-    (void)data;
-    progress_draw(run->device.name, done, total);
-}
-
 static void answer(Judge *judge, const Survey *survey, Trial *trials, guint count)
 {
     CountingJudge *counting = (CountingJudge *)judge;
@@ -227,7 +221,7 @@ Judge *counting_judge_new(const GPtrArray *handles, const PoolSettings *settings
                                 *settings,
                                 g_ptr_array_new_with_free_func((GDestroyNotify)run_free),
                                 g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    counting->settings.progress = on_progress;
+    counting->settings.progress = progress_draw;
     counting->settings.keeps_worker = true;
     for (guint i = 0; i < handles->len; i++) {
         const DeviceHandle *handle = handles->pdata[i];

@@ -2,58 +2,19 @@
 
 #include <string.h>
 
-#include "base/text.h"
-#include "hoist/comparison.h"
+#include "hoist/choice.h"
 #include "os/interrupt.h"
 
 /* A smaller rewrite is preferred while it gains this share of what the best one does. */
 static const double AS_GOOD = 0.97;
 
-typedef struct {
-    Finding *finding;
-    const Comparison *alone, *control;
-    const Comparison *beside; /* what it adds to the others that were kept */
-} Candidate;
-
-typedef struct {
-    Group *group;
-    GArray *candidates;       /* Candidate; unrolling is not among them */
-    GPtrArray *kept;          /* Finding * */
-    const Comparison *launch; /* the original against itself, after a failure */
-    const Comparison *whole;  /* the kept ones against the original, measured afresh */
-} Choice;
-
-static Candidate *candidate_at(const Choice *choice, guint index)
-{
-    return &g_array_index(choice->candidates, Candidate, index);
-}
-
-static bool is_guess(const Finding *finding)
-{
-    return finding->kind == KIND_UNROLL || finding->kind == KIND_RESTRICT;
-}
-
-static bool is_kept(const Choice *choice, const Finding *finding)
-{
-    return g_ptr_array_find(choice->kept, finding, NULL);
-}
-
 /* `set`, which may be NULL, against itself with one finding more. */
-static Comparison *try_adding(const Choice *choice, GPtrArray *set, Finding *finding,
-                              const Finding *control)
+static Contest *try_adding(const Choice *choice, GPtrArray *set, Finding *finding,
+                           const Finding *control)
 {
     g_autoptr(GPtrArray) more = set ? g_ptr_array_copy(set, NULL, NULL) : g_ptr_array_new();
     g_ptr_array_add(more, finding);
-    return comparison_add(choice->group, set, more, control);
-}
-
-static bool adds_nothing(const GPtrArray *set, const Finding *finding)
-{
-    g_autoptr(GPtrArray) edits = g_ptr_array_new();
-    for (guint i = 0; i < set->len; i++)
-        edits_merge(edits, ((const Finding *)set->pdata[i])->edits);
-    const guint before = edits->len;
-    return edits_merge(edits, finding->edits) && edits->len == before;
+    return contest_add(choice->group, set, more, control);
 }
 
 /* The smallest of the untried rewrites that may gain alone as much as any of them. */
@@ -63,7 +24,7 @@ static Candidate *next_best(const Choice *choice, GHashTable *tried)
     double best = 0;
     for (int pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < choice->candidates->len; i++) {
-            Candidate *candidate = candidate_at(choice, i);
+            Candidate *candidate = choice_candidate(choice, i);
             if (!candidate->alone->is_gain || g_hash_table_contains(tried, candidate))
                 continue;
             best = MAX(best, candidate->alone->best.low);
@@ -80,9 +41,10 @@ static void keep_those_that_add(Choice *choice)
 {
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     for (Candidate *next; (next = next_best(choice, tried)); g_hash_table_add(tried, next)) {
-        const bool is_free = choice->kept->len == 0 || adds_nothing(choice->kept, next->finding);
+        const bool is_free =
+            choice->kept->len == 0 || finding_adds_nothing(choice->kept, next->finding);
         next->beside = is_free ? NULL : try_adding(choice, choice->kept, next->finding, NULL);
-        comparisons_run(choice->group);
+        contests_run(choice->group);
         if (is_free || (next->beside && next->beside->is_gain))
             g_ptr_array_add(choice->kept, next->finding);
     }
@@ -96,7 +58,7 @@ static void keep_those_that_add_together(Choice *choice)
     for (guint i = 0; i < all->len; i++)
         edits_merge(edits, ((const Finding *)all->pdata[i])->edits);
     for (guint i = 0; i < choice->candidates->len; i++) {
-        const Candidate *candidate = candidate_at(choice, i);
+        const Candidate *candidate = choice_candidate(choice, i);
         const guint before = edits->len;
         if (candidate->alone->is_safe && !candidate->alone->is_gain &&
             edits_merge(edits, candidate->finding->edits) && edits->len > before)
@@ -104,22 +66,22 @@ static void keep_those_that_add_together(Choice *choice)
     }
     if (all->len < 2 || all->len == choice->kept->len)
         return;
-    const Comparison *together = comparison_add(choice->group, choice->kept, all, NULL);
-    comparisons_run(choice->group);
+    const Contest *together = contest_add(choice->group, choice->kept, all, NULL);
+    contests_run(choice->group);
     if (!together->is_gain)
         return;
     /* Each is held against the whole set, so that small losses cannot add up. */
     g_autoptr(GPtrArray) needed = g_ptr_array_copy(all, NULL, NULL);
     for (guint i = all->len; i-- > choice->kept->len && needed->len > choice->kept->len + 1;) {
         void *finding = g_ptr_array_remove_index(needed, i);
-        const Comparison *loss = comparison_add(choice->group, needed, all, NULL);
-        comparisons_run(choice->group);
+        const Contest *loss = contest_add(choice->group, needed, all, NULL);
+        contests_run(choice->group);
         if (loss->is_gain)
             g_ptr_array_insert(needed, (gint)i, finding);
     }
     for (guint i = 0; i < choice->candidates->len; i++) {
-        Candidate *candidate = candidate_at(choice, i);
-        if (!is_kept(choice, candidate->finding) &&
+        Candidate *candidate = choice_candidate(choice, i);
+        if (!choice_keeps(choice, candidate->finding) &&
             g_ptr_array_find(needed, candidate->finding, NULL)) {
             g_ptr_array_add(choice->kept, candidate->finding);
             candidate->beside = together;
@@ -137,10 +99,10 @@ static bool was_rewritten(const Choice *choice, const Finding *unroll)
 {
     bool has_restrict = false, needs_restrict = false;
     for (guint i = 0; i < choice->candidates->len; i++) {
-        const Finding *finding = candidate_at(choice, i)->finding;
-        if (is_kept(choice, finding) && is_same_loop(finding, unroll))
+        const Finding *finding = choice_candidate(choice, i)->finding;
+        if (choice_keeps(choice, finding) && is_same_loop(finding, unroll))
             return true;
-        has_restrict |= is_kept(choice, finding) && finding->kind == KIND_RESTRICT;
+        has_restrict |= choice_keeps(choice, finding) && finding->kind == KIND_RESTRICT;
         needs_restrict |= finding->assumes_restrict && is_same_loop(finding, unroll);
     }
     return has_restrict && needs_restrict;
@@ -151,13 +113,13 @@ static void keep_unrolling(Choice *choice)
     g_autoptr(GArray) tries = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (guint i = 0; i < choice->group->findings->len; i++) {
         Finding *finding = choice->group->findings->pdata[i];
-        const Comparison *gain = finding->kind == KIND_UNROLL && was_rewritten(choice, finding)
-                                     ? try_adding(choice, choice->kept, finding, NULL)
-                                     : NULL;
+        const Contest *gain = finding->kind == KIND_UNROLL && was_rewritten(choice, finding)
+                                  ? try_adding(choice, choice->kept, finding, NULL)
+                                  : NULL;
         if (gain)
             g_array_append_vals(tries, &(Candidate){finding, gain, NULL, gain}, 1);
     }
-    comparisons_run(choice->group);
+    contests_run(choice->group);
     /* A loop's factors rise, and a greater one must earn its code. */
     for (guint i = 0; i < tries->len;) {
         const Candidate *first = &g_array_index(tries, Candidate, i), *best = NULL;
@@ -180,119 +142,24 @@ static void keep_unrolling(Choice *choice)
 static void confirm(Choice *choice)
 {
     if (choice->kept->len > 0)
-        choice->whole = comparison_add(choice->group, NULL, choice->kept, NULL);
+        choice->whole = contest_add(choice->group, NULL, choice->kept, NULL);
     for (guint i = 0; i < choice->candidates->len; i++) {
-        Candidate *candidate = candidate_at(choice, i);
+        Candidate *candidate = choice_candidate(choice, i);
         bool is_open = false, is_wrong = false;
         for (guint d = 0; d < candidate->alone->devices; d++) {
-            const Answer *answer = comparison_answer(candidate->alone, d);
+            const Answer *answer = contest_answer(candidate->alone, d);
             is_open |= !answer->failure && !answer->is_faster;
             is_wrong |= answer->is_wrong;
         }
         if (is_open && candidate->finding->control->len > 0 &&
-            (candidate->alone->is_gain || !is_kept(choice, candidate->finding)))
+            (candidate->alone->is_gain || !choice_keeps(choice, candidate->finding)))
             candidate->control = try_adding(choice, NULL, candidate->finding, candidate->finding);
         if (is_wrong && !choice->launch)
-            choice->launch = comparison_add(choice->group, NULL, NULL, NULL);
+            choice->launch = contest_add(choice->group, NULL, NULL, NULL);
     }
-    comparisons_run(choice->group);
+    contests_run(choice->group);
     for (guint i = 0; choice->whole && choice->whole->is_gain && i < choice->kept->len; i++)
         ((Finding *)choice->kept->pdata[i])->in_patch = true;
-}
-
-static const char *device_that_objects(const Choice *choice, const Comparison *comparison)
-{
-    for (guint d = 0; d < comparison->devices; d++)
-        if (comparison_answer(comparison, d)->is_slower ||
-            comparison_answer(comparison, d)->is_wrong)
-            return choice->group->judge->devices->pdata[d];
-    return NULL;
-}
-
-static bool is_only_restrict(const Choice *choice)
-{
-    bool is_only = choice->whole && choice->whole->is_gain;
-    for (guint i = 0; is_only && i < choice->kept->len; i++)
-        is_only = is_guess(choice->kept->pdata[i]);
-    return is_only;
-}
-
-/* Why a rewrite that is faster on this device is not in the patch. */
-static char *why_left_out(const Choice *choice, const Candidate *candidate)
-{
-    const char *device = device_that_objects(choice, candidate->alone);
-    if (device)
-        return g_strdup_printf("it is faster here, but not on %s", device);
-    if (candidate->finding->assumes_restrict && is_only_restrict(choice))
-        return g_strdup("it is faster, but restrict alone gains as much");
-    return g_strdup(is_kept(choice, candidate->finding)
-                        ? "it seemed faster, but the gain did not show again"
-                        : "it is faster alone, but adds nothing to the patch");
-}
-
-static char *why_no_gain(const Choice *choice, const Finding *finding, const Answer *answer,
-                         bool is_hoisted)
-{
-    const bool is_carried =
-        choice->whole && choice->whole->is_gain && adds_nothing(choice->kept, finding);
-    return g_strconcat(is_hoisted          ? "the compiler does it already"
-                       : answer->is_slower ? "the rewrite is slower"
-                                           : "the rewrite is no faster",
-                       finding->in_patch ? "; it is in the patch for another device"
-                       : is_carried      ? "; the patch moves it with another"
-                                         : "",
-                       NULL);
-}
-
-static void add_result(const Choice *choice, const Candidate *candidate, guint d)
-{
-    Finding *finding = candidate->finding;
-    const bool only_together = finding->in_patch && !candidate->alone->is_gain;
-    const Answer *answer =
-        comparison_answer(only_together ? candidate->beside : candidate->alone, d);
-    const char *broken =
-        choice->launch && answer->failure ? comparison_answer(choice->launch, d)->failure : NULL;
-    Outcome outcome = OUTCOME_NO_GAIN;
-    g_autofree char *note = NULL;
-    if (answer->failure) {
-        outcome = answer->is_wrong && !broken ? OUTCOME_REFUSED : OUTCOME_UNTIMED;
-        note = g_strconcat(broken             ? "the launch fails as it is: "
-                           : answer->is_wrong ? "the rewrite failed its trial: "
-                                              : "",
-                           broken ? broken : answer->failure, NULL);
-    } else if (finding->in_patch && answer->is_faster) {
-        outcome = OUTCOME_PATCHED;
-        note = g_strconcat(finding->action, only_together ? "; it gains only with the others" : "",
-                           NULL);
-    } else if (answer->is_faster) {
-        note = why_left_out(choice, candidate);
-    } else {
-        const bool is_hoisted =
-            candidate->control && comparison_answer(candidate->control, d)->is_hoisted;
-        outcome = is_hoisted ? OUTCOME_HOISTED : OUTCOME_NO_GAIN;
-        note = why_no_gain(choice, finding, answer, is_hoisted);
-    }
-    if (answer->evidence)
-        text_take(&note, g_strconcat(note, "; ", answer->evidence, NULL));
-    Ruling *result =
-        finding_add_result(finding, choice->group->judge->devices->pdata[d], outcome, note);
-    result->has_speedup = answer->has_speedup;
-    result->speedup = answer->speedup;
-}
-
-static void add_gains(const Choice *choice)
-{
-    const Group *group = choice->group;
-    for (guint i = 0; choice->whole && choice->whole->is_gain && i < choice->whole->trials->len;
-         i++) {
-        const Trial *trial = &g_array_index(choice->whole->trials, Trial, i);
-        for (guint d = 0; d < group->judge->devices->len; d++) {
-            const Gain gain = {trial->workload, group->judge->devices->pdata[d],
-                               trial->answers[d].speedup};
-            if (trial->answers[d].has_speedup)
-                g_ptr_array_add(group->survey->gains, g_memdup2(&gain, sizeof gain));
-        }
-    }
 }
 
 /* `patch` has the edits of earlier groups, and gains those of this one. */
@@ -312,16 +179,13 @@ static void choose(Group *group, GPtrArray *patch)
                 candidates,
                 &(Candidate){finding, try_adding(&choice, NULL, finding, NULL), NULL, NULL}, 1);
     }
-    comparisons_run(group);
+    contests_run(group);
     keep_those_that_add(&choice);
     keep_those_that_add_together(&choice);
     if (!group->judge->only_counts)
         keep_unrolling(&choice);
     confirm(&choice);
-    for (guint i = 0; i < candidates->len; i++)
-        for (guint d = 0; d < group->judge->devices->len; d++)
-            add_result(&choice, candidate_at(&choice, i), d);
-    add_gains(&choice);
+    choice_record(&choice);
     for (guint i = 0; choice.whole && choice.whole->is_gain && i < kept->len; i++)
         edits_merge(patch, ((const Finding *)kept->pdata[i])->edits);
 }
@@ -378,7 +242,7 @@ void select_findings(Survey *survey, Judge *judge)
     /* A guess is worth a word only if it gains. */
     for (guint i = survey->findings->len; i-- > 0;) {
         Finding *finding = survey->findings->pdata[i];
-        if (!is_guess(finding) || finding->in_patch)
+        if (!finding_is_guess(finding) || finding->in_patch)
             continue;
         for (guint w = 0; w < survey->workloads->len; w++)
             g_ptr_array_remove(((Workload *)survey->workloads->pdata[w])->findings, finding);

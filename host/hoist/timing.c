@@ -18,12 +18,6 @@ typedef struct {
     Shape shape;
 } TimingJudge;
 
-static void on_progress(Run *run, guint done, guint total, void *data)
-{
-    (void)data;
-    progress_draw(run->device.name, done, total);
-}
-
 static Answer answer_of(const Cell *cell, const Device *device)
 {
     if (cell->status != STATUS_OK)
@@ -100,7 +94,7 @@ Judge *timing_judge_new(const GPtrArray *handles, const PoolSettings *settings, 
     TimingJudge *timing = g_new(TimingJudge, 1);
     *timing =
         (TimingJudge){{g_ptr_array_new(), answer, timing_free, false}, handles, *settings, shape};
-    timing->settings.progress = on_progress;
+    timing->settings.progress = progress_draw;
     timing->settings.keeps_worker = true;
     for (guint i = 0; i < handles->len; i++)
         g_ptr_array_add(timing->judge.devices,

@@ -103,7 +103,6 @@ static char *summary(const Survey *survey, const char *patch_path)
     g_autoptr(GPtrArray) edits = select_edits(survey);
     g_autofree char *folder = patch_folder(edits), *shown = finding_file(folder);
     const bool is_here = !g_path_is_absolute(shown);
-    const char *plural = patched == 1 ? "" : "s";
     if (patched == 0 && untimed == 0)
         g_string_append(text, survey->failures->len
                                   ? "Nothing to gain in the files that could be read."
@@ -112,11 +111,11 @@ static char *summary(const Survey *survey, const char *patch_path)
         g_string_append(text, "The patch is empty.");
     else if (patch_path)
         g_string_append_printf(
-            text, "Wrote %u rewrite%s to %s. Apply it with `patch -p1%s%s < %s`.", patched, plural,
-            patch_path, is_here ? "" : " -d ", is_here ? "" : folder, patch_path);
+            text, "Wrote %u rewrite%s to %s. Apply it with `patch -p1%s%s < %s`.", patched,
+            plural(patched), patch_path, is_here ? "" : " -d ", is_here ? "" : folder, patch_path);
     else
         g_string_append_printf(text, "`--patch FILE` writes %u rewrite%s as a patch.", patched,
-                               plural);
+                               plural(patched));
     if (untimed > 0 && survey->workloads->len == 0)
         g_string_append(text,
                         " Timing needs a launch, which `clprobe init` or `clprobe capture` gives.");

@@ -83,7 +83,7 @@ typedef struct {
     double relative, absolute;
     double near_zero, of_constants, of_inputs; /* the most that is allowed, and parts of that */
     Difference found;
-} Comparison;
+} Scan;
 
 static double moved_at(const Block *movement, size_t index)
 {
@@ -93,39 +93,37 @@ static double moved_at(const Block *movement, size_t index)
     return moved;
 }
 
-static double earned_near_zero(const Comparison *comparison, size_t index)
+static double earned_near_zero(const Scan *scan, size_t index)
 {
-    const double moved = moved_at(comparison->allowance->movement, index);
+    const double moved = moved_at(scan->allowance->movement, index);
     const double earned =
-        MOVEMENTS_ALLOWED * moved + (moved > 0 ? comparison->of_constants : comparison->of_inputs);
-    return comparison->allowance->any_movement ? comparison->near_zero
-                                               : MIN(comparison->near_zero, earned);
+        MOVEMENTS_ALLOWED * moved + (moved > 0 ? scan->of_constants : scan->of_inputs);
+    return scan->allowance->any_movement ? scan->near_zero : MIN(scan->near_zero, earned);
 }
 
-static bool is_in_hole(const Comparison *comparison, size_t at)
+static bool is_in_hole(const Scan *scan, size_t at)
 {
-    const GArray *holes = comparison->allowance->holes;
+    const GArray *holes = scan->allowance->holes;
     for (guint i = 0; holes && i < holes->len; i++) {
         const Values *hole = &g_array_index(holes, Values, i);
-        if (hole->block == comparison->a.block && at >= hole->offset &&
-            at - hole->offset < hole->size)
+        if (hole->block == scan->a.block && at >= hole->offset && at - hole->offset < hole->size)
             return true;
     }
     return false;
 }
 
-static void compare_at(Comparison *comparison, size_t at)
+static void compare_at(Scan *scan, size_t at)
 {
-    const Values *a = &comparison->a, *b = &comparison->b, *before = comparison->before;
-    Difference *found = &comparison->found;
+    const Values *a = &scan->a, *b = &scan->b, *before = scan->before;
+    Difference *found = &scan->found;
     DifferingPair pair = {at / a->arg->type->size, {value_at(a, at), value_at(b, at)}, {0}};
     found->inexact++;
     if (isfinite(distance(&pair)))
         found->largest = MAX(found->largest, (double)distance(&pair));
-    if (agree(pair.values, comparison->relative,
-              comparison->absolute + earned_near_zero(comparison, pair.index) +
-                  MOVEMENTS_ALLOWED * moved_at(comparison->allowance->spread, pair.index) +
-                  2 * moved_at(comparison->allowance->gathered, pair.index)))
+    if (agree(pair.values, scan->relative,
+              scan->absolute + earned_near_zero(scan, pair.index) +
+                  MOVEMENTS_ALLOWED * moved_at(scan->allowance->spread, pair.index) +
+                  2 * moved_at(scan->allowance->gathered, pair.index)))
         return;
 
     if (before && a->arg->fill == FILL_OUTPUT) {
@@ -138,58 +136,54 @@ static void compare_at(Comparison *comparison, size_t at)
         found->worst = pair;
 }
 
-static void set_limits(Comparison *comparison)
+static void set_limits(Scan *scan)
 {
-    const Arg *arg = comparison->a.arg;
+    const Arg *arg = scan->a.arg;
     const ScalarType *type = arg->type;
-    const Allowance *allowance = comparison->allowance;
-    comparison->relative = allowance->tolerance.relative >= 0
-                               ? allowance->tolerance.relative
-                               : type->tolerance + MIN((double)allowance->roundings * type->epsilon,
-                                                       GATHERED_ROUNDING_LIMIT);
+    const Allowance *allowance = scan->allowance;
+    scan->relative = allowance->tolerance.relative >= 0
+                         ? allowance->tolerance.relative
+                         : type->tolerance + MIN((double)allowance->roundings * type->epsilon,
+                                                 GATHERED_ROUNDING_LIMIT);
     /* The specification lets a pixel's channel be rounded either way. */
     const bool rounded = arg->kind == ARG_IMAGE && image_format_rounds(&arg->image.format);
-    comparison->absolute = type->kind == NUMBER_REAL ? allowance->tolerance.absolute : rounded;
+    scan->absolute = type->kind == NUMBER_REAL ? allowance->tolerance.absolute : rounded;
     if (type->kind != NUMBER_REAL || !(allowance->movement || allowance->any_movement))
         return;
-    const double usual = allowance->usual_size > 0
-                             ? allowance->usual_size
-                             : compare_usual_size(&comparison->a, comparison->before);
+    const double usual = allowance->usual_size > 0 ? allowance->usual_size
+                                                   : compare_usual_size(&scan->a, scan->before);
     const double rounding = UNMOVED_ROUNDINGS * type->epsilon;
-    comparison->near_zero = MIN(comparison->relative, ROUNDINGS_NEAR_ZERO * type->epsilon) * usual;
-    comparison->of_constants = rounding * MIN(usual, 1);
-    comparison->of_inputs = rounding * MIN(usual, MAX(allowance->unmoved_input, 1));
+    scan->near_zero = MIN(scan->relative, ROUNDINGS_NEAR_ZERO * type->epsilon) * usual;
+    scan->of_constants = rounding * MIN(usual, 1);
+    scan->of_inputs = rounding * MIN(usual, MAX(allowance->unmoved_input, 1));
 }
 
 Difference compare_values(Values a, Values b, const Values *before, const Allowance *allowance)
 {
     const Arg *arg = a.arg;
     const size_t scalar = arg->type->size;
-    Comparison comparison = {
-        a, b, before, allowance,
-        .found = {.arg = arg, .total = a.size / scalar / arg_stride(arg) * arg->lanes}};
+    Scan scan = {a, b, before, allowance,
+                 .found = {.arg = arg, .total = a.size / scalar / arg_stride(arg) * arg->lanes}};
     if (a.block == b.block && a.offset == b.offset)
-        return comparison.found;
-    set_limits(&comparison);
+        return scan.found;
+    set_limits(&scan);
     for (size_t start = 0, size; (size = next_piece(&a, &b, start)); start += size) {
         if (memcmp(place_of(&a, start), place_of(&b, start), size) == 0)
             continue;
         for (size_t at = start; at < start + size; at += scalar)
-            if (!same_at(&a, &b, at) && !is_padding(arg, at) && !is_in_hole(&comparison, at))
-                compare_at(&comparison, at);
+            if (!same_at(&a, &b, at) && !is_padding(arg, at) && !is_in_hole(&scan, at))
+                compare_at(&scan, at);
     }
-    comparison.found.near_zero = distance(&comparison.found.worst) <= comparison.near_zero;
-    return comparison.found;
+    scan.found.near_zero = distance(&scan.found.worst) <= scan.near_zero;
+    return scan.found;
 }
 
 Tolerance compare_tolerance(Values values, const Values *before, Tolerance asked, bool narrowest)
 {
-    Comparison comparison = {values, .before = before,
-                             .allowance = &(Allowance){asked, .any_movement = true}};
-    set_limits(&comparison);
-    const double near_zero =
-        narrowest ? MIN(comparison.of_constants, comparison.near_zero) : comparison.near_zero;
-    return (Tolerance){comparison.relative, comparison.absolute + near_zero};
+    Scan scan = {values, .before = before, .allowance = &(Allowance){asked, .any_movement = true}};
+    set_limits(&scan);
+    const double near_zero = narrowest ? MIN(scan.of_constants, scan.near_zero) : scan.near_zero;
+    return (Tolerance){scan.relative, scan.absolute + near_zero};
 }
 
 static void append_place(GString *text, const Arg *arg, const DifferingPair *pair)

@@ -49,6 +49,13 @@ const ScalarType *type_parse(const char *name, unsigned *lanes)
     return NULL;
 }
 
+const ScalarType *type_of_parameter(const char *spelling, unsigned *lanes)
+{
+    g_autofree char *name = g_strndup(spelling, strcspn(spelling, "* "));
+    const ScalarType *type = type_parse(name, lanes);
+    return type && g_str_has_prefix(name, type->name) ? type : NULL;
+}
+
 char *type_name(const ScalarType *type, unsigned lanes)
 {
     return lanes > 1 ? g_strdup_printf("%s%u", type->name, lanes) : g_strdup(type->name);

@@ -17,6 +17,10 @@ typedef struct {
 /* Reads "float" or "uint4"; NULL when it names no such type. */
 const ScalarType *type_parse(const char *name, unsigned *lanes);
 
+/* The same for a parameter as a driver spells it, such as "float4*". NULL for a typedef, an enum, a
+ * struct or void. */
+const ScalarType *type_of_parameter(const char *spelling, unsigned *lanes);
+
 /* The other way round. */
 char *type_name(const ScalarType *type, unsigned lanes);
 

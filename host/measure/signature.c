@@ -27,14 +27,6 @@ static ArgKind kind_of(const KernelArg *real)
                                          : ARG_SCALAR;
 }
 
-/* NULL for a typedef, an enum, a struct or void. */
-static const ScalarType *built_in_type(const KernelArg *real, unsigned *lanes)
-{
-    g_autofree char *name = g_strndup(real->type, strcspn(real->type, "* "));
-    const ScalarType *type = type_parse(name, lanes);
-    return type && g_str_has_prefix(name, type->name) ? type : NULL;
-}
-
 static bool is_of_its_kind(const Arg *arg, const KernelArg *real)
 {
     const ArgKind kind = arg->kind == ARG_SUB_BUFFER || arg->kind == ARG_NULL ? ARG_BUFFER
@@ -42,7 +34,7 @@ static bool is_of_its_kind(const Arg *arg, const KernelArg *real)
                                                                               : arg->kind;
     /* A typedef of sampler_t looks like that of any value. */
     if (kind == ARG_SAMPLER && kind_of(real) == ARG_SCALAR)
-        return !built_in_type(real, &(unsigned){0});
+        return !type_of_parameter(real->type, &(unsigned){0});
     g_autofree char *image = kind == ARG_IMAGE ? image_type_name(&arg->image) : NULL;
     return kind_of(real) == kind &&
            (!image || !names_an_image(real) || g_str_equal(real->type, image));
@@ -113,7 +105,7 @@ static char *problem_of(const Runtime *runtime, const Launch *launch, const Vari
     /* Shared memory has one type here, but each pointer to it may have its own. */
     const bool has_type = arg->type && arg->kind != ARG_IMAGE && line->kind != ARG_SAME;
     unsigned lanes = 0;
-    const ScalarType *type = built_in_type(real, &lanes);
+    const ScalarType *type = type_of_parameter(real->type, &lanes);
     if (!is_of_its_kind(arg, real) || (has_type && type && !is_of_type(arg, type, lanes)))
         return g_strdup_printf("unlike '%s'", line->name);
     const bool is_named = !type && !g_str_equal(real->type, "void*");

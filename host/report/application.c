@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "report/device_text.h"
 #include "report/tables.h"
 #include "report/text.h"
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/application.h"
+#include "report/device_text.h"
 #include "report/headline.h"
 #include "report/tables.h"
 #include "report/text.h"

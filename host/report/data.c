@@ -4,6 +4,7 @@
 
 #include "format/grid.h"
 #include "format/junit.h"
+#include "report/device_text.h"
 #include "report/tables.h"
 #include "report/text.h"
 

@@ -1,7 +1,9 @@
 #include "report/device.h"
 
+#include "base/text.h"
 #include "report/application.h"
 #include "report/curve.h"
+#include "report/device_text.h"
 #include "report/headline.h"
 #include "report/tables.h"
 #include "report/text.h"

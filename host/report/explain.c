@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "report/device.h"
+#include "report/device_text.h"
 #include "report/listing.h"
 #include "report/tables.h"
 #include "report/text.h"

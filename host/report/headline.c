@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+#include "report/device_text.h"
 #include "report/tables.h"
 #include "report/text.h"
 

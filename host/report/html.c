@@ -4,8 +4,10 @@
 
 #include "base/embedded.h"
 #include "base/schema.h"
+#include "base/text.h"
 #include "report/application.h"
 #include "report/curve.h"
+#include "report/device_text.h"
 #include "report/excerpt.h"
 #include "report/headline.h"
 #include "report/listing.h"

@@ -4,6 +4,7 @@
 #include "report/comparison.h"
 #include "report/data.h"
 #include "report/device.h"
+#include "report/device_text.h"
 #include "report/headline.h"
 #include "report/html.h"
 #include "report/tables.h"

@@ -13,12 +13,6 @@ struct FileCensus {
     GHashTable *files; /* a kernel's probe's name -> its file's */
 };
 
-static void draw_progress(Run *run, guint done, guint total, void *unused)
-{
-    (void)unused;
-    progress_draw(run->device.name, done, total);
-}
-
 /* With the longest first, the workers finish together. */
 static int compare_sizes(gconstpointer a, gconstpointer b)
 {
@@ -101,7 +95,7 @@ FileCensus *census_take(GPtrArray *probes, const char *const *option_sets, const
         g_array_index(jobs, Job, i).every_kernel = true;
 
     PoolSettings own = *settings;
-    own.progress = draw_progress;
+    own.progress = progress_draw;
     for (guint i = 0; i < handles->len && jobs->len > 0 && !interrupted(); i++) {
         DeviceHandle *handle = handles->pdata[i];
         Run *run = run_new();

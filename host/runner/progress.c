@@ -9,15 +9,16 @@ enum { BAR_WIDTH = 24, REDRAW_MICROSECONDS = 100000 };
 
 static gint64 drawn_at; /* 0 while no bar is on the screen */
 
-void progress_draw(const char *title, guint done, guint total)
+void progress_draw(Run *run, guint done, guint total, void *unused)
 {
+    (void)unused;
     const gint64 now = g_get_monotonic_time();
     const int columns = now - drawn_at < REDRAW_MICROSECONDS ? 0 : os_terminal_columns(stderr);
     if (columns == 0 || g_strcmp0(g_getenv("TERM"), "dumb") == 0)
         return;
     drawn_at = now;
     g_autofree char *filled = g_strnfill(BAR_WIDTH * done / MAX(total, 1), '#');
-    g_autofree char *ascii = g_str_to_ascii(title, "C");
+    g_autofree char *ascii = g_str_to_ascii(run->device.name, "C");
     g_autofree char *shown = text_one_line(ascii);
     g_autofree char *line =
         g_strdup_printf("[%-*s] %u/%u %s", BAR_WIDTH, filled, done, total, shown);

@@ -1,7 +1,8 @@
 /* The progress bar, which is drawn only when standard error is a terminal. */
 #pragma once
 
-#include <glib.h>
+#include "run/record.h"
 
-void progress_draw(const char *title, guint done, guint total);
+/* It has the form of PoolSettings.progress. */
+void progress_draw(Run *run, guint done, guint total, void *unused);
 void progress_clear(void);

@@ -134,20 +134,20 @@ static Turn next_turn(const Pool *pool)
 
 typedef struct {
     guint busy, timing, on_host_clock, held;
-} Census;
+} Headcount;
 
-static Census take_census(const Pool *pool)
+static Headcount count_workers(const Pool *pool)
 {
-    Census census = {0};
+    Headcount count = {0};
     for (guint i = 0; i < pool->members->len; i++) {
         const PoolWorker *member = pool->members->pdata[i];
-        census.busy += member->state != WORKER_IDLE;
-        census.timing += member->state == WORKER_WORKING && step_is_exclusive(member->step);
-        census.on_host_clock +=
+        count.busy += member->state != WORKER_IDLE;
+        count.timing += member->state == WORKER_WORKING && step_is_exclusive(member->step);
+        count.on_host_clock +=
             member->state == WORKER_WORKING && task_uses_host_clock(member->task, member->step);
-        census.held += member->held.length;
+        count.held += member->held.length;
     }
-    return census;
+    return count;
 }
 
 static void take(Pool *pool, PoolWorker *member, GQueue *queue, GList *link)
@@ -233,7 +233,7 @@ static bool should_leave(const Pool *pool, const PoolWorker *member)
     if (member->retiring || pool->waiting.length > 0)
         return member->retiring;
     if (pool->suspects.length == 0 || pool->shares_faults)
-        return take_census(pool).held == 0;
+        return count_workers(pool).held == 0;
     return member->taken > 0;
 }
 
@@ -248,7 +248,7 @@ static bool has_turns(const Pool *pool, const PoolWorker *member)
 
 static void employ(Pool *pool, PoolWorker *member)
 {
-    if (pool->timing_turn || take_census(pool).on_host_clock > 0)
+    if (pool->timing_turn || count_workers(pool).on_host_clock > 0)
         return;
     Task *task = find_task(pool, member, false);
     if (!task && begin_new_job(pool, member))
@@ -267,7 +267,7 @@ static void employ(Pool *pool, PoolWorker *member)
 static void employ_all(Pool *pool)
 {
     const bool may_time =
-        (pool->timing_turn || !pool->shares_cores) && take_census(pool).timing == 0;
+        (pool->timing_turn || !pool->shares_cores) && count_workers(pool).timing == 0;
     const Turn turn = may_time ? next_turn(pool) : (Turn){0};
     if (turn.member && turn.due <= g_get_monotonic_time())
         begin_step(pool, turn.member, turn.task);
@@ -286,7 +286,7 @@ static void begin_compiling_turn(Pool *pool)
 
 bool schedule_is_idle(const Pool *pool)
 {
-    return take_census(pool).busy == 0;
+    return count_workers(pool).busy == 0;
 }
 
 double schedule_pause(const Pool *pool)

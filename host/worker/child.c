@@ -6,41 +6,16 @@
 #include "base/error.h"
 #include "code/readers/ptxas_log.h"
 #include "launch/json.h"
-#include "measure/check.h"
-#include "measure/expect.h"
 #include "measure/measure.h"
-#include "measure/outputs.h"
 #include "measure/replay.h"
 #include "measure/shape.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
 #include "os/child.h"
-#include "verdict/verdict.h"
-#include "worker/message.h"
 #include "worker/read.h"
+#include "worker/steps.h"
 
 _Static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for each variant");
-
-/* A job between its build and its release. */
-typedef struct {
-    Launch *launch;
-    char *options; /* the run's, which name its cells */
-    Build *build;  /* NULL when only its code is read */
-    bool checked[SHAPE_COUNT];
-    Behaviour behaviour[SHAPE_COUNT];
-} Held;
-
-typedef struct {
-    Runtime *runtime;
-    CodeCompiler *compiler;
-    EmptyKernel *empty; /* built when a probe first needs it */
-    GHashTable *held;   /* the job's number -> Held * */
-    GHashTable *shares; /* the job's number -> Share *, from its merge until its build */
-    ProgramCache *programs;
-} Child;
-
-/* Returns the reply, or NULL with *error set. */
-typedef json_t *Handler(Child *child, const json_t *request, GError **error);
 
 static void held_free(void *data)
 {
@@ -49,11 +24,6 @@ static void held_free(void *data)
     launch_free(held->launch);
     g_free(held->options);
     g_free(held);
-}
-
-static void *job_of(const json_t *request)
-{
-    return GINT_TO_POINTER(message_number(request, "job"));
 }
 
 static Launch *launch_of(const json_t *request)
@@ -135,7 +105,7 @@ static json_t *do_merge(Child *child, const json_t *request, GError **error)
     Share merged = build_merged(child->runtime, launches);
     for (unsigned i = 0; merged.program && i < launches->len; i++) {
         const Share share = share_at(&merged, i);
-        g_hash_table_insert(child->shares, job_of(json_array_get(jobs, i)),
+        g_hash_table_insert(child->shares, request_job(json_array_get(jobs, i)),
                             g_memdup2(&share, sizeof share));
     }
     share_clear(&merged);
@@ -159,9 +129,9 @@ static bool lacks_resources(const Build *build)
 static Build *build_on_device(Child *child, const Launch *launch, const json_t *request,
                               GError **error)
 {
-    g_autoptr(Build) build =
-        build_launch(child->runtime, launch, g_hash_table_lookup(child->shares, job_of(request)),
-                     child->programs, error);
+    g_autoptr(Build) build = build_launch(child->runtime, launch,
+                                          g_hash_table_lookup(child->shares, request_job(request)),
+                                          child->programs, error);
     if (!build)
         replay_explain_build(child->runtime, launch, *error);
     if (build && build->share.program && lacks_resources(build)) {
@@ -196,7 +166,7 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
     }
     const bool runs = !json_is_true(json_object_get(request, "code_only"));
     Build *build = runs ? build_on_device(child, launch, request, error) : NULL;
-    g_hash_table_remove(child->shares, job_of(request));
+    g_hash_table_remove(child->shares, request_job(request));
     if (runs && !build)
         return NULL;
     if (build && json_is_true(json_object_get(request, "code")))
@@ -205,143 +175,16 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
     *held = (Held){.launch = g_steal_pointer(&launch),
                    .options = g_strdup(message_text(request, "options")),
                    .build = build};
-    g_hash_table_insert(child->held, job_of(request), held);
+    g_hash_table_insert(child->held, request_job(request), held);
     json_t *plans = json_array();
     for (Shape shape = 0; build && shape < SHAPE_COUNT; shape++)
         json_array_append_new(plans, describe_launch(held, shape));
     return json_pack("{s:o}", "plans", plans);
 }
 
-static Binding *checked_binding(Held *held, const json_t *request, GError **error)
-{
-    const Shape shape = (Shape)message_number(request, "shape");
-    if (shape == SHAPE_PARALLEL &&
-        !shape_check_parallel(held->build->runtime, held->behaviour[SHAPE_SINGLE].one_trip, error))
-        return NULL;
-    g_autoptr(Binding) binding =
-        binding_new(held->build, shape, (guint32)message_number(request, "seed"), error);
-    if (!binding)
-        return NULL;
-    binding->behaviour = held->behaviour[shape];
-    binding->behaviour.varied_in_baseline |= json_is_true(json_object_get(request, "varied"));
-    if (!held->checked[shape] && !check_first(binding, error))
-        return NULL;
-    held->checked[shape] = true;
-    held->behaviour[shape] = binding->behaviour;
-    return g_steal_pointer(&binding);
-}
-
-static Cell *begin_cell(const Held *held, const json_t *request, Evidence evidence)
-{
-    return cell_new(held->launch->name, held->options, (Shape)message_number(request, "shape"),
-                    evidence);
-}
-
-static Cell *begin_timing_cell(const Held *held, const Binding *binding, const json_t *request)
-{
-    Cell *cell = begin_cell(held, request, EVIDENCE_TIMING);
-    measure_describe(binding, cell);
-    for (guint i = 0; i < binding->launch->count; i++) {
-        g_autofree char *log = program_log(held->build->runtime, held->build->programs[i]);
-        g_autofree char *name = build_kernel_name(held->build, i);
-        ptxas_log_read(log, name, &cell->variants[i].resources);
-    }
-    return cell;
-}
-
-static json_t *reply_with(const Cell *cell)
-{
-    return json_pack("{s:o}", "cell", schema_write(&cell_schema, cell));
-}
-
-static json_t *do_check(Child *child, const json_t *request, GError **error)
-{
-    Held *held = g_hash_table_lookup(child->held, job_of(request));
-    g_autoptr(Binding) binding = checked_binding(held, request, error);
-    if (!binding || !json_is_true(json_object_get(request, "only")))
-        return binding ? json_object() : NULL;
-    g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
-    const bool compared = binding->launch->count > 1 || launch_has_expectations(binding->launch);
-    cell->doubt = g_strconcat(cell->partly_checked ? "the outputs were checked only in part"
-                              : compared           ? "the outputs agree"
-                                                   : "it ran",
-                              "; nothing was timed", NULL);
-    return reply_with(cell);
-}
-
-static bool is_settled(const Cell *cell, double *spread)
-{
-    const Judgement judgement = judge_cell(cell);
-    const Interval speedup = judgement.speedup;
-    *spread = judgement.has_speedup ? (speedup.high - speedup.low) / 2 / speedup.middle : 0;
-    return judgement.settled;
-}
-
-static gint64 trips_of(const json_t *request, guint variant)
-{
-    return json_integer_value(json_array_get(json_object_get(request, "trips"), variant));
-}
-
-static json_t *do_time(Child *child, const json_t *request, GError **error)
-{
-    Held *held = g_hash_table_lookup(child->held, job_of(request));
-    g_autoptr(Binding) binding = checked_binding(held, request, error);
-    if (!binding)
-        return NULL;
-    g_autoptr(Cell) cell = begin_timing_cell(held, binding, request);
-    Sampling sampling = {.seed = (guint32)message_number(request, "seed"),
-                         .seconds = json_number_value(json_object_get(request, "seconds")),
-                         .settled = is_settled};
-    for (guint i = 0; i < VARIANT_LIMIT; i++)
-        sampling.earlier_trips[i] = trips_of(request, i);
-    return measure_cell(binding, &sampling, cell, error) ? reply_with(cell) : NULL;
-}
-
-static json_t *do_pass(Child *child, const json_t *request, GError **error)
-{
-    Held *held = g_hash_table_lookup(child->held, job_of(request));
-    g_autoptr(Binding) binding = checked_binding(held, request, error);
-    g_autoptr(Cell) pass = begin_cell(held, request, EVIDENCE_TIMING);
-    pass->clock = (Clock)message_number(request, "clock");
-    for (guint i = 0; i < VARIANT_LIMIT; i++)
-        pass->variants[i].trips = trips_of(request, i);
-    const PassSampling sampling = {
-        (guint)message_number(request, "variants"), message_number(request, "longest"),
-        message_number(request, "tick"), (guint32)message_number(request, "seed"),
-        json_is_true(json_object_get(request, "rested"))};
-    return binding && measure_pass(binding, &sampling, pass, error) ? reply_with(pass) : NULL;
-}
-
-/* Outputs that fail their check are the very ones to keep. */
-static json_t *do_keep(Child *child, const json_t *request, GError **error)
-{
-    const Held *held = g_hash_table_lookup(child->held, job_of(request));
-    g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_TIMING);
-    g_autoptr(Binding) binding =
-        binding_new(held->build, cell->shape, (guint32)message_number(request, "seed"), error);
-    if (!binding)
-        return NULL;
-    binding->behaviour = held->behaviour[cell->shape];
-    if (!held->checked[cell->shape] && !check_choose_trips(binding, error))
-        return NULL;
-    measure_describe(binding, cell);
-    cell->output_trips = (gint64)outputs_trips(binding, (size_t)trips_of(request, 0));
-    /* A path need not be UTF-8, so it comes escaped. */
-    g_autofree char *folder =
-        g_uri_unescape_string(json_string_value(json_object_get(request, "folder")), NULL);
-    /* A capture has its own results, which are private and stay in its folder. */
-    const Keeping keeping = {binding->launch->captured ? NULL : folder,
-                             json_number_value(json_object_get(request, "spare"))};
-    for (guint i = 0; i < MIN(binding->launch->count, message_number(request, "variants")); i++)
-        if (!outputs_keep(binding, i, (size_t)cell->output_trips, &keeping,
-                          cell->variants[i].outputs, error))
-            return NULL;
-    return reply_with(cell);
-}
-
 static json_t *do_read(Child *child, const json_t *request, GError **error)
 {
-    const Held *held = g_hash_table_lookup(child->held, job_of(request));
+    const Held *held = g_hash_table_lookup(child->held, request_job(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
     if (json_is_true(json_object_get(request, "omits_detail")))
         code_compiler_omit_detail(child->compiler);
@@ -354,7 +197,7 @@ static json_t *do_read(Child *child, const json_t *request, GError **error)
 static json_t *do_release(Child *child, const json_t *request, GError **error)
 {
     (void)error;
-    g_hash_table_remove(child->held, job_of(request));
+    g_hash_table_remove(child->held, request_job(request));
     return json_object();
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     Unit *unit;
     GArray *definitions;
     GHashTable *defined; /* by the files, in this parse */
-} Survey;
+} Macros;
 
 static bool add_name(GHashTable *set, const char *name)
 {
@@ -31,7 +31,7 @@ static int directive_operand(const File *file, int hash)
     return token_beside(file, token_beside(file, hash, 1), 1);
 }
 
-static void find_definitions(Survey *survey, const File *file)
+static void find_definitions(Macros *macros, const File *file)
 {
     for (int at = 0; at < file->count; at++) {
         if (file->tokens[at].directive != at ||
@@ -45,9 +45,9 @@ static void find_definitions(Survey *survey, const File *file)
             while (body < end && !token_is(file, body - 1, ")"))
                 body++;
         const Definition definition = {file, name, body, end};
-        g_array_append_val(survey->definitions, definition);
+        g_array_append_val(macros->definitions, definition);
         if (!file->tokens[name].skipped)
-            add_name(survey->defined, file->tokens[name].text);
+            add_name(macros->defined, file->tokens[name].text);
     }
 }
 
@@ -62,27 +62,27 @@ static bool gives_default(const File *file, int hash, const char *name)
            token_beside(file, defined, 1) < directive_end(file, next);
 }
 
-static bool tests_open_name(const Survey *survey, const File *file, int hash)
+static bool tests_open_name(const Macros *macros, const File *file, int hash)
 {
     for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++) {
         const char *word = file->tokens[at].text;
         if (file->tokens[at].kind == TOKEN_WORD && strcmp(word, "defined") != 0 &&
-            (!g_hash_table_contains(survey->defined, word) ||
-             g_hash_table_contains(survey->unit->open_names, word) ||
+            (!g_hash_table_contains(macros->defined, word) ||
+             g_hash_table_contains(macros->unit->open_names, word) ||
              gives_default(file, hash, word)))
             return true;
     }
     return false;
 }
 
-static void note_default(const Survey *survey, const File *file, int hash)
+static void note_default(const Macros *macros, const File *file, int hash)
 {
     for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++)
         if (gives_default(file, hash, file->tokens[at].text))
-            add_name(survey->unit->defaults, file->tokens[at].text);
+            add_name(macros->unit->defaults, file->tokens[at].text);
 }
 
-static void mark_open_conditionals(const Survey *survey, const File *file)
+static void mark_open_conditionals(const Macros *macros, const File *file)
 {
     typedef struct {
         int start;
@@ -97,9 +97,9 @@ static void mark_open_conditionals(const Survey *survey, const File *file)
             continue;
         Group *group = &g_array_index(groups, Group, groups->len - 1);
         if (is_one_of(word, "if ifdef ifndef elif elifdef elifndef"))
-            group->is_open = group->is_open || tests_open_name(survey, file, at);
+            group->is_open = group->is_open || tests_open_name(macros, file, at);
         if (is_one_of(word, "if ifndef"))
-            note_default(survey, file, at);
+            note_default(macros, file, at);
         if (is_one_of(word, "endif")) {
             const int end = directive_end(file, at);
             for (int i = group->start; group->is_open && i < end; i++)
@@ -120,13 +120,13 @@ static bool names_any(const Definition *definition, GHashTable *names)
 }
 
 /* Adds each macro that is written with one in the set; true when there was any. */
-static bool spread(const Survey *survey, GHashTable *names)
+static bool spread(const Macros *macros, GHashTable *names)
 {
     bool grew = false;
     for (bool again = true; again;) {
         again = false;
-        for (guint i = 0; i < survey->definitions->len; i++) {
-            const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+        for (guint i = 0; i < macros->definitions->len; i++) {
+            const Definition *definition = &g_array_index(macros->definitions, Definition, i);
             const char *name = definition->file->tokens[definition->name].text;
             if (!g_hash_table_contains(names, name) && names_any(definition, names))
                 grew = again = add_name(names, name);
@@ -135,28 +135,28 @@ static bool spread(const Survey *survey, GHashTable *names)
     return grew;
 }
 
-static void find_open_names(const Survey *survey)
+static void find_open_names(const Macros *macros)
 {
-    const Unit *unit = survey->unit;
+    const Unit *unit = macros->unit;
     for (bool grew = true; grew;) {
         grew = false;
         for (guint i = 0; i < unit->files->len; i++)
-            mark_open_conditionals(survey, unit->files->pdata[i]);
-        for (guint i = 0; i < survey->definitions->len; i++) {
-            const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+            mark_open_conditionals(macros, unit->files->pdata[i]);
+        for (guint i = 0; i < macros->definitions->len; i++) {
+            const Definition *definition = &g_array_index(macros->definitions, Definition, i);
             const Token *name = &definition->file->tokens[definition->name];
             grew |= name->open && add_name(unit->open_names, name->text);
         }
-        grew |= spread(survey, unit->open_names);
+        grew |= spread(macros, unit->open_names);
     }
 }
 
-static void find_retyped_macros(const Survey *survey)
+static void find_retyped_macros(const Macros *macros)
 {
-    Unit *unit = survey->unit;
+    Unit *unit = macros->unit;
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < survey->definitions->len; i++) {
-        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+    for (guint i = 0; i < macros->definitions->len; i++) {
+        const Definition *definition = &g_array_index(macros->definitions, Definition, i);
         const char *name = definition->file->tokens[definition->name].text;
         if (definition->body == definition->end || !g_hash_table_contains(unit->open_names, name))
             continue;
@@ -166,7 +166,7 @@ static void find_retyped_macros(const Survey *survey)
             add_name(unit->retyped, name);
         g_hash_table_insert(known, GSIZE_TO_POINTER(name), GSIZE_TO_POINTER(types));
     }
-    spread(survey, unit->defaults);
+    spread(macros, unit->defaults);
 }
 
 /* Whether the file is included by a conditional, in a unit where another includes what we lack. */
@@ -186,35 +186,35 @@ static bool has_hidden_rival(const Unit *unit, const File *included)
     return is_conditional && has_hidden;
 }
 
-static void find_wild_macros(const Survey *survey, GHashTable *rivalled)
+static void find_wild_macros(const Macros *macros, GHashTable *rivalled)
 {
     g_autoptr(GHashTable) redefined = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < survey->definitions->len; i++) {
-        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+    for (guint i = 0; i < macros->definitions->len; i++) {
+        const Definition *definition = &g_array_index(macros->definitions, Definition, i);
         const Token *name = &definition->file->tokens[definition->name];
         if (token_is_hidden(name))
             add_name(redefined, name->text);
         if (g_hash_table_contains(rivalled, definition->file))
-            add_name(survey->unit->wild_names, name->text);
+            add_name(macros->unit->wild_names, name->text);
     }
     /* A hidden body may be tame itself, and yet name a macro that is not. */
     g_autoptr(GHashTable) untamed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < survey->definitions->len; i++) {
-        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
-        if (!macro_is_tame(survey->unit, survey->definitions, definition))
+    for (guint i = 0; i < macros->definitions->len; i++) {
+        const Definition *definition = &g_array_index(macros->definitions, Definition, i);
+        if (!macro_is_tame(macros->unit, macros->definitions, definition))
             add_name(untamed, definition->file->tokens[definition->name].text);
     }
-    spread(survey, untamed);
+    spread(macros, untamed);
     GHashTableIter names;
     g_hash_table_iter_init(&names, redefined);
     for (void *name = NULL; g_hash_table_iter_next(&names, &name, NULL);)
         if (g_hash_table_contains(untamed, name))
-            add_name(survey->unit->wild_names, name);
-    spread(survey, survey->unit->wild_names);
+            add_name(macros->unit->wild_names, name);
+    spread(macros, macros->unit->wild_names);
 }
 
 /* Hidden code may point to, or point elsewhere, any variable that it or its macros name. */
-static void expose_variables(const Survey *survey, Function *function, const char *word,
+static void expose_variables(const Macros *macros, Function *function, const char *word,
                              GHashTable *seen)
 {
     if (!add_name(seen, word))
@@ -225,11 +225,11 @@ static void expose_variables(const Survey *survey, Function *function, const cha
         Variable *variable = function->variables->pdata[i];
         variable->in_memory |= strcmp(variable->name, word) == 0;
     }
-    for (guint i = 0; i < survey->definitions->len; i++) {
-        const Definition *definition = &g_array_index(survey->definitions, Definition, i);
+    for (guint i = 0; i < macros->definitions->len; i++) {
+        const Definition *definition = &g_array_index(macros->definitions, Definition, i);
         if (strcmp(definition->file->tokens[definition->name].text, word) == 0)
             for (int at = definition->body; at < definition->end; at++)
-                expose_variables(survey, function, definition->file->tokens[at].text, seen);
+                expose_variables(macros, function, definition->file->tokens[at].text, seen);
     }
 }
 
@@ -240,13 +240,13 @@ static bool is_wild_macro(const Unit *unit, const Token *token)
            !g_hash_table_contains(unit->global_names, token->text);
 }
 
-static void mark_function(const Survey *survey, Function *function, bool is_rivalled)
+static void mark_function(const Macros *macros, Function *function, bool is_rivalled)
 {
-    Unit *unit = survey->unit;
+    Unit *unit = macros->unit;
     const Span extent = function->extent;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     if (!extent.file || is_rivalled ||
-        g_hash_table_contains(survey->unit->wild_names, function->name))
+        g_hash_table_contains(macros->unit->wild_names, function->name))
         function->opaque =
             unit_printf(unit, "another build may define %s otherwise", function->name);
     for (int at = extent.first; extent.file && at <= extent.last; at++) {
@@ -256,11 +256,11 @@ static void mark_function(const Survey *survey, Function *function, bool is_riva
             function->has_conditional = true;
         if (token_is_hidden(token)) {
             function->has_conditional = true;
-            expose_variables(survey, function, token->text, seen);
+            expose_variables(macros, function, token->text, seen);
         }
         for (int word = at; is_wild_macro(unit, token) && word <= MAX(at, token->through); word++) {
             function->has_conditional = true;
-            expose_variables(survey, function, extent.file->tokens[word].text, seen);
+            expose_variables(macros, function, extent.file->tokens[word].text, seen);
         }
         if (!token->skipped && is_one_of(token_directive(extent.file, at), "include"))
             function->obstacle =
@@ -272,28 +272,28 @@ static void mark_function(const Survey *survey, Function *function, bool is_riva
 
 void conditional_mark(Unit *unit)
 {
-    Survey survey = {unit, unit_array(unit, sizeof(Definition)),
+    Macros macros = {unit, unit_array(unit, sizeof(Definition)),
                      unit_table(unit, g_str_hash, g_str_equal)};
     g_autoptr(GHashTable) rivalled = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < unit->files->len; i++)
-        find_definitions(&survey, unit->files->pdata[i]);
-    find_open_names(&survey);
+        find_definitions(&macros, unit->files->pdata[i]);
+    find_open_names(&macros);
     for (guint i = 0; i < unit->files->len; i++)
         if (has_hidden_rival(unit, unit->files->pdata[i]))
             g_hash_table_add(rivalled, unit->files->pdata[i]);
-    find_wild_macros(&survey, rivalled);
+    find_wild_macros(&macros, rivalled);
     for (guint i = 0; i < unit->files->len; i++)
         declarations_find_hidden(unit, unit->files->pdata[i]);
-    find_retyped_macros(&survey);
+    find_retyped_macros(&macros);
     for (bool grew = true; grew;) {
-        grew = spread(&survey, unit->open_names);
+        grew = spread(&macros, unit->open_names);
         for (guint i = 0; i < unit->files->len; i++)
             grew |= declarations_spread(unit, unit->files->pdata[i]);
-        grew |= spread(&survey, unit->retyped);
+        grew |= spread(&macros, unit->retyped);
     }
     for (guint i = 0; i < unit->functions->len; i++) {
         Function *function = unit->functions->pdata[i];
-        mark_function(&survey, function, g_hash_table_contains(rivalled, function->extent.file));
+        mark_function(&macros, function, g_hash_table_contains(rivalled, function->extent.file));
         for (guint id = 0; id < function->nodes->len; id++) {
             Node *node = function->nodes->pdata[id];
             node->is_open = node->kind < NODE_DECLARATOR && conditional_varies(unit, node->extent);

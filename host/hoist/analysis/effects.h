@@ -1,5 +1,4 @@
-/* What each function reads and writes: where its pointers can lead, its accesses of memory, and
- * each node's effects and cost. */
+/* What each function reads and writes: its accesses of memory, and each node's effects and cost. */
 #pragma once
 
 #include "hoist/analysis/unit.h"
@@ -8,9 +7,6 @@ void effects_find(Unit *unit);
 
 /* The accesses that a node and its subtree make; returns the first, and sets their number. */
 const Access *effects_accesses(const Function *function, const Node *node, guint *count);
-
-/* The variable that a place is, or is a part of; NULL when a pointer leads to it. */
-Variable *effects_variable(const Node *place);
 
 /* The value of an integer constant, when every build gives it the same. */
 bool effects_constant(const Unit *unit, const Node *node, gint64 *value);

@@ -2,6 +2,7 @@
 
 #include "hoist/analysis/builtins.h"
 #include "hoist/analysis/effects.h"
+#include "hoist/analysis/roots.h"
 
 static const Invariance varies = {.level = VARIES}, invariant = {.level = INVARIANT};
 
@@ -146,7 +147,7 @@ Invariance invariance_of_address(Region *region, const Node *place)
 static Invariance of_place(Region *region, const Node *place)
 {
     Invariance result = invariance_of_address(region, place);
-    const Variable *variable = effects_variable(place);
+    const Variable *variable = place_variable(place);
     if (result.level == VARIES || !node_is_value(place))
         return result;
     if (variable && variable->in_memory && variable->type.space == SPACE_PRIVATE &&

@@ -108,7 +108,7 @@ static const char *first_value(Draft *draft, const Counter *counter, const Node 
 
 /* `i = 0; i < n` reads best as n > 0, and `i = 0; i < 8` needs no test. False for other forms. */
 static bool simple_entry(Draft *draft, const Node *loop, const GArray *counters, const Node *target,
-                         const GArray *bindings, const char **text)
+                         const GArray *substitutions, const char **text)
 {
     Unit *unit = draft->context->unit;
     const Node *test = loop->condition;
@@ -131,7 +131,7 @@ static bool simple_entry(Draft *draft, const Node *loop, const GArray *counters,
     if (!limit->span.file || (g_strcmp0(limit->type.name, limit->used_as.name) != 0 &&
                               *limit->used_as.name == 'u' && *limit->type.element != 'u'))
         return false;
-    const char *bound_text = move_text(draft, limit, target, bindings);
+    const char *bound_text = move_text(draft, limit, target, substitutions);
     *text =
         bound_text ? unit_printf(unit, "%s >%s %d", bound_text, test->op + 1, (int)first) : NULL;
     return true;
@@ -182,7 +182,7 @@ static bool entry_is_invariant(Draft *draft, const Node *loop, const GArray *cou
 static const char *entry_test(Draft *draft, const Node *loop, const Node *target, Guard *guard)
 {
     g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(Counter));
-    g_autoptr(GArray) bindings = g_array_new(FALSE, FALSE, sizeof(Binding));
+    g_autoptr(GArray) substitutions = g_array_new(FALSE, FALSE, sizeof(Substitution));
     gint64 constant = 0;
     if (effects_constant(draft->context->unit, loop->condition, &constant) && constant)
         return "";
@@ -199,16 +199,17 @@ static const char *entry_test(Draft *draft, const Node *loop, const Node *target
     }
     for (guint i = 0; i < counters->len; i++) {
         const Counter *counter = &g_array_index(counters, Counter, i);
-        const Binding binding = {counter->variable, first_value(draft, counter, target, bindings)};
-        if (!binding.text)
+        const Substitution substitution = {counter->variable,
+                                           first_value(draft, counter, target, substitutions)};
+        if (!substitution.text)
             return NULL;
-        g_array_prepend_val(bindings, binding);
+        g_array_prepend_val(substitutions, substitution);
     }
     const char *text = NULL;
-    if (simple_entry(draft, loop, counters, target, bindings, &text))
+    if (simple_entry(draft, loop, counters, target, substitutions, &text))
         return text;
     return as_test(draft->context->unit, loop->condition,
-                   move_text(draft, loop->condition, target, bindings), false);
+                   move_text(draft, loop->condition, target, substitutions), false);
 }
 
 static void conjoin(Unit *unit, Guard *guard, const char *test)
@@ -253,7 +254,7 @@ static bool search_before(Draft *draft, const GArray *steps, const Node *loop, G
 {
     Context *context = draft->context;
     g_autoptr(GArray) counters = g_array_new(FALSE, FALSE, sizeof(Counter));
-    g_autoptr(GArray) unchanged = g_array_new(FALSE, FALSE, sizeof(Binding));
+    g_autoptr(GArray) unchanged = g_array_new(FALSE, FALSE, sizeof(Substitution));
     const Span head = loop->extent;
     if (!loop->init || !loop->step || !loop->condition || !find_counters(loop->init, counters) ||
         loop->body->effects & (EFFECT_RETURNS | EFFECT_BREAKS) ||
@@ -263,7 +264,7 @@ static bool search_before(Draft *draft, const GArray *steps, const Node *loop, G
     Region *region = region_given(context, loop, counters);
     for (guint i = 0; i < counters->len; i++) {
         Variable *counter = g_array_index(counters, Counter, i).variable;
-        g_array_append_vals(unchanged, &(Binding){counter, NULL}, 1);
+        g_array_append_vals(unchanged, &(Substitution){counter, NULL}, 1);
         if (effects_assigns(loop->body, counter))
             return false;
     }

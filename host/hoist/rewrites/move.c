@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Draft *draft;
     const Node *root, *loop;
-    const GArray *bindings;
+    const GArray *substitutions;
     GArray *substitutes;
 } Copy;
 
@@ -33,10 +33,10 @@ static bool substitute(Copy *copy, const Node *node, const char *text)
 
 static bool copy_variable(Copy *copy, const Node *use)
 {
-    for (guint i = 0; copy->bindings && i < copy->bindings->len; i++) {
-        const Binding *binding = &g_array_index(copy->bindings, Binding, i);
-        if (binding->variable == use->variable)
-            return !binding->text || substitute(copy, use, binding->text);
+    for (guint i = 0; copy->substitutions && i < copy->substitutions->len; i++) {
+        const Substitution *substitution = &g_array_index(copy->substitutions, Substitution, i);
+        if (substitution->variable == use->variable)
+            return !substitution->text || substitute(copy, use, substitution->text);
     }
     const Node *value = invariance_definition(copy->loop, use);
     if (!value)
@@ -55,7 +55,7 @@ static bool copy_as_outer_value(Copy *copy, const Node *node)
 {
     Context *context = copy->draft->context;
     const Node *outer = node_loop(copy->loop);
-    if (!outer || node == copy->root || copy->bindings || node->cost < WORTHWHILE_COST ||
+    if (!outer || node == copy->root || copy->substitutions || node->cost < WORTHWHILE_COST ||
         !node->span.file || node->twin != node || !node_is_value(node) ||
         !type_is_arithmetic(&node->type) ||
         invariance_of(context_region(context, outer), node).level != INVARIANT)
@@ -87,11 +87,11 @@ static int compare_substitutes(const void *a, const void *b)
     return ((const Substitute *)a)->span.first - ((const Substitute *)b)->span.first;
 }
 
-const char *move_text(Draft *draft, const Node *node, const Node *loop, const GArray *bindings)
+const char *move_text(Draft *draft, const Node *node, const Node *loop, const GArray *substitutions)
 {
     Unit *unit = draft->context->unit;
     g_autoptr(GArray) substitutes = g_array_new(FALSE, FALSE, sizeof(Substitute));
-    Copy copy = {draft, node, loop, bindings, substitutes};
+    Copy copy = {draft, node, loop, substitutions, substitutes};
     if (!draft_needs_span(draft, node) || !copy_node(&copy, node) || draft->refusal)
         return NULL;
     g_array_sort(substitutes, compare_substitutes);

@@ -8,11 +8,12 @@
 typedef struct {
     const Variable *variable;
     const char *text; /* NULL leaves its name */
-} Binding;
+} Substitution;
 
 /* The node's text, to be evaluated just before the loop; or NULL, and the draft is refused.
- * `bindings` may be NULL. */
-const char *move_text(Draft *draft, const Node *node, const Node *loop, const GArray *bindings);
+ * `substitutions` may be NULL. */
+const char *move_text(Draft *draft, const Node *node, const Node *loop,
+                      const GArray *substitutions);
 /* Such a text without the parentheses around it. */
 const char *move_bare(Unit *unit, const Node *node, const char *text);
 

@@ -1,5 +1,6 @@
 /* A place in memory that a loop keeps writing lives in a register while the loop runs. */
 #include "hoist/analysis/effects.h"
+#include "hoist/analysis/roots.h"
 #include "hoist/rewrites/layout.h"
 #include "hoist/rewrites/move.h"
 #include "hoist/rewrites/naming.h"
@@ -204,7 +205,7 @@ void rewrite_sums(Context *context)
     for (guint i = 0; i < accesses->len; i++) {
         const Access *store = &g_array_index(accesses, Access, i);
         const Node *place = store->node;
-        const Variable *variable = node_is_place(place) ? effects_variable(place) : NULL;
+        const Variable *variable = node_is_place(place) ? place_variable(place) : NULL;
         if (!store->writes || !node_is_place(place) || !type_is_arithmetic(&place->type) ||
             (variable && store->space == SPACE_PRIVATE) || g_hash_table_contains(done, place) ||
             !is_fixed_in(context, node_loop(place), place))

@@ -1,4 +1,5 @@
-/* Compares two sets of findings on every workload that they differ in, and on every device. */
+/* A contest compares two sets of findings on every workload that they differ in, and on every
+ * device. */
 #pragma once
 
 #include "hoist/judge.h"
@@ -8,7 +9,7 @@ typedef struct {
     Survey *survey;
     Judge *judge;
     GPtrArray *workloads, *findings;
-    GPtrArray *comparisons; /* it owns them */
+    GPtrArray *contests; /* it owns them */
 } Group;
 
 typedef struct {
@@ -22,17 +23,17 @@ typedef struct {
     bool is_gain;  /* faster somewhere, and `is_safe` */
     bool is_safe;  /* slower nowhere, wrong nowhere, and answered somewhere */
     Interval best; /* the highest speed-up */
-} Comparison;
+} Contest;
 
 /* The groups of the survey's workloads that have findings. */
 GPtrArray *groups_new(Survey *survey, Judge *judge);
 
 /* NULL when the findings of a set cannot be combined. The sets are copied, and NULL is none. */
-Comparison *comparison_add(Group *group, const GPtrArray *before, const GPtrArray *after,
-                           const Finding *control);
+Contest *contest_add(Group *group, const GPtrArray *before, const GPtrArray *after,
+                     const Finding *control);
 
 /* Has the judge answer all that were added since the last call, in one batch. */
-void comparisons_run(Group *group);
+void contests_run(Group *group);
 
 /* The answer that stands for a device: a wrong result, else a loss, else the greatest gain. */
-const Answer *comparison_answer(const Comparison *comparison, guint device);
+const Answer *contest_answer(const Contest *contest, guint device);

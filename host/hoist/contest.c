@@ -1,20 +1,20 @@
-#include "hoist/comparison.h"
+#include "hoist/contest.h"
 
-static void comparison_free(void *data)
+static void contest_free(void *data)
 {
-    Comparison *comparison = data;
-    for (guint i = 0; i < comparison->trials->len; i++) {
-        Answer *answers = g_array_index(comparison->trials, Trial, i).answers;
-        for (guint d = 0; d < comparison->devices; d++)
+    Contest *contest = data;
+    for (guint i = 0; i < contest->trials->len; i++) {
+        Answer *answers = g_array_index(contest->trials, Trial, i).answers;
+        for (guint d = 0; d < contest->devices; d++)
             g_free(answers[d].failure);
         g_free(answers);
     }
     for (guint i = 0; i < VARIANT_LIMIT; i++)
-        g_clear_pointer(&comparison->edits[i], g_ptr_array_unref);
-    g_array_unref(comparison->trials);
-    g_ptr_array_unref(comparison->before);
-    g_ptr_array_unref(comparison->after);
-    g_free(comparison);
+        g_clear_pointer(&contest->edits[i], g_ptr_array_unref);
+    g_array_unref(contest->trials);
+    g_ptr_array_unref(contest->before);
+    g_ptr_array_unref(contest->after);
+    g_free(contest);
 }
 
 static void group_free(void *data)
@@ -22,7 +22,7 @@ static void group_free(void *data)
     Group *group = data;
     g_ptr_array_unref(group->workloads);
     g_ptr_array_unref(group->findings);
-    g_ptr_array_unref(group->comparisons);
+    g_ptr_array_unref(group->contests);
     g_free(group);
 }
 
@@ -60,7 +60,7 @@ GPtrArray *groups_new(Survey *survey, Judge *judge)
             continue;
         Group *group = g_new(Group, 1);
         *group = (Group){survey, judge, g_ptr_array_new(), g_ptr_array_new(),
-                         g_ptr_array_new_with_free_func(comparison_free)};
+                         g_ptr_array_new_with_free_func(contest_free)};
         join(group, workload, joined);
         g_ptr_array_add(groups, group);
     }
@@ -80,70 +80,70 @@ static GPtrArray *take_set(GPtrArray *copy, const GPtrArray *findings)
 }
 
 /* Two empty sets test the launches themselves. */
-static bool is_concerned(const Comparison *comparison, const Workload *workload)
+static bool is_concerned(const Contest *contest, const Workload *workload)
 {
     for (guint i = 0; i < workload->findings->len; i++)
-        if (has(comparison->before, workload->findings->pdata[i]) !=
-            has(comparison->after, workload->findings->pdata[i]))
+        if (has(contest->before, workload->findings->pdata[i]) !=
+            has(contest->after, workload->findings->pdata[i]))
             return true;
-    return comparison->after->len == 0;
+    return contest->after->len == 0;
 }
 
-Comparison *comparison_add(Group *group, const GPtrArray *before, const GPtrArray *after,
-                           const Finding *control)
+Contest *contest_add(Group *group, const GPtrArray *before, const GPtrArray *after,
+                     const Finding *control)
 {
-    Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){g_ptr_array_new(), g_ptr_array_new(), control,
-                               g_array_new(FALSE, FALSE, sizeof(Trial)),
-                               .devices = group->judge->devices->len};
-    GPtrArray **edits = comparison->edits;
-    edits[0] = take_set(comparison->before, before);
-    edits[1] = take_set(comparison->after, after);
+    Contest *contest = g_new(Contest, 1);
+    *contest =
+        (Contest){g_ptr_array_new(), g_ptr_array_new(), control,
+                  g_array_new(FALSE, FALSE, sizeof(Trial)), .devices = group->judge->devices->len};
+    GPtrArray **edits = contest->edits;
+    edits[0] = take_set(contest->before, before);
+    edits[1] = take_set(contest->after, after);
     edits[2] = control ? g_ptr_array_new() : NULL;
     if (!edits[0] || !edits[1] || (control && !edits_merge(edits[2], control->control))) {
-        comparison_free(comparison);
+        contest_free(contest);
         return NULL;
     }
     for (guint i = 0; i < group->workloads->len; i++) {
-        if (!is_concerned(comparison, group->workloads->pdata[i]))
+        if (!is_concerned(contest, group->workloads->pdata[i]))
             continue;
         const Trial trial = {group->workloads->pdata[i],
                              {edits[0], edits[1], edits[2]},
-                             g_new0(Answer, comparison->devices)};
-        g_array_append_val(comparison->trials, trial);
+                             g_new0(Answer, contest->devices)};
+        g_array_append_val(contest->trials, trial);
     }
-    g_ptr_array_add(group->comparisons, comparison);
-    return comparison;
+    g_ptr_array_add(group->contests, contest);
+    return contest;
 }
 
-static void sum_up(Comparison *comparison)
+static void sum_up(Contest *contest)
 {
     bool is_faster = false, is_worse = false, is_known = false;
-    for (guint d = 0; d < comparison->devices; d++) {
-        const Answer *answer = comparison_answer(comparison, d);
+    for (guint d = 0; d < contest->devices; d++) {
+        const Answer *answer = contest_answer(contest, d);
         is_faster |= answer->is_faster;
         is_worse |= answer->is_slower || answer->is_wrong;
         is_known |= !answer->failure;
-        if (answer->speedup.middle > comparison->best.middle)
-            comparison->best = answer->speedup;
+        if (answer->speedup.middle > contest->best.middle)
+            contest->best = answer->speedup;
     }
-    comparison->is_safe = is_known && !is_worse;
-    comparison->is_gain = comparison->is_safe && is_faster;
-    comparison->is_answered = true;
+    contest->is_safe = is_known && !is_worse;
+    contest->is_gain = contest->is_safe && is_faster;
+    contest->is_answered = true;
 }
 
-void comparisons_run(Group *group)
+void contests_run(Group *group)
 {
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(Trial));
-    for (guint i = 0; i < group->comparisons->len; i++) {
-        const Comparison *comparison = group->comparisons->pdata[i];
-        if (!comparison->is_answered)
-            g_array_append_vals(trials, comparison->trials->data, comparison->trials->len);
+    for (guint i = 0; i < group->contests->len; i++) {
+        const Contest *contest = group->contests->pdata[i];
+        if (!contest->is_answered)
+            g_array_append_vals(trials, contest->trials->data, contest->trials->len);
     }
     if (trials->len > 0)
         group->judge->answer(group->judge, group->survey, (Trial *)trials->data, trials->len);
-    for (guint i = 0; i < group->comparisons->len; i++)
-        sum_up(group->comparisons->pdata[i]);
+    for (guint i = 0; i < group->contests->len; i++)
+        sum_up(group->contests->pdata[i]);
 }
 
 static int rank(const Answer *answer)
@@ -151,11 +151,11 @@ static int rank(const Answer *answer)
     return answer->is_wrong ? 4 : answer->is_slower ? 3 : answer->is_faster ? 2 : !answer->failure;
 }
 
-const Answer *comparison_answer(const Comparison *comparison, guint device)
+const Answer *contest_answer(const Contest *contest, guint device)
 {
-    const Answer *chosen = &g_array_index(comparison->trials, Trial, 0).answers[device];
-    for (guint i = 1; i < comparison->trials->len; i++) {
-        const Answer *answer = &g_array_index(comparison->trials, Trial, i).answers[device];
+    const Answer *chosen = &g_array_index(contest->trials, Trial, 0).answers[device];
+    for (guint i = 1; i < contest->trials->len; i++) {
+        const Answer *answer = &g_array_index(contest->trials, Trial, i).answers[device];
         if (rank(answer) > rank(chosen) ||
             (rank(answer) == rank(chosen) && answer->speedup.middle > chosen->speedup.middle))
             chosen = answer;
