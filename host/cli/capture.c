@@ -15,7 +15,8 @@ static void say_why_nothing(const Ledger *ledger, guint64 launches)
     else if (ledger->attached)
         say("nothing was captured: the application launched no kernel");
     else
-        say("nothing was captured: the application made no call to an OpenCL loader");
+        say("nothing was captured: the application made no call to an OpenCL loader, or that found "
+            "no driver");
 }
 
 /* Standard output is the application's, so all of this goes to standard error. */

@@ -59,6 +59,20 @@ static Block *unwritten_block(size_t size)
     return block;
 }
 
+/* The parts of a whole buffer that are outputs of their own. */
+static GArray *holes_in(const Pair *pair, const Block *old)
+{
+    GArray *holes = g_array_new(FALSE, FALSE, sizeof(Values));
+    const GPtrArray *outputs = pair->sides[0]->cell->variants[ROLE_PLAIN].outputs;
+    for (guint i = 0; i < outputs->len && old->size == (size_t)pair->outputs[1]->bytes; i++) {
+        const Output *part = outputs->pdata[i];
+        if (g_strcmp0(part->within, pair->arg.name) == 0)
+            g_array_append_vals(holes,
+                                &(Values){NULL, old, (size_t)part->offset, (size_t)part->bytes}, 1);
+    }
+    return holes;
+}
+
 /* Without `movement`, a value near zero gets the most that any movement could earn. */
 static Difference compare_blocks(const Pair *pair, const Block *old, const Block *now,
                                  const Block *movement, bool any_movement)
@@ -68,7 +82,9 @@ static Difference compare_blocks(const Pair *pair, const Block *old, const Block
     /* Of a narrow type, the mark of an unwritten value is a likely value too. */
     g_autoptr(Block) start =
         output->in_place || arg->type->size < 4 ? NULL : unwritten_block(now->size);
+    g_autoptr(GArray) holes = holes_in(pair, old);
     const Allowance allowance = {
+        .holes = holes,
         .tolerance = {output->relative, output->absolute},
         .roundings = (size_t)pair->sides[1]->cell->output_trips,
         .movement = movement,

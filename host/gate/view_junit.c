@@ -16,7 +16,7 @@ static Outcome outcome_of(const DiffRow *row)
     if (row->fails_unaccepted)
         return JUNIT_ERROR;
     return change == CHANGE_UNCLEAR || change == CHANGE_INCOMPARABLE ||
-                   row->after.cell->status != STATUS_OK
+                   row->comparison.result == RESULT_VARIES || row->after.cell->status != STATUS_OK
                ? JUNIT_SKIPPED
                : JUNIT_PASSED;
 }

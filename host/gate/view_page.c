@@ -257,7 +257,7 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
 
 static void add_conclusion(Page *page, const Diff *diff)
 {
-    guint counts[CHANGE_COUNT] = {0}, changed_results = 0, failures = 0,
+    guint counts[CHANGE_COUNT] = {0}, changed_results = 0, failures = 0, varying = 0,
           faults = diff->driver_failed;
     for (Change change = 0; change < CHANGE_COUNT; change++)
         counts[change] = diff_count(diff, change);
@@ -265,11 +265,14 @@ static void add_conclusion(Page *page, const Diff *diff)
         const DeviceDiff *device = diff->devices->pdata[i];
         changed_results += device->changed_results;
         failures += device->failures;
+        for (guint row = 0; row < device->rows->len; row++)
+            varying += row_at(device, row)->comparison.result == RESULT_VARIES;
         faults += device->faults;
     }
     g_autoptr(GString) text = g_string_new(NULL);
     add_counts(text, counts, changed_results, CHANGE_NEW);
     add_count(text, failures, "failing and not accepted");
+    add_count(text, varying, "with outputs that vary");
     if (faults > 0)
         g_string_append_printf(text, "%sa driver failed", text->len ? "; " : "");
     if (diff_has_nothing_in_common(diff))
@@ -277,7 +280,7 @@ static void add_conclusion(Page *page, const Diff *diff)
 
     if (diff_fails(diff))
         page_paragraph(page, TONE_BAD, "Failed: %s.", text->str);
-    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] > 0)
+    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] + varying > 0)
         page_paragraph(page, TONE_MIXED, "Passed, but not every cell could be judged: %s.",
                        text->str);
     else

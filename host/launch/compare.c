@@ -258,6 +258,22 @@ size_t compare_count_moved(const Block *movement)
     return count;
 }
 
+size_t compare_count_lone(const Values *results, guint count)
+{
+    size_t lone = 0;
+    for (size_t start = 0, size; (size = next_piece(results, NULL, start)); start += size) {
+        for (guint i = 1; i < count; i++)
+            next_piece(&results[i], NULL, start);
+        for (size_t at = start; at < start + size; at += results->arg->type->size) {
+            guint differing = 0;
+            for (guint i = 1; i < count && differing < 2; i++)
+                differing += !same_at(results, &results[i], at);
+            lone += differing == 1;
+        }
+    }
+    return lone;
+}
+
 static void note_distance(const Values *a, const Values *b, size_t at, Block *movement)
 {
     float *moved = (float *)(void *)movement->data + at / a->arg->type->size;

@@ -60,6 +60,9 @@ char *difference_text(const Difference *difference, const char *const sides[2]);
 Block *compare_new_movement(Values values);
 size_t compare_count_moved(const Block *movement);
 
+/* The values that differ from those of the first of these results in exactly one other. */
+size_t compare_count_lone(const Values *results, guint count);
+
 /* `parts` are what two parts of a launch leave, each alone and then one after the other. A value
  * that both change, and not simply to one constant, is raced for, and gets the largest movement. */
 void compare_note_races(Values before, const Values parts[3], Block *movement);

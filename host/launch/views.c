@@ -20,7 +20,7 @@ static size_t size_of(const StructField *field)
     return field->count * field->type->size * type_stride(field->lanes);
 }
 
-static Block *copy_of(Values values)
+Block *view_copy(Values values)
 {
     Block *block = block_new(values.size);
     memcpy(block->data, values.block->data + values.offset, values.size);
@@ -41,7 +41,7 @@ Block *view_field(Values values, const StructField *field)
 Block *view_without_fields(Values values)
 {
     const Arg *arg = values.arg;
-    Block *block = copy_of(values);
+    Block *block = view_copy(values);
     for (size_t i = 0; i < values.size / arg->record_size; i++) {
         for (guint f = 0; f < arg->fields->len; f++) {
             const StructField *field = &g_array_index(arg->fields, StructField, f);
@@ -61,10 +61,31 @@ static int by_value(const void *first, const void *second, void *data)
 Block *view_sorted(Values values)
 {
     const size_t scalar = values.arg->type->size;
-    Block *block = copy_of(values);
+    Block *block = view_copy(values);
     g_qsort_with_data(block->data, (gint)MIN(values.size / scalar, G_MAXINT), scalar, by_value,
                       &values);
     return block;
+}
+
+char *view_unmatched(Values own, Values expected)
+{
+    const ScalarType *type = own.arg->type;
+    size_t at[2] = {0}, counts[2] = {0};
+    long double examples[2] = {0};
+    while (at[0] < own.size || at[1] < own.size) {
+        const guint8 *places[] = {own.block->data + at[0], expected.block->data + at[1]};
+        const int order = at[0] == own.size   ? 1
+                          : at[1] == own.size ? -1
+                                              : by_value(places[0], places[1], &own);
+        const int side = order > 0;
+        if (order != 0 && counts[side]++ == 0)
+            examples[side] = type_load(type, places[side]);
+        at[0] += order <= 0 ? type->size : 0;
+        at[1] += order >= 0 ? type->size : 0;
+    }
+    return g_strdup_printf(
+        "it has %zu value%s that the application did not get, such as %.9Lg, and lacks %.9Lg",
+        counts[0], counts[0] == 1 ? "" : "s", examples[0], examples[1]);
 }
 
 guint64 view_unordered_hash(Values values, size_t element)

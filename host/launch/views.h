@@ -3,6 +3,9 @@
 
 #include "launch/compare.h"
 
+/* The values alone, in a block of their own. */
+Block *view_copy(Values values);
+
 /* One field of every struct in a buffer that has a layout, side by side. */
 Block *view_field(Values values, const StructField *field);
 
@@ -11,6 +14,9 @@ Block *view_without_fields(Values values);
 
 /* The values in rising order. */
 Block *view_sorted(Values values);
+
+/* Of two sorted buffers of one size, words on the values that only one of them has. */
+char *view_unmatched(Values own, Values expected);
 
 /* Equal for buffers that hold the same elements, of this many bytes, in any order. */
 guint64 view_unordered_hash(Values values, size_t element);

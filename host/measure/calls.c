@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/lexer.h"
+#include "base/text.h"
 
 /* The names in the body of each function and macro. */
 typedef struct {
@@ -10,11 +11,15 @@ typedef struct {
     GHashTable *bodies;  /* a name -> GPtrArray of names */
 } Uses;
 
-static void note_use(Uses *uses, char *user, char *name)
+static void note_use(Uses *uses, char *user, char *name, bool for_value)
 {
     if (!g_hash_table_contains(uses->bodies, user))
         g_hash_table_insert(uses->bodies, user, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(uses->bodies, user), name);
+    GPtrArray *body = g_hash_table_lookup(uses->bodies, user);
+    g_ptr_array_add(body, name);
+    g_autofree char *marked = for_value ? g_strconcat(CALL_FOR_VALUE, name, NULL) : NULL;
+    if (marked)
+        g_ptr_array_add(body, g_string_chunk_insert_const(uses->names, marked));
 }
 
 /* Moves past a comment, a literal, a name or one character. Returns the name, or NULL. */
@@ -41,9 +46,31 @@ static const char *read_directive(Uses *uses, const char *at)
         else if (!macro)
             macro = name;
         else if (name && g_str_equal(directive, "define"))
-            note_use(uses, macro, name);
+            note_use(uses, macro, name, true);
     }
     return at;
+}
+
+/* Follows a text token by token, to know where a statement begins. */
+typedef struct {
+    bool begins;  /* at the next token */
+    bool in_head; /* of an if, a for or a while */
+    int brackets;
+} Statement;
+
+static void pass_token(Statement *statement, char first, const char *name)
+{
+    if (g_ascii_isspace(first))
+        return;
+    statement->brackets = MAX(statement->brackets + (first == '(') - (first == ')'), 0);
+    if (statement->brackets > 0) {
+        statement->begins = false;
+        return;
+    }
+    statement->begins = name ? g_str_equal(name, "else")
+                             : strchr(";{}", first) || (first == ')' && statement->in_head);
+    statement->in_head =
+        name && text_index((const char *const[]){"if", "for", "while", NULL}, name) >= 0;
 }
 
 /* A body belongs to every name before it that is followed by a bracket, or that stands alone in
@@ -51,6 +78,7 @@ static const char *read_directive(Uses *uses, const char *at)
 static void read_source(Uses *uses, const char *at)
 {
     g_autoptr(GPtrArray) heads = g_ptr_array_new();
+    Statement statement = {0};
     for (int depth = 0; *at;) {
         const char first = *at;
         if (first == '#') {
@@ -60,7 +88,9 @@ static void read_source(Uses *uses, const char *at)
         const char *start = at;
         char *name = next_name(uses, &at);
         for (guint i = 0; name && depth > 0 && i < heads->len; i++)
-            note_use(uses, heads->pdata[i], name);
+            note_use(uses, heads->pdata[i], name, !statement.begins);
+        if (first != '/' || at == start + 1) /* no comment */
+            pass_token(&statement, first, name);
         if (name && depth == 0 && !g_str_has_prefix(name, "__attribute") &&
             (at[strspn(at, " \t\r\n")] == '(' || (*at == ')' && heads->len && start[-1] == '(')))
             g_ptr_array_add(heads, name);
@@ -80,7 +110,8 @@ bool kernel_calls(const char *source, const char *kernel, const char *pattern)
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     g_ptr_array_add(reached, g_string_chunk_insert_const(names, kernel));
     if (!g_hash_table_contains(bodies, reached->pdata[0]))
-        return g_regex_match(wanted, source, 0, NULL);
+        return g_regex_match_simple(pattern + strspn(pattern, CALL_FOR_VALUE), source, G_REGEX_RAW,
+                                    0);
     for (guint i = 0; i < reached->len; i++) {
         if (i > 0 && g_regex_match(wanted, reached->pdata[i], 0, NULL))
             return true;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "launch/data.h"
+#include "launch/views.h"
 #include "measure/snapshot.h"
 
 enum { SAMPLED_VALUES = 16 };
@@ -22,11 +23,26 @@ size_t outputs_trips(const Binding *binding, size_t earlier)
     return suits ? earlier : behaviour->first_trips;
 }
 
+/* A sub-buffer's values compare as its own type, so one with another than its parent's is kept
+ * beside that. */
 static bool is_kept(const Snapshot *snapshot, guint position)
 {
-    const Arg *arg = snapshot->binding->args[position].arg;
+    const Launch *launch = snapshot->binding->launch;
+    const Arg *arg = launch_arg(launch, position);
+    if (arg->kind == ARG_SUB_BUFFER) {
+        const Arg *parent = launch_arg(launch, arg->other);
+        return arg->type != parent->type && !parent->expected && is_kept(snapshot, arg->other);
+    }
     return arg_owns_memory(arg) &&
            (arg->fill == FILL_OUTPUT || snapshot->after[position] != snapshot->before[position]);
+}
+
+/* Its values at the start of a block. */
+static Block *block_of(const Snapshot *snapshot, guint position)
+{
+    const Values values = snapshot_values(snapshot, position);
+    return values.arg->kind == ARG_SUB_BUFFER ? view_copy(values)
+                                              : block_ref(snapshot->after[position]);
 }
 
 static Allowance allowance_for(const Snapshot *snapshot)
@@ -45,7 +61,8 @@ static void take_sample(Values values, Output *output)
     const size_t step = count > 0 ? (elements / count - 1) | 1 : 1;
     g_autoptr(GByteArray) sample = g_byte_array_new();
     for (size_t i = 0; i < count; i++)
-        g_byte_array_append(sample, values.block->data + i * step * element, (guint)element);
+        g_byte_array_append(sample, values.block->data + values.offset + i * step * element,
+                            (guint)element);
     output->step = (gint64)step;
     text_take(&output->sample, g_base64_encode(sample->data, sample->len));
 }
@@ -61,14 +78,18 @@ static char *effect_on(const Snapshot *snapshot, guint position)
     return found.count > 0 ? difference_summary(&found, "in place of") : NULL;
 }
 
-static Output *describe(const Snapshot *snapshot, guint position)
+static Output *describe(const Snapshot *snapshot, guint position, const Block *block)
 {
     const Values values = snapshot_values(snapshot, position);
     const Arg *arg = values.arg;
     Output *output = output_new();
     text_take(&output->name, g_strdup(arg->name));
     text_take(&output->type, type_name(arg->type, arg->lanes));
-    text_take(&output->digest, data_block_digest(values.block, values.size));
+    text_take(&output->digest, data_block_digest(block, values.size));
+    if (arg->kind == ARG_SUB_BUFFER) {
+        output->within = g_strdup(launch_arg(snapshot->binding->launch, arg->other)->name);
+        output->offset = (gint64)values.offset;
+    }
     output->bytes = (gint64)values.size;
     output->channel_type = arg->kind == ARG_IMAGE ? arg->image.format.image_channel_data_type : 0;
     output->expected = arg->expected != NULL;
@@ -124,8 +145,8 @@ static bool measure_movement(Snapshot *snapshot, double seconds, GError **error)
     return true;
 }
 
-static bool keep_whole(const Snapshot *snapshot, guint position, const char *folder, Output *output,
-                       GError **error)
+static bool keep_whole(const Snapshot *snapshot, guint position, const Block *block,
+                       const char *folder, Output *output, GError **error)
 {
     /* Fewer trials would blame the driver for a value that they happened not to move. */
     const Block *movement =
@@ -133,8 +154,7 @@ static bool keep_whole(const Snapshot *snapshot, guint position, const char *fol
     output->whole = true;
     output->unmoved = movement ? snapshot->unmoved_input : 0;
     output->movement = movement ? data_block_digest(movement, movement->size) : NULL;
-    return data_store(folder, output->digest, snapshot->after[position], (size_t)output->bytes,
-                      error) &&
+    return data_store(folder, output->digest, block, (size_t)output->bytes, error) &&
            (!movement || data_store(folder, output->movement, movement, movement->size, error));
 }
 
@@ -159,11 +179,12 @@ bool outputs_keep(Binding *binding, guint variant, size_t trips, const Keeping *
     for (guint i = 0; i < binding->count; i++) {
         if (!is_kept(snapshot, i) && !varies[i])
             continue;
-        Output *output = describe(snapshot, i);
+        g_autoptr(Block) block = block_of(snapshot, i);
+        Output *output = describe(snapshot, i, block);
         g_ptr_array_add(outputs, output);
         output->varies = varies[i];
         if (keeping->folder && !varies[i] && !output->expected &&
-            !keep_whole(snapshot, i, keeping->folder, output, error))
+            !keep_whole(snapshot, i, block, keeping->folder, output, error))
             return false;
     }
     return true;

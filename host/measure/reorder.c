@@ -10,8 +10,9 @@ typedef enum { FORWARDS = 1, BACKWARDS, ODD_ONES_FIRST, STRIDED, ORDERS = STRIDE
 
 enum { USUAL_GROUP = 64, STRIDED_BYTES = 16 << 20 };
 
-static const char ATOMICS[] = "\\batom(ic)?_(add|sub|inc|dec|min|max|and|or|xor|(cmp)?xchg|"
-                              "(fetch|exchange|compare|flag|load|store)\\w*)\\b";
+/* Those of the first kind leave the same in any order. Only what they return tells it. */
+#define COMMUTING "\\batom(ic)?_(add|sub|inc|dec|min|max|and|or|xor)\\b"
+#define ORDERING "\\batom(ic)?_((cmp)?xchg|(fetch|exchange|compare|flag|load|store)\\w*)\\b"
 
 /* Fills in the size of a group where the driver chose it. Returns how many groups there are, or 0
  * when the last ones are smaller. */
@@ -100,16 +101,24 @@ static bool take_all(Reordering *reordering, size_t groups, bool atomics)
     return true;
 }
 
+bool variant_tells_order(const Variant *variant)
+{
+    return kernel_calls(variant->source, variant->kernel, ORDERING) ||
+           kernel_calls(variant->source, variant->kernel, CALL_FOR_VALUE COMMUTING);
+}
+
 Reordering *reordering_take(const Snapshot *original)
 {
     const Variant *variant = &original->binding->launch->variants[original->variant];
-    const bool atomics = kernel_calls(variant->source, variant->kernel, ATOMICS);
+    const char *source = variant->source, *kernel = variant->kernel;
+    const bool atomics = kernel_calls(source, kernel, COMMUTING "|" ORDERING);
+    const bool may_vary =
+        !kernel_calls(source, kernel, "barrier\\b") || variant_tells_order(variant);
     g_autoptr(Reordering) reordering = g_new(Reordering, 1);
     *reordering =
         (Reordering){build_reordered(original, atomics), *original->binding,
                      g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free),
-                     atomics || !kernel_calls(variant->source, variant->kernel, "barrier\\b")};
+                     g_ptr_array_new_with_free_func((GDestroyNotify)snapshot_free), may_vary};
     const size_t groups = settle_groups(&reordering->binding.range);
     if (!reordering->build || groups == 0)
         return NULL;

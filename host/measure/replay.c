@@ -14,6 +14,7 @@ typedef struct {
     Reordering *reordering; /* taken at the first difference, since it needs a compilation */
     bool reordered;
     GString *remark;
+    char *beside_order; /* what is wrong in a buffer that also depends on the order; or NULL */
 } Replay;
 
 /* One buffer, or one field of its structs, as the type in which it is compared. */
@@ -68,20 +69,28 @@ static bool equal(Values a, Values b)
     return compare_values(a, b, NULL, &(Allowance){0}).inexact == 0;
 }
 
-/* How far each value moves with the order of the groups. */
-static Block *measure_spread(const Reordering *reordering, View *view, Values before)
+/* How far each value moves with the order of the groups. Some values that depend on it are the same
+ * in all the orders that were tried, and *unseen is the most that there may be of those. */
+static Block *measure_spread(const Reordering *reordering, View *view, Values before,
+                             size_t *unseen)
 {
     const GPtrArray *whole = reordering->whole, *halves = reordering->halves;
-    const Values forwards = result_of(view, whole->pdata[0]);
-    Block *spread = compare_new_movement(forwards);
-    for (guint i = 1; reordering->may_vary && i < whole->len; i++)
-        compare_note_movement(forwards, result_of(view, whole->pdata[i]), spread);
+    g_autofree Values *orders = g_new(Values, whole->len);
+    for (guint i = 0; i < whole->len; i++)
+        orders[i] = result_of(view, whole->pdata[i]);
+    Block *spread = compare_new_movement(orders[0]);
     for (guint i = 0; i < halves->len; i += 3) {
         const Values parts[] = {result_of(view, halves->pdata[i]),
                                 result_of(view, halves->pdata[i + 1]),
                                 result_of(view, halves->pdata[i + 2])};
         compare_note_races(before, parts, spread);
     }
+    const size_t raced = compare_count_moved(spread);
+    for (guint i = 1; reordering->may_vary && i < whole->len; i++)
+        compare_note_movement(orders[0], orders[i], spread);
+    /* As in Good and Turing's estimate, what only one order showed tells what none did. */
+    *unseen =
+        MIN(raced / 2 + compare_count_lone(orders, whole->len), compare_count_moved(spread) / 2);
     return spread;
 }
 
@@ -101,13 +110,16 @@ static bool only_places_vary(const Reordering *reordering, View *view)
     return varies;
 }
 
+static Values sorted(View *view, Values values)
+{
+    return hold(view, view_sorted(values));
+}
+
 static bool same_but_for_order(View *view, Values own, Values expected, const Allowance *allowance)
 {
     const size_t scalar = view->arg.type->size;
     return view_unordered_hash(own, scalar) == view_unordered_hash(expected, scalar) ||
-           compare_values(hold(view, view_sorted(own)), hold(view, view_sorted(expected)), NULL,
-                          allowance)
-                   .count == 0;
+           compare_values(sorted(view, own), sorted(view, expected), NULL, allowance).count == 0;
 }
 
 /* Without atomics, a result that varies may be a broken barrier's. Not so where it varied already
@@ -146,18 +158,28 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
         return false;
     replay->reordering->may_vary |= variation_is_the_kernels(snapshot->binding);
 
-    g_autoptr(Block) spread = measure_spread(replay->reordering, view, before);
+    size_t unseen = 0;
+    g_autoptr(Block) spread = measure_spread(replay->reordering, view, before, &unseen);
     const size_t varying = compare_count_moved(spread);
     Allowance allowance = {.tolerance = snapshot->binding->launch->tolerance,
                            .any_movement = true,
                            .usual_size = compare_usual_size(&own, &before)};
     const bool permuted = only_places_vary(replay->reordering, view);
-    if (varying == 0 || (permuted && !same_but_for_order(view, own, expected, &allowance)))
+    if (varying == 0)
         return false;
-    /* Among many values that depend on the order, some are the same in the few that were tried. */
+    if (permuted && !same_but_for_order(view, own, expected, &allowance)) {
+        g_autofree char *unmatched = view_unmatched(sorted(view, own), sorted(view, expected));
+        replay->beside_order =
+            g_strconcat("apart from the order in ", view->arg.name, ", ", unmatched, NULL);
+        return false;
+    }
     allowance.spread = spread;
-    if (compare_values(own, expected, &before, &allowance).count > varying / 2)
+    const Difference steady = compare_values(own, expected, &before, &allowance);
+    if (steady.count > (permuted ? varying / 2 : unseen)) {
+        g_autofree char *summary = difference_summary(&steady, "in place of");
+        replay->beside_order = g_strconcat("the order does not explain ", summary, NULL);
         return false;
+    }
     if (permuted && has_whole_elements(snapshot, view)) {
         remark(replay, "%s holds the application's values in another order", view->arg.name);
         return true;
@@ -219,7 +241,9 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
         difference_text(&found, (const char *const[]){own, "the application got"});
     const bool wrote = snapshot_values(snapshot, view.position).block !=
                        snapshot_values_before(snapshot, view.position).block;
-    return fail(error, ERROR_MISMATCH, "%s%s", text, wrote ? "" : "; it wrote nothing there");
+    g_autofree char *beside_order = g_steal_pointer(&replay->beside_order);
+    return fail(error, ERROR_MISMATCH, "%s%s%s%s", text, wrote ? "" : "; it wrote nothing there",
+                beside_order ? "; " : "", beside_order ? beside_order : "");
 }
 
 /* What no field covers. The bytes between fields hold whatever the compiler likes, unless the

@@ -7,6 +7,7 @@
 #include "launch/inputs.h"
 #include "measure/check.h"
 #include "measure/expect.h"
+#include "measure/reorder.h"
 #include "measure/shape.h"
 #include "opencl/program.h"
 #include "worker/environment.h"
@@ -88,6 +89,9 @@ static bool append_expectation(const Writer *writer, guint position, const Range
     g_string_append_printf(writer->tables,
                            ",\n     .expected = \"%s\", .relative = %g, .absolute = %g", name,
                            allowed.relative, allowed.absolute);
+    const Launch *launch = writer->launch;
+    if (launch->captured && launch->count == 1 && variant_tells_order(&launch->variants[0]))
+        g_string_append(writer->tables, ", .any_order = 1");
     return true;
 }
 

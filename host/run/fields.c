@@ -35,6 +35,8 @@ static const Field output_fields[] = {
     {FIELD(Output, name, TEXT), .required = true},
     {FIELD(Output, type, TEXT), .required = true},
     {FIELD(Output, bytes, INTEGER)},
+    {FIELD(Output, within, OPTIONAL_TEXT)},
+    {FIELD(Output, offset, INTEGER)},
     {FIELD(Output, channel_type, INTEGER)},
     {FIELD(Output, digest, TEXT), .required = true},
     {FIELD(Output, sample, TEXT)},

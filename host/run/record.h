@@ -55,6 +55,8 @@ gint64 resources_private_at_most(const Resources *resources);
 typedef struct {
     char *name, *type; /* the argument's, such as "float4" */
     gint64 bytes;
+    char *within;        /* a sub-buffer's parent, which is an output too; or NULL */
+    gint64 offset;       /* there, in bytes */
     gint64 channel_type; /* an image's cl_channel_type; 0 for a buffer */
     char *digest;
     char *sample;   /* in base64: a few elements, from the first on */

@@ -196,6 +196,11 @@ static void take_outputs(Cell *kept, Cell *cell)
     swap(&cell->local, &kept->local);
     for (guint i = 0; i < VARIANT_LIMIT; i++)
         swap(&cell->variants[i].outputs, &kept->variants[i].outputs);
+    const GPtrArray *outputs = cell->variants[0].outputs;
+    for (guint i = 0; i < outputs->len && !cell->note; i++)
+        if (((const Output *)outputs->pdata[i])->varies)
+            cell->note = g_strconcat(((const Output *)outputs->pdata[i])->name,
+                                     " varies from launch to launch", NULL);
 }
 
 void task_advance(Task *task, Step step, const json_t *reply, const PoolSettings *settings,

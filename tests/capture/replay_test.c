@@ -32,6 +32,11 @@ static const struct {
     {"atomics", "compact", BACKWARDS, "ok", "out holds the application's values in another order"},
     {"atomics", "compact", "* 2", "* 3", "mismatch",
      "compact gives 3, the application got 2; 1024 of 8192"},
+    {"atomics", "compact", "in[I] * 2", "I ? in[I] * 2 : -7", "mismatch",
+     "it has 1 value that the application did not get, such as -7, and lacks 2"},
+    {"atomics", "counted", BACKWARDS, "ok", "checked only in part"},
+    {"atomics", "counted", "I == 0) out[1000] = 5", "I == 0) out[1000] = 6", "mismatch",
+     "out[1000]: 6 in place of 5"},
     {"atomics", "histogram", "16, 3", "16, 2", "mismatch", "16 of 16 values differ"},
     {"atomics", "shifted", "#define I", "#undef barrier\n#define barrier(x)\n#define I", "mismatch",
      "out[0] differs"},
@@ -149,6 +154,40 @@ START_TEST(only_a_kernels_own_atomics_count)
 }
 END_TEST
 
+static const struct {
+    const char *body;
+    bool used;
+} values[] = {
+    {"atomic_inc(n); /* a / b */ atomic_inc(n);", false},
+    {"if (f(n)) atomic_inc(n); else atomic_inc(n + 1);", false},
+    {"for (int i = 0; i < 2; i++)\n// once\natomic_inc(n);", false},
+    {"n[1] = (int)atomic_inc(n);", true},
+    {"n[atomic_inc(n)] = 1;", true},
+    {"for (; atomic_inc(n) < 9;) {}", true},
+    {"*n = 4 / atomic_inc(n);", true},
+    {"return atomic_inc(n);", true},
+    {"INC(n);", true},
+};
+
+START_TEST(an_atomic_tells_the_order_only_through_its_value)
+{
+    g_autofree char *source =
+        g_strdup_printf("#define INC atomic_inc\nint k(int *n) { %s }", values[_i].body);
+    ck_assert(kernel_calls(source, "k", CALL_FOR_VALUE "atomic_inc") == values[_i].used);
+}
+END_TEST
+
+START_TEST(a_reproducer_takes_a_list_in_any_order)
+{
+    g_autofree char *probe = capture("atomics", "compact");
+    edit("mine/sources/compact/source.cl", BACKWARDS);
+    expect(0, "wrote", "repro", probe, "-o", "case", "--timeout=600");
+    assert_shell("cd case && cc main.c -lOpenCL -o repro && ./repro >/dev/null &&"
+                 "sed -i 's/\\* 2/* 3/' *.cl && { ./repro | grep -c 'out is NOT' || true; }",
+                 "1");
+}
+END_TEST
+
 static const char *const damages[] = {
     "rm $file",
     "truncate -s -5 $file",
@@ -189,6 +228,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, only_a_kernels_own_atomics_count, 0, (int)G_N_ELEMENTS(callers));
     tcase_add_test(tests, a_driver_cannot_excuse_what_the_baseline_got_right);
     tcase_add_test(tests, what_varied_on_the_applications_driver_is_no_mismatch_after_an_update);
+    tcase_add_loop_test(tests, an_atomic_tells_the_order_only_through_its_value, 0,
+                        (int)G_N_ELEMENTS(values));
+    tcase_add_test(tests, a_reproducer_takes_a_list_in_any_order);
     tcase_add_test(tests, bytes_that_a_layout_does_not_reach_must_be_equal);
     tcase_add_test(tests, an_expect_line_that_was_not_captured_is_strict);
     tcase_add_test(tests, another_vendors_option_is_a_reason_to_skip);

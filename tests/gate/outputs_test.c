@@ -28,8 +28,6 @@ static const struct {
      "float x = 2; for (int n = i ? 0 : 1 << 22; n; n--) x = x * 0.5f + in[0];"
      "out[i] = i ? 7e6f : (x > 0) * (NEW ? -0.9f : 0.9f);",
      "changed", "out[0] differs"},
-    {"among-huge", "", "out[i] = 1; if (i == 9) far[i] = NEW ? 2 : 1;", "changed",
-     "far[9] differs"},
     {"unwritten", "", "if (!NEW) out[i] = in[i];", "changed", "this driver gives nothing"},
     {"untouched", "", "out[i] = 1; if (!NEW && i < 3) count[i] = i + 1;", "changed",
      "baseline changed 3 of 4096 values, most of all count[2]: 3 in place of 0"},
@@ -42,10 +40,8 @@ static void write_kernels(void)
         g_autofree char *path = g_strdup_printf("probes/%s.cl", kernels[i].name);
         g_autofree char *text = g_strdup_printf(
             "/*!\nplain: k\n%sglobal: 4096\nlocal: 64\narg: in float[4096] random 1 2\n"
-            "arg: out float[4096] output\narg: count int[4096] values 0\n"
-            "arg: far float[4096] values 1e30\n!*/\n"
-            "kernel void k(global const float *in, global float *out, global int *count, global "
-            "float *far)\n"
+            "arg: out float[4096] output\narg: count int[4096] values 0\n!*/\n"
+            "kernel void k(global const float *in, global float *out, global int *count)\n"
             "{ const int i = get_global_id(0); %s }\n",
             kernels[i].header, kernels[i].body);
         write_file(path, text);
@@ -84,6 +80,29 @@ START_TEST(outputs_are_held_to_the_baselines)
     assert_results(gated);
     g_autoptr(Outcome) stored = CLPROBE("diff", "results", "new", ANY_TIME, "--format=csv");
     assert_results(stored);
+}
+END_TEST
+
+static const struct {
+    const char *whole, *start, *part, *value, *result;
+} parts[] = {{"float", "1e30", "float", "1 + NEW", "changed"},
+             {"float", "1", "int", "0x40000000 + NEW", "changed"},
+             {"int", "1", "float", "2 + NEW * 2e-6f", "same"}};
+
+START_TEST(a_part_of_a_buffer_is_judged_by_its_own_type_and_size)
+{
+    use_pocl();
+    g_autofree char *text = g_strdup_printf(
+        "/*!\nglobal: 64\narg: all %s[2048] values %s\narg: part %s[64] within all 4096\n!*/\n"
+        "kernel void k(global %s *all, global %s *part) { part[get_global_id(0)] = %s; }\n",
+        parts[_i].whole, parts[_i].start, parts[_i].part, parts[_i].whole, parts[_i].part,
+        parts[_i].value);
+    write_file("k.cl", text);
+    g_setenv("POCL_EXTRA_BUILD_FLAGS", "-DNEW=0", TRUE);
+    expect(0, "", "--results=results", "--timeout=600", "k.cl");
+    g_setenv("POCL_EXTRA_BUILD_FLAGS", "-DNEW=1", TRUE);
+    g_autoptr(Outcome) outcome = CLPROBE(GATE, "--timeout=600", "--format=csv", "k.cl");
+    assert_columns(outcome, "result", parts[_i].result);
 }
 END_TEST
 
@@ -228,12 +247,17 @@ START_TEST(outputs_that_always_varied_blame_nobody)
     assert_status(outcome, !*variations[_i].before);
     assert_columns(outcome, "change result", variations[_i].columns);
     assert_holds(outcome->out, "out varies from launch to launch");
+    if (*variations[_i].before)
+        expect(0, "Passed, but not every cell could be judged: 1 with outputs that vary", GATE,
+               "--shape=single", "one.cl");
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, outputs_are_held_to_the_baselines);
+    tcase_add_loop_test(tests, a_part_of_a_buffer_is_judged_by_its_own_type_and_size, 0,
+                        (int)G_N_ELEMENTS(parts));
     tcase_add_test(tests, a_real_miscompilation_is_a_changed_result_that_shows_without_clprobe);
     tcase_add_test(tests, a_reproducer_is_of_the_shape_whose_result_changed);
     tcase_add_test(tests, a_changed_result_comes_first_and_can_be_accepted);

@@ -51,7 +51,21 @@ static void find_definitions(Macros *macros, const File *file)
     }
 }
 
-/* `#ifndef N` and then `#define N 16` is a default, which an option overrides. */
+/* Whether a #define outside any conditional comes earlier in the file. */
+static bool is_defined_before(const File *file, int hash, const char *name)
+{
+    for (int at = 0, depth = 0; at < hash; at++) {
+        const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
+        depth += is_one_of(word, "if ifdef ifndef") - is_one_of(word, "endif");
+        if (depth == 0 && is_one_of(word, "define") &&
+            token_is(file, directive_operand(file, at), name))
+            return true;
+    }
+    return false;
+}
+
+/* `#ifndef N` and then `#define N 16` is a default, which an option overrides; unless the file
+ * itself has. */
 static bool gives_default(const File *file, int hash, const char *name)
 {
     const int next = token_beside(file, directive_end(file, hash) - 1, 1);
@@ -59,7 +73,8 @@ static bool gives_default(const File *file, int hash, const char *name)
         return false;
     const int defined = directive_operand(file, next);
     return token_is(file, defined, name) &&
-           token_beside(file, defined, 1) < directive_end(file, next);
+           token_beside(file, defined, 1) < directive_end(file, next) &&
+           !(file->tokens[defined].skipped && is_defined_before(file, hash, name));
 }
 
 static bool tests_open_name(const Macros *macros, const File *file, int hash)

@@ -37,6 +37,8 @@ static void atomics(void)
         "#ifdef __BROKEN\n#undef atomic_max\n#define atomic_max atomic_xchg\n#endif\n"
         "KERNEL(highest) { atomic_max(count + I % 16, I * 7919 % 4099); }\n"
         "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n"
+        "KERNEL(counted) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I];\n"
+        " if (I == 0) out[1000] = 5; }\n"
         "kernel void points(global const float *in, global int *count, global int2 *out)\n"
         "{ out[atomic_inc(count)] = (int2)(I, 5000 + I); }\n",
         "-cl-std=CL1.1");
