@@ -90,7 +90,7 @@ static bool append_expectation(const Writer *writer, guint position, const Range
                            ",\n     .expected = \"%s\", .relative = %g, .absolute = %g", name,
                            allowed.relative, allowed.absolute);
     const Launch *launch = writer->launch;
-    if (launch->captured && launch->count == 1 && variant_tells_order(&launch->variants[0]))
+    if (launch->captured && variant_tells_order(&launch->variants[0]))
         g_string_append(writer->tables, ", .any_order = 1");
     return true;
 }
