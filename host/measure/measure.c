@@ -176,6 +176,26 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
     return true;
 }
 
+/* A CPU's threads often wake on one core, and take turns there. So a pass of several work-groups
+ * goes on for a while, and keeps the launch that was spread best. */
+static bool runs_on_threads(const Binding *binding)
+{
+    const Range *range = &binding->range;
+    return binding->build->runtime->type == DEVICE_CPU &&
+           range_items(range) > (range->local[0] ? range_group(range) : 1);
+}
+
+static void keep_fastest(Measurement *variants, guint count)
+{
+    for (guint i = 0; i < count; i++) {
+        GArray *samples = variants[i].samples;
+        for (guint k = 1; k < samples->len; k++)
+            g_array_index(samples, gint64, 0) =
+                MIN(g_array_index(samples, gint64, 0), g_array_index(samples, gint64, k));
+        g_array_set_size(samples, MIN(samples->len, 1));
+    }
+}
+
 bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GError **error)
 {
     Timer timer = timer_for(binding, sampling->variants);
@@ -184,12 +204,16 @@ bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GE
     timer.longest = sampling->longest;
     g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
     g_autoptr(GTimer) elapsed = g_timer_new();
+    const bool has_threads = runs_on_threads(binding);
     do {
-        forget_samples(pass->variants, timer.variants);
-        rounds_take(&timer, random, pass->variants,
-                    sampling->longest < LONG_LAUNCH ? PASS_ROUNDS : 1);
-    } while (sampling->rested && !timer_stopped(&timer) &&
+        if (!has_threads)
+            forget_samples(pass->variants, timer.variants);
+        const guint more = sampling->longest < LONG_LAUNCH ? PASS_ROUNDS : 1;
+        rounds_take(&timer, random, pass->variants, pass->variants[0].samples->len + more);
+    } while ((sampling->rested || has_threads) && !timer_stopped(&timer) &&
              g_timer_elapsed(elapsed, NULL) < WARMING_SECONDS);
+    if (has_threads)
+        keep_fastest(pass->variants, timer.variants);
     if (timer.error) {
         g_propagate_error(error, timer.error);
         return false;
