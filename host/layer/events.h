@@ -12,8 +12,7 @@ bool events_any_unset(void);
 bool events_may_wait(void);
 void events_never_wait(void);
 
-/* CL_COMPLETE or an error once the command has ended, and until then its stage, which is above 0.
- */
+/* CL_COMPLETE or an error once the command has ended; until then its stage, which is above 0. */
 cl_int events_stage(cl_event event);
 
 /* The same for a flushed command, after waiting for its end if that is safe. */

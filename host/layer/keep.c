@@ -176,20 +176,20 @@ static size_t describe(LaunchRecord *launch, const Kernel *kernel, const Call *c
     return count;
 }
 
-static cl_int forward_after(const Call *call, cl_event gate, cl_event *launched)
+static cl_int forward_after(const Call *call, cl_event latch, cl_event *launched)
 {
-    cl_event *events = gate ? calloc(call->after.count + 1, sizeof(cl_event)) : NULL;
-    Call gated = *call;
+    cl_event *events = latch ? calloc(call->after.count + 1, sizeof(cl_event)) : NULL;
+    Call latched = *call;
     if (events) {
         for (cl_uint i = 0; i < call->after.count; i++)
             events[i] = call->after.events[i];
-        events[call->after.count] = gate;
-        gated.after = (WaitList){call->after.count + 1, events};
+        events[call->after.count] = latch;
+        latched.after = (WaitList){call->after.count + 1, events};
     }
-    const cl_int status = call_forward(&gated, launched);
+    const cl_int status = call_forward(&latched, launched);
     free(events);
-    if (gate)
-        next.clReleaseEvent(gate);
+    if (latch)
+        next.clReleaseEvent(latch);
     return status;
 }
 
@@ -201,18 +201,18 @@ cl_int keep_launch(LaunchRecord *launch, const Kernel *kernel, const Call *call,
     launch->valid = true;
     if (!launch->gap) /* a kernel on another queue may be writing another part of a buffer */
         queues_drain();
-    cl_event gate = snapshot_take(launch, BEFORE, parts, count, call->queue, call->after);
-    const cl_int status = forward_after(call, gate, launched);
+    cl_event latch = snapshot_take(launch, BEFORE, parts, count, call->queue, call->after);
+    const cl_int status = forward_after(call, latch, launched);
     launch->valid = status == CL_SUCCESS;
     *stored = NULL;
-    gate = status == CL_SUCCESS
-               ? snapshot_take(launch, AFTER, parts, count, call->queue, (WaitList){1, launched})
-               : NULL;
-    if (gate) {
+    latch = status == CL_SUCCESS
+                ? snapshot_take(launch, AFTER, parts, count, call->queue, (WaitList){1, launched})
+                : NULL;
+    if (latch) {
         launch->contested = queues_may_overtake(call->queue);
-        next.clEnqueueMarkerWithWaitList(call->queue, 2, (cl_event[]){*launched, gate}, stored);
+        next.clEnqueueMarkerWithWaitList(call->queue, 2, (cl_event[]){*launched, latch}, stored);
         next.clFlush(call->queue);
-        next.clReleaseEvent(gate);
+        next.clReleaseEvent(latch);
     }
     free(parts);
     return status;

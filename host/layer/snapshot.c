@@ -9,7 +9,7 @@
 #include <xxhash.h>
 
 #include "layer/events.h"
-#include "layer/gates.h"
+#include "layer/latches.h"
 #include "layer/record.h"
 #include "layer/system.h"
 
@@ -172,7 +172,7 @@ static Window window_at(const Memory *memory, size_t at)
     return (Window){{0, y, z}, {image->size[0], rows, 1}, rows * row_size};
 }
 
-/* Returns a gate, if the piece is still to come. */
+/* Returns a latch, if the piece is still to come. */
 static cl_event read_piece(Snapshot *snapshot, const Part *part, const Window *window,
                            cl_command_queue queue, WaitList after)
 {
@@ -184,7 +184,7 @@ static cl_event read_piece(Snapshot *snapshot, const Part *part, const Window *w
     *piece = (Piece){snapshot, NULL, part->region, window->size};
     snapshot->users++;
     cl_int stage = enqueue_read(queue, &part->memory, window, after, piece);
-    cl_event read = piece->read, gate = NULL;
+    cl_event read = piece->read, latch = NULL;
     if (stage == CL_SUCCESS) {
         next.clFlush(queue);
         stage = events_wait(read);
@@ -192,10 +192,10 @@ static cl_event read_piece(Snapshot *snapshot, const Part *part, const Window *w
     if (stage <= CL_COMPLETE)
         consume(piece, stage);
     else
-        gate = gate_after(read, snapshot->launch, consume, piece);
+        latch = latch_after(read, snapshot->launch, consume, piece);
     if (read)
         events_release(read);
-    return gate;
+    return latch;
 }
 
 /* Each read waits until the one before it is stored, so only one piece's pages are in use. */
@@ -208,20 +208,20 @@ cl_event snapshot_take(LaunchRecord *launch, Moment moment, const Part *parts, s
         return NULL;
     }
     *snapshot = (Snapshot){.launch = launch, .moment = moment, .users = 1};
-    cl_event gate = NULL;
+    cl_event latch = NULL;
     for (const Part *part = parts; part < parts + count; part++) {
         for (size_t at = part->skip; !launch->gap;) {
             const Window window = window_at(&part->memory, at);
             if (!window.size)
                 break;
             at += window.size;
-            cl_event earlier = gate;
-            gate = read_piece(snapshot, part, &window, queue,
-                              earlier ? (WaitList){1, &earlier} : after);
+            cl_event earlier = latch;
+            latch = read_piece(snapshot, part, &window, queue,
+                               earlier ? (WaitList){1, &earlier} : after);
             if (earlier)
                 next.clReleaseEvent(earlier);
         }
     }
     leave(snapshot);
-    return gate;
+    return latch;
 }

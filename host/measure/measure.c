@@ -81,8 +81,9 @@ static void sample(Timer *timer, const Sampling *sampling, Cell *cell)
     g_autoptr(GRand) random = g_rand_new_with_seed(sampling->seed);
     g_autoptr(GTimer) elapsed = g_timer_new();
     /* A single kernel has no ratio to be sure of, so a slow one is not launched ten times. */
-    if (timer->binding->launch->count == 1) {
-        rounds_take(timer, random, cell->variants, SINGLE_ROUNDS);
+    for (guint rounds = SINGLE_ROUNDS; timer->binding->launch->count == 1 && rounds < FIRST_ROUNDS;
+         rounds++) {
+        rounds_take(timer, random, cell->variants, rounds);
         cell->tick = timer->clock == CLOCK_EVENTS ? (gint64)timer->watch.tick : 0;
         if (g_timer_elapsed(elapsed, NULL) > SINGLE_SECONDS)
             return;

@@ -7,5 +7,5 @@
 
 /* Returns a user event that completes after `work` has run, which it does in a thread of the
  * layer's once `event` has ended. If that cannot be, `launch` gets a gap. */
-cl_event gate_after(cl_event event, LaunchRecord *launch, void (*work)(void *data, cl_int status),
-                    void *data);
+cl_event latch_after(cl_event event, LaunchRecord *launch, void (*work)(void *data, cl_int status),
+                     void *data);
