@@ -235,7 +235,7 @@ bool check_timed(Binding *binding, const size_t trips[VARIANT_LIMIT], GError **e
     /* Calibration's long launches may have changed an input that the short ones left alone. */
     if (!binding_restore(binding, RESTORE_INPUTS, error))
         return false;
-    const guint count = binding->launch->count;
+    const guint count = MIN(binding->launch->count, VARIANT_LIMIT);
     unsigned checked = 0;
     for (guint variant = 0; variant < count; variant++) {
         if (checked >> variant & 1)
