@@ -1,6 +1,5 @@
 /* Bad input gets its cause and its exit status, and good input its table. */
 #include <stdio.h>
-
 #include <unistd.h>
 
 #include "support/cli.h"
