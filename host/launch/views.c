@@ -5,6 +5,8 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/text.h"
+
 /* A real's last byte holds its sign and the top of its exponent. These are the values of the latter
  * for numbers within about 2^-40 and 2^40; a byte of a mantissa has them only now and then. */
 static const struct {
@@ -85,7 +87,7 @@ char *view_unmatched(Values own, Values expected)
     }
     return g_strdup_printf(
         "it has %zu value%s that the application did not get, such as %.9Lg, and lacks %.9Lg",
-        counts[0], counts[0] == 1 ? "" : "s", examples[0], examples[1]);
+        counts[0], plural((guint)counts[0]), examples[0], examples[1]);
 }
 
 guint64 view_unordered_hash(Values values, size_t element)

@@ -51,18 +51,10 @@ void measure_describe(const Binding *binding, Cell *cell)
     }
 }
 
-static bool times_first_launches(const Build *build)
-{
-    for (guint variant = 0; variant < build->launch->count; variant++)
-        if (build->unlaunched[variant])
-            return true;
-    return false;
-}
-
 static bool needs_more(const Timer *timer, const Sampling *sampling, const Cell *cell, double spent)
 {
     /* The next look takes two and a half times as long, and must leave time for others. */
-    if (timer_stopped(timer) || times_first_launches(timer->binding->build) ||
+    if (timer_stopped(timer) || launch_times_first_launch(timer->binding->launch) ||
         5 * spent > sampling->seconds)
         return false;
     double spread = 0;
@@ -160,7 +152,7 @@ bool measure_cell(Binding *binding, const Sampling *sampling, Cell *cell, GError
     const Runtime *runtime = binding->build->runtime;
     Timer timer = timer_for(binding, binding->launch->count);
     cell->serial = runtime->type == DEVICE_CPU && range_items(&binding->range) > 1;
-    if (times_first_launches(binding->build))
+    if (launch_times_first_launch(binding->launch))
         stopwatch_distrust(&timer.watch, "leave out what a first launch costs");
     do
         attempt(&timer, sampling, cell);

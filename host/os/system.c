@@ -59,7 +59,7 @@ int os_usable_cores(void)
 void os_for_each_on_all_cores(const GPtrArray *items, GFunc work, void *data)
 {
     GThreadPool *pool =
-        g_thread_pool_new(work, data, MIN(os_usable_cores(), (int)items->len + 1), TRUE, NULL);
+        g_thread_pool_new(work, data, MIN(os_usable_cores(), MAX((int)items->len, 1)), TRUE, NULL);
     for (guint i = 0; i < items->len; i++)
         g_thread_pool_push(pool, items->pdata[i], NULL);
     g_thread_pool_free(pool, FALSE, TRUE);
