@@ -41,6 +41,13 @@ foreach(suite IN LISTS suites)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# The longest suites start first, or one of them would run on alone at the end.
+set_tests_properties(catalogue_catalogue_test catalogue_oclgrind_test worker_faults_test
+  PROPERTIES COST 200)
+set_tests_properties(capture_capture_test capture_replay_test gate_outputs_test measure_check_test
+  measure_inputs_test measure_kernels_test repro_repro_test PROPERTIES COST 100)
+set_tests_properties(code_compilers_test gate_baseline_test gate_gate_test PROPERTIES COST 70)
+
 file(GLOB hazards CONFIGURE_DEPENDS hoist/hazards/*.c)
 add_executable(hazards ${hazards})
 target_link_libraries(hazards PRIVATE clprobe_core)

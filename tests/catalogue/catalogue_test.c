@@ -69,7 +69,7 @@ static const char *const drivers[] = {"pocl-7.1", "intel-2026"};
 START_TEST(only_a_drivers_own_faults_show_on_it)
 {
     use_pocl();
-    if (use_extra_driver(drivers[_i]))
+    if (runs_long_trials() && use_extra_driver(drivers[_i]))
         assert_agreement("*", 120);
 }
 END_TEST

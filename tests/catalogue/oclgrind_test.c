@@ -33,7 +33,7 @@ END_TEST
 
 START_TEST(every_probe_is_clean)
 {
-    if (!use_oclgrind())
+    if (!runs_long_trials() || !use_oclgrind())
         return;
     g_autoptr(Outcome) outcome =
         CLPROBE("--check-only", "--verbose", "--format=csv", "--timeout=900");

@@ -1,4 +1,6 @@
 /* Users' kernels of every kind, on a real driver. */
+#include <stdio.h>
+
 #include "support/cli.h"
 #include "support/findings.h"
 #include "support/scripted.h"
@@ -51,12 +53,28 @@ static const struct {
      "out[ID] = in[ID] + WRONG * (trips > 5);", "at 11 trips, out[0] differs"},
 };
 
-START_TEST(outputs_of_every_kind_are_compared)
+START_TEST(right_outputs_of_every_kind_agree)
+{
+    use_pocl();
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        write_pair(kinds[i].header, kinds[i].arguments, kinds[i].body);
+        g_autofree char *path = g_strdup_printf("%zu.cl", i);
+        ck_assert_int_eq(rename("pair.cl", path), 0);
+    }
+    g_autoptr(Outcome) outcome =
+        CLPROBE("--check-only", "--format=csv", "--timeout=600", "--options=-DWRONG=0", ".");
+    assert_status(outcome, 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        g_autofree char *probe = g_strdup_printf("%zu", i);
+        assert_note(outcome, probe, "the outputs agree");
+    }
+}
+END_TEST
+
+START_TEST(wrong_outputs_of_every_kind_are_found)
 {
     use_pocl();
     write_pair(kinds[_i].header, kinds[_i].arguments, kinds[_i].body);
-    expect(0, "the outputs agree", "--check-only", "--format=csv", "--timeout=600",
-           "--options=-DWRONG=0", "pair.cl");
     expect(1, kinds[_i].difference, "--check-only", "--timeout=600", "--options=-DWRONG=HAND",
            "pair.cl");
 }
@@ -185,7 +203,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_noexec_tmpdir_is_avoided_or_named);
     tcase_add_test(tests, a_long_sum_that_cancels_may_be_regrouped);
     tcase_add_test(tests, a_linked_program_takes_maths_options);
-    tcase_add_loop_test(tests, outputs_of_every_kind_are_compared, 0, (int)G_N_ELEMENTS(kinds));
+    tcase_add_test(tests, right_outputs_of_every_kind_agree);
+    tcase_add_loop_test(tests, wrong_outputs_of_every_kind_are_found, 0, (int)G_N_ELEMENTS(kinds));
     tcase_add_test(tests, the_founding_flaw_is_a_mismatch_when_p_is_one);
     tcase_add_test(tests, a_compilers_message_has_the_users_file_and_line);
     tcase_add_test(tests, arg_lines_that_do_not_fit_are_placed);

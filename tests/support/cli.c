@@ -221,6 +221,11 @@ bool have_program(const char *name)
     return have(path != NULL, name);
 }
 
+bool runs_long_trials(void)
+{
+    return have(g_getenv("CLPROBE_LONG_TRIALS") != NULL, "--no-skips, since it is a long trial");
+}
+
 char *extra_driver(const char *name)
 {
     const char *folder = g_getenv("CLPROBE_DRIVERS");
@@ -231,5 +236,7 @@ char *extra_driver(const char *name)
 
 void allow_driver_leaks(void)
 {
-    g_setenv("LSAN_OPTIONS", "detect_leaks=0", TRUE);
+    /* Noting the stack at each of a compiler's allocations finds no fault, and slows it by a sixth.
+     */
+    g_setenv("LSAN_OPTIONS", "detect_leaks=0:malloc_context_size=0", TRUE);
 }

@@ -79,6 +79,7 @@ GPtrArray *files_under(const char *folder);
 /* Returns `found`. When it is false, says that the test is skipped; tools/test lists those. */
 bool have(bool found, const char *what);
 bool have_program(const char *name);
+bool runs_long_trials(void);
 
 /* The prefix that tools/drivers installed `name` into, under $CLPROBE_DRIVERS; or NULL, with the
  * same message. */
