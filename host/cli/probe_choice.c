@@ -28,6 +28,18 @@ GPtrArray *probes_asked_for(const Options *options, GError **error)
                : NULL;
 }
 
+/* A built-in may be named alone, as in `explain cbrt`. */
+static bool select_builtin(GPtrArray *catalogue, const char *name)
+{
+    const char *const places[] = {"builtin/*/", "builtin/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && !strpbrk(name, "./*?"); i++) {
+        g_autofree char *glob = g_strconcat(places[i], name, NULL);
+        if (catalogue_select(catalogue, (const char *const[]){glob, NULL}, NULL))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *probes_of_one_file(const char *name, const Options *options, GError **error)
 {
     const char *const names[] = {name, NULL};
@@ -35,10 +47,15 @@ GPtrArray *probes_of_one_file(const char *name, const Options *options, GError *
         return from_files(names, options, error);
 
     g_autoptr(GPtrArray) probes = catalogue_builtin(error);
-    if (probes && !catalogue_select(probes, names, NULL) && g_file_test(name, G_FILE_TEST_IS_DIR))
-        return from_files(names, options, error);
-    if (!probes || !catalogue_select(probes, names, error))
+    if (!probes)
         return NULL;
+    if (!catalogue_select(probes, names, NULL)) {
+        /* A file without a suffix is more likely a program, and its name that of a stored probe. */
+        if (g_file_test(name, strchr(name, '.') ? G_FILE_TEST_EXISTS : G_FILE_TEST_IS_DIR))
+            return from_files(names, options, error);
+        if (!select_builtin(probes, name) && !catalogue_select(probes, names, error))
+            return NULL;
+    }
     const Probe *first = probes->pdata[0], *last = probes->pdata[probes->len - 1];
     if (first->file == last->file)
         return g_steal_pointer(&probes);

@@ -7,7 +7,7 @@
 /* The user's files when there are operands, else the catalogue; less what --probe leaves out. */
 GPtrArray *probes_asked_for(const Options *options, GError **error);
 
-/* A probe or a sweep of the catalogue, or a user's file or folder. */
+/* A probe, a sweep or a built-in of the catalogue, or a user's file or folder. */
 GPtrArray *probes_of_one_file(const char *name, const Options *options, GError **error);
 
 /* Refuses probes that cannot be launched as the options ask. */

@@ -22,19 +22,20 @@ static void add_answer(Page *page, const Subject *subject, const Index *index)
 {
     const ProbeInfo *first = subject->first;
     const bool one_row = index->rows->len == 1;
-    page_paragraph(page, TONE_PLAIN, "%s: %s", first->name,
-                   index->rows->len && !*first->about ? row_question(first_row(index->rows))
-                                                      : first->about);
+    const char *question =
+        index->rows->len && !*first->about ? row_question(first_row(index->rows)) : first->about;
+    page_paragraph(page, TONE_PLAIN, "%s%s%s", first->name, *question ? ": " : "", question);
     if (subject->count > 1)
-        page_paragraph(page, TONE_PLAIN, "It is the first of %u probes in this file.",
-                       subject->count);
-    if (index->rows->len == 0) {
-        page_paragraph(
-            page, TONE_STRONG, "No stored run has this probe. %s",
-            probe_is_in_catalogue(first)
-                ? "Run it with `clprobe --probe NAME`, or name the folder that has the runs."
-                : "A run of your own files is stored only when you give it --results, as in "
-                  "`clprobe FILE.cl --results results`.");
+        page_paragraph(page, TONE_PLAIN, "It is the first of %u probes.", subject->count);
+    if (index->rows->len == 0 && probe_is_in_catalogue(first)) {
+        page_paragraph(page, TONE_STRONG,
+                       "No stored run has this probe. Run it with `clprobe --probe %s`, or name "
+                       "the folder that has the runs.",
+                       first->name);
+    } else if (index->rows->len == 0) {
+        page_paragraph(page, TONE_STRONG,
+                       "No stored run has this probe. A run of your own files is stored only when "
+                       "you give it --results, as in `clprobe FILE.cl --results results`.");
     } else if (one_row && index->devices->len == 1) {
         g_autofree char *heading = device_heading(index->devices->pdata[0]);
         g_autofree char *answer = row_answer(first_row(index->rows));
@@ -44,6 +45,29 @@ static void add_answer(Page *page, const Subject *subject, const Index *index)
     } else {
         table_by_device(page, index->devices, index->rows);
     }
+}
+
+static bool ran_another_version(const DeviceResults *device, const ProbeInfo *probe)
+{
+    for (guint i = 0; i < device->rows->len; i++) {
+        const ProbeInfo *stored = ((const Row *)device->rows->pdata[i])->probe;
+        if (g_str_equal(stored->name, probe->name) && !g_str_equal(stored->hash, probe->hash))
+            return true;
+    }
+    return false;
+}
+
+/* It stands between the answer and the loops, which would otherwise be read as one. */
+static void add_version_warning(Page *page, const ProbeInfo *probe, const Index *index)
+{
+    guint count = 0;
+    for (guint d = 0; d < index->devices->len; d++)
+        count += ran_another_version(index->devices->pdata[d], probe);
+    if (count > 0)
+        page_paragraph(page, TONE_MIXED,
+                       "The results of %u driver%s came from another version of this file, and "
+                       "may not hold for the code below.",
+                       count, plural(count));
 }
 
 static void add_loops(Page *page, const Excerpt *excerpt)
@@ -113,7 +137,8 @@ static void add_listings(Page *page, const Row *row, bool whole)
         return;
     g_autofree char *right = whole ? NULL : first_lines(cell, ROLE_HAND), *title = row_title(row);
     page_paragraph(page, TONE_PLAIN,
-                   "The generated code of %s, in %s. Each | is a loop around the instruction%s.",
+                   "The generated code of %s, in %s. Each | is a loop around the instruction, "
+                   "which may be a loop inside a built-in%s.",
                    title, cell->isa ? cell->isa : "code",
                    right ? "; - marks what only plain has, and + what only hand has" : "");
     page_code(page, whole ? (const char *const[]){"The whole listing:", NULL} : role_names, left,
@@ -133,26 +158,18 @@ static char *explanation(const Subject *subject, const Index *index, const Style
     const ProbeInfo *first = subject->first;
     Page page = page_begin(FORMAT_TABLE, style->colour, "");
     add_answer(&page, subject, index);
+    add_version_warning(&page, first, index);
     if (subject->excerpt)
         add_loops(&page, subject->excerpt);
     add_advice(&page, first, index);
 
     const bool evidence = style->all_rows || (index->devices->len == 1 && index->rows->len == 1);
-    guint from_other_source = 0;
-    for (guint d = 0; d < index->devices->len; d++) {
+    for (guint d = 0; evidence && d < index->devices->len; d++) {
         DeviceResults *device = index->devices->pdata[d];
-        const ProbeInfo *stored = first_row(device->rows)->probe;
-        from_other_source +=
-            g_str_equal(stored->name, first->name) && !g_str_equal(stored->hash, first->hash);
-        if (evidence)
-            device_evidence(&page, device);
-        for (guint i = 0; evidence && i < device->rows->len; i++)
+        device_evidence(&page, device);
+        for (guint i = 0; i < device->rows->len; i++)
             add_listings(&page, device->rows->pdata[i], style->all_rows);
     }
-    if (from_other_source > 0)
-        page_paragraph(&page, TONE_MIXED,
-                       "The results of %u driver%s came from another version of this file.",
-                       from_other_source, plural(from_other_source));
     for (guint i = 0; (style->all_rows || !subject->excerpt) && i < subject->sources->len; i++)
         add_source(&page, first, subject->sources->pdata[i]);
     table_key(&page);

@@ -373,3 +373,21 @@ Index *index_read(const char *const *paths, const RunFilter *filter, GError **er
     g_autoptr(Index) index = builder_end(&builder);
     return read ? g_steal_pointer(&index) : NULL;
 }
+
+void index_keep_files(Index *index, const char *const *files)
+{
+    for (guint i = index->rows->len; i-- > 0;) {
+        const Row *model = index->rows->pdata[i];
+        if (g_strv_contains(files, model->probe->file))
+            continue;
+        g_autofree char *key = row_key(model->probe->name, model->options);
+        g_ptr_array_remove_index(index->rows, i);
+        for (guint d = index->devices->len; d-- > 0;) {
+            DeviceResults *device = index->devices->pdata[d];
+            g_ptr_array_remove(device->rows, g_hash_table_lookup(device->rows_by_key, key));
+            g_hash_table_remove(device->rows_by_key, key);
+            if (device->rows->len == 0)
+                g_ptr_array_remove_index(index->devices, d);
+        }
+    }
+}

@@ -51,6 +51,9 @@ Index *index_of_runs(const GPtrArray *runs);
  * oldest driver first; there may be none. Rows on hoisting come first, and the built-ins last. */
 Index *index_read(const char *const *paths, const RunFilter *filter, GError **error);
 
+/* Drops the rows of probes whose file is none of the NULL-ended `files`, and devices left bare. */
+void index_keep_files(Index *index, const char *const *files);
+
 void index_free(Index *index);
 
 /* NULL when the device has no such row. */

@@ -88,6 +88,33 @@ START_TEST(explain_finds_a_users_probe_in_stored_runs)
 }
 END_TEST
 
+START_TEST(explain_gives_a_file_only_its_own_results)
+{
+    set_scene("device\n");
+    assert_shell("cp a.cl memory.cl; cp a.cl a.ocl", "");
+    expect(0, "No stored run", "explain", "memory.cl", SOURCE_DIR "/results/nvidia");
+    expect(0, "yes", "--results=results", "memory.cl");
+    expect(0, "Yes: the compiler", "explain", "memory.cl", SOURCE_DIR "/results/nvidia", "results");
+    expect(0, "No stored run", "explain", "a.ocl");
+    expect(0, "`clprobe --probe licm/guarded`", "explain", "licm/guarded");
+}
+END_TEST
+
+START_TEST(explain_warns_of_an_edit_before_the_loops_and_only_then)
+{
+    set_scene("device\n");
+    write_file("inc/n.h", "#define N 1\n");
+    assert_shell("echo '#include \"n.h\"' >>a.cl", "");
+    expect(0, "yes", "--results=results", "-Iinc", "a.cl");
+    g_autoptr(Outcome) same = CLPROBE("explain", "a.cl");
+    assert_lacks(same->out, "another version");
+    write_file("inc/n.h", "#define N 2\n");
+    g_autoptr(Outcome) edited = CLPROBE("explain", "a.cl");
+    assert_holds(edited->out, "another version");
+    assert_holds(strstr(edited->out, "another version"), "plain: as you would write it");
+}
+END_TEST
+
 START_TEST(where_timing_and_code_disagree_both_are_shown)
 {
     enter_sandbox();
@@ -120,5 +147,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_sweep_shows_its_growth_against_the_expected);
     tcase_add_test(tests, explain_shows_source_evidence_listings_and_advice);
     tcase_add_test(tests, explain_finds_a_users_probe_in_stored_runs);
+    tcase_add_test(tests, explain_gives_a_file_only_its_own_results);
+    tcase_add_test(tests, explain_warns_of_an_edit_before_the_loops_and_only_then);
     tcase_add_test(tests, where_timing_and_code_disagree_both_are_shown);
 }
