@@ -75,12 +75,18 @@ static bool check_npy_type(const char *path, const char *descr, const ScalarType
                 foreign ? " in this machine's byte order" : "");
 }
 
+static bool starts_as_npy(const DataFile *data)
+{
+    return data->unread.size > NPY_LEAD + 2 &&
+           memcmp(data->buffer, NPY_MAGIC, strlen(NPY_MAGIC)) == 0;
+}
+
 /* The format is that of numpy.lib.format, versions 1 to 3. */
 static bool read_npy_header(DataFile *data, const ScalarType *type, GError **error)
 {
     const guint8 *bytes = data->buffer;
     const size_t held = data->unread.size;
-    const bool whole = held > NPY_LEAD + 2 && memcmp(bytes, NPY_MAGIC, strlen(NPY_MAGIC)) == 0;
+    const bool whole = starts_as_npy(data);
     const size_t lead = whole && bytes[6] > 1 ? NPY_LEAD + 2 : NPY_LEAD;
     size_t length = 0;
     for (size_t i = lead; whole && i-- > NPY_LEAD - 2;)
@@ -119,19 +125,35 @@ static bool read_zstd_header(DataFile *data, GError **error)
     return true;
 }
 
+/* With TYPE[] any size fits, so these would be taken for raw values without a word. */
+static bool check_form(const char *path, const ScalarType *type, GError **error)
+{
+    if (text_has_suffix(path, ".npz") || text_has_suffix(path, ".npy.zst"))
+        return fail(error, ERROR_INPUT,
+                    "%s holds NumPy's format in a packed form; save the array with numpy.save()",
+                    path);
+    const bool is_text = text_has_suffix(path, ".csv") || text_has_suffix(path, ".tsv") ||
+                         text_has_suffix(path, ".txt");
+    /* A kernel may well search text, as bytes. */
+    return !is_text || type->size == 1 ||
+           fail(error, ERROR_INPUT,
+                "%s is named as text; a data file is raw bytes or .npy, not text", path);
+}
+
 static bool open_values(DataFile *data, const char *path, const ScalarType *type, GError **error)
 {
     if (!open_file(data, path, error))
         return false;
     if (text_has_suffix(path, ".zst"))
         return read_zstd_header(data, error);
-    return !text_has_suffix(path, ".npy") || read_npy_header(data, type, error);
+    return !(text_has_suffix(path, ".npy") || starts_as_npy(data)) ||
+           read_npy_header(data, type, error);
 }
 
 bool data_size(const char *path, const ScalarType *type, size_t *size, GError **error)
 {
     g_auto(DataFile) data = {0};
-    const bool opened = open_values(&data, path, type, error);
+    const bool opened = check_form(path, type, error) && open_values(&data, path, type, error);
     *size = data.size;
     return opened;
 }

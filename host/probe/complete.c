@@ -27,10 +27,8 @@ bool complete_check_file(const Launch *launch, const Arg *arg, const char *path,
     const size_t needed = arg_bytes(arg, &launch->range);
     const size_t element = arg->type->size * arg_stride(arg);
     g_autofree char *type = type_name(arg->type, arg->lanes);
-    const char *hint = arg_stride(arg) > arg->lanes ? "; a vector of three takes the room of four"
-                       : text_has_suffix(path, ".csv") || text_has_suffix(path, ".txt")
-                           ? "; a data file is raw bytes or .npy, not text"
-                           : "";
+    const char *hint =
+        arg_stride(arg) > arg->lanes ? "; a vector of three takes the room of four" : "";
     return size == needed ||
            fail(error, ERROR_INPUT, "%s holds %zu bytes of values, but %s[%zu] is %zu bytes%s",
                 path, size, type, needed / element, needed, hint);

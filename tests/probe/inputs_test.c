@@ -20,7 +20,10 @@ static void set_files(void)
     enter_sandbox();
     write_file("k.cl", "kernel void k(void) {}\n");
     write_file("sixteen.bin", "0123456789abcdef");
-    write_file("text.csv", "1,2,3\n");
+    write_file("text.csv", "1,2,3,4\n");
+    write_file("both.npz", "0123456789abcdef");
+    write_file("a.npy.zst", "0123456789abcdef");
+    write_npy("renamed.dat", "{'descr': '<f8', 'fortran_order': False, 'shape': (2,), }");
     write_file("not.npy", "0123456789abcdef");
     write_file("not.zst", "0123456789abcdef");
     write_npy("double.npy", "{'descr': '<f8', 'fortran_order': False, 'shape': (2,), }");
@@ -43,6 +46,9 @@ static const char *const refusals[][2] = {
      "p.cl:3: sixteen.bin holds 16 bytes of values, but float[5] is 20"},
     {"arg: a uchar3[5] file sixteen.bin", "takes the room of four"},
     {"arg: a float[] file text.csv", "raw bytes or .npy, not text"},
+    {"arg: a float[] file both.npz", "both.npz holds NumPy's format in a packed form"},
+    {"arg: a float[] file a.npy.zst", "a.npy.zst holds NumPy's format in a packed form"},
+    {"arg: a float[] file renamed.dat", "renamed.dat holds values of the type '<f8'"},
     {"arg: a float[items] file sixteen.bin", "p.cl:3: a file has one size"},
     {"arg: a float[4] file double.npy",
      "p.cl:3: double.npy holds values of the type '<f8', but float needs numpy.float32"},
