@@ -260,8 +260,27 @@ static bool parse_line(Arg *arg, const char *text, const Launch *launch, GError 
            parse_memory(arg, size, close + 1 + strspn(close + 1, " ,"), launch, error);
 }
 
+/* Whether the line looks copied from the kernel's parameters. */
+static bool is_declaration(const char *text)
+{
+    g_auto(GStrv) words = text_words(text, " *[");
+    const bool type_first = words[0] && words[1] && type_parse(words[0], &(unsigned){0}) &&
+                            !type_parse(words[1], &(unsigned){0});
+    return type_first ||
+           g_regex_match_simple("^(\\w+ +)?(_*(global|constant|const|unsigned) +[a-z]|\\w+ *[*=])",
+                                text, G_REGEX_RAW, 0);
+}
+
 Arg *arg_parse(const char *text, const Launch *launch, GError **error)
 {
     g_autoptr(Arg) arg = arg_new();
-    return parse_line(arg, text, launch, error) ? g_steal_pointer(&arg) : NULL;
+    if (parse_line(arg, text, launch, error))
+        return g_steal_pointer(&arg);
+    if (is_declaration(text)) {
+        g_clear_error(error);
+        fail(error, ERROR_INPUT,
+             "an arg line is not written as in C: it has the name, the type and the contents, as "
+             "in 'n uint 64' or 'in float[64] random 0 1'");
+    }
+    return NULL;
 }

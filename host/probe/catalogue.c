@@ -56,9 +56,11 @@ static bool add_text(const Loader *loader, const char *file_name, const char *pa
         for (size_t n = 0; n < G_N_ELEMENTS(taken); n++) {
             const ProbeFile *other = g_hash_table_lookup(loader->names, taken[n]);
             if (other && other != file)
-                return fail(error, ERROR_INPUT,
-                            "%s and %s would both be the probe '%s'; rename one", other->path, path,
-                            taken[n]);
+                return fail(
+                    error, ERROR_INPUT,
+                    "%s and %s would both be the probe '%s'; give one at a time, or a folder "
+                    "in which they have different paths",
+                    other->path, path, taken[n]);
             g_hash_table_insert(loader->names, taken[n], file);
         }
     }

@@ -24,6 +24,18 @@ static int open_braces(const char *text)
     return open;
 }
 
+/* It needs its spaces, since a path or an address may hold two slashes. */
+static void cut_comment(char *line)
+{
+    for (bool quoted = false; *line; line++) {
+        quoted ^= *line == '"';
+        if (!quoted && strncmp(line, " // ", strlen(" // ")) == 0) {
+            *line = '\0';
+            return;
+        }
+    }
+}
+
 /* A line without a colon becomes an entry without a value. */
 static void split_entries(const char *body, size_t length, int line, GPtrArray *entries)
 {
@@ -33,6 +45,7 @@ static void split_entries(const char *body, size_t length, int line, GPtrArray *
     for (char **each = lines; *each; each++, line++) {
         g_autoptr(GString) spaced = g_string_new(*each);
         g_string_replace(spaced, "\u00A0", " ", 0);
+        cut_comment(spaced->str);
         char *text = g_strchomp(spaced->str + strspn(spaced->str, " *"));
         if (!*text || *text == '#' || g_str_has_prefix(text, "//"))
             continue;

@@ -56,6 +56,9 @@ bool add_expectation(const Setting *setting, GError **error)
                     "clprobe chooses the trips, so no file can say what they give; give that "
                     "argument a number");
     const char *rest = setting->value + strlen(name);
+    const char *after = rest;
+    if (skip_word(&after, "file") && *after) /* as on an arg line */
+        rest = after;
     arg->expected = parse_path(rest + strspn(rest, " "), launch->path, error);
     return arg->expected && complete_check_file(launch, arg, arg->expected, error);
 }
@@ -81,8 +84,17 @@ bool add_overlap(const Setting *setting, GError **error)
 
 static GStrv range_words(const char *value, GError **error)
 {
-    g_autofree char *spaced = g_strdelimit(g_strdup(value), "xX", ' ');
-    g_auto(GStrv) words = value_words(spaced);
+    /* "1 048 576" would be a launch of three dimensions, and "0x100" one of two. */
+    if (g_regex_match_simple("(^| )0[0-9xX]|[0-9],[0-9]", value, G_REGEX_RAW, 0)) {
+        fail(error, ERROR_INPUT,
+             "'%s' could be one size or several; write each in plain decimal digits, with a space "
+             "between two sizes",
+             value);
+        return NULL;
+    }
+    g_autoptr(GRegex) times = g_regex_new(" *\\* *", G_REGEX_RAW, 0, NULL);
+    g_autofree char *joined = g_regex_replace_literal(times, value, -1, 0, "*", 0, NULL);
+    g_auto(GStrv) words = value_words(g_strdelimit(joined, "xX", ' '));
     if (words[0] && g_strv_length(words) <= 3)
         return g_steal_pointer(&words);
     fail(error, ERROR_INPUT, "a launch has one to three sizes");

@@ -64,7 +64,10 @@ static bool note_entry(Header *header, const HeaderLine *entry, GError **error)
     if (!entry->value)
         return fail(error, ERROR_INPUT, "expected 'key: value' on one line");
     if (!key_is_known(entry->key))
-        return fail(error, ERROR_INPUT, "unknown key '%s'", entry->key);
+        return fail(error, ERROR_INPUT,
+                    "unknown key '%s'; the usual ones are source, plain (the kernel's name), hand, "
+                    "control, options, global, local, arg and expect",
+                    entry->key);
     const int first = GPOINTER_TO_INT(g_hash_table_lookup(header->lines, entry->key));
     if (first && !key_may_repeat(entry->key))
         return fail(error, ERROR_INPUT, "the key '%s' is repeated; line %d gave it", entry->key,
