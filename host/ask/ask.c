@@ -61,17 +61,20 @@ static const char *bracket_problem(const char *expression)
 static bool check_expression(const char *expression, GError **error)
 {
     /* Digraphs and trigraphs spell braces and '#' too. */
-    static const char BEYOND_AN_EXPRESSION[] = "[^ -~]|[;{}#$\\\\\"'`@]|/[/*]|\\*/|%[:>]|<%|\\?\\?";
+    static const char BEYOND_AN_EXPRESSION[] = "[;{}#$\\\\\"'`@]|/[/*]|\\*/|%[:>]|<%|\\?\\?";
     const char *problem = bracket_problem(expression);
     if (strlen(expression) > EXPRESSION_LIMIT)
         return fail(error, ERROR_INPUT,
                     "an expression has at most %d characters; put a longer one in a probe file",
                     EXPRESSION_LIMIT);
-    if (g_regex_match_simple(BEYOND_AN_EXPRESSION, expression, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("[^ -~]", expression, G_REGEX_RAW, 0))
+        problem = "has a character that OpenCL C lacks; type it again in plain ASCII";
+    else if (g_regex_match_simple(BEYOND_AN_EXPRESSION, expression, G_REGEX_RAW, 0))
         problem = "is not one expression of OpenCL C; put statements in a probe file";
     else if (!problem && !g_regex_match_simple("(?<![\\w.])[xy]\\b", expression, G_REGEX_RAW, 0))
         problem =
-            "uses neither x nor y, which are the invariant values; write it as in 'sin(x) * y'";
+            "uses neither x nor y, which are the invariant values; write the whole expression "
+            "in quotes, as in 'sin(x) * y'";
     return !problem || fail(error, ERROR_INPUT, "'%s' %s", expression, problem);
 }
 

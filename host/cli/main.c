@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -24,17 +25,18 @@ typedef struct {
     guint fewest, most; /* operands */
 } CommandRow;
 
+static const char FILES[] = "[FILE.cl...]";
+
 static const CommandRow commands[] = {
-    {"", "[FILE.cl...]", "Time the catalogue, or your probe files", command_run,
+    {"", FILES, "Time the catalogue, or your probe files", command_run,
      MAKES_RUNS | TAKES_DEVICE | TAKES_TIMING, 0, ANY_NUMBER},
     {"devices", "", "List platforms and devices", command_devices, PRINTS | TAKES_WORKERS, 0, 0},
-    {"probes", "[FILE.cl...]", "List the catalogue", command_probes, PRINTS | TAKES_PROBE, 0,
-     ANY_NUMBER},
+    {"probes", FILES, "List the catalogue", command_probes, PRINTS | TAKES_PROBE, 0, ANY_NUMBER},
     {"init", "FILE.cl [KERNEL]", "Print a probe for a kernel of an unchanged file", command_init,
      TAKES_OUTPUT | TAKES_BUILD, 1, 2},
     {"explain", "PROBE [PATH...]", "Show a probe's kernels, evidence and advice", command_explain,
      TAKES_OUTPUT | TAKES_ROWS, 1, ANY_NUMBER},
-    {"inspect", "[FILE.cl...]", "Show what GPU compilers make of kernels", command_inspect,
+    {"inspect", FILES, "Show what GPU compilers make of kernels", command_inspect,
      MAKES_RUNS | TAKES_TARGET | TAKES_DEVICE, 0, ANY_NUMBER},
     {"ask", "EXPRESSION...", "Is this expression of x and y hoisted?", command_ask,
      PRINTS | TAKES_BUILD | TAKES_TYPE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS,
@@ -78,18 +80,29 @@ static const CommandRow *find_command(const char *word)
     return &commands[0];
 }
 
+/* Any word that is no command is taken for a file, so "cannot read" would often miss the cause. */
+static bool check_is_meant_as_file(const char *word, bool may_be_command, GError **error)
+{
+    if (strchr(word, '.') || g_file_test(word, G_FILE_TEST_EXISTS))
+        return true;
+    if (may_be_command && find_command(word) != &commands[0])
+        return fail(error, ERROR_INPUT, "the command comes before its options: clprobe %s ...",
+                    word);
+    return fail(error, ERROR_INPUT,
+                "cannot read %s: there is no such file or folder. %sTo choose a probe or a kernel "
+                "by its name, give --probe",
+                word, may_be_command ? "`clprobe --help` lists the commands. " : "");
+}
+
 static ExitStatus run_command(char **argv, GError **error)
 {
     const CommandRow *command = find_command(argv[1]);
     const bool named = command != &commands[0];
     g_autofree char *program = g_strchomp(g_strconcat("clprobe ", command->name, NULL));
-    g_autofree char *summary = named ? g_strconcat(command->summary, ".", NULL) : overview();
+    const char *stop = g_str_has_suffix(command->summary, "?") ? "" : ".";
+    g_autofree char *summary = named ? g_strconcat(command->summary, stop, NULL) : overview();
     g_set_prgname(program);
     g_auto(GStrv) arguments = g_strdupv(argv + named);
-    for (char **argument = arguments; command->sets & TAKES_WORKERS && *argument; argument++)
-        if (g_regex_match_simple("^-j[0-9]+$", *argument, 0,
-                                 0)) /* as in make; GLib wants a space */
-            text_take(argument, g_strconcat("--jobs=", *argument + strlen("-j"), NULL));
     g_autoptr(Options) options =
         options_parse(&arguments, command->sets, command->operands, summary, error);
     if (!options) {
@@ -102,6 +115,9 @@ static ExitStatus run_command(char **argv, GError **error)
         fail(error, ERROR_INPUT, "usage: %s %s", program, command->operands);
         return EXIT_USAGE;
     }
+    for (guint i = 0; i < given && g_str_equal(command->operands, FILES); i++)
+        if (!check_is_meant_as_file(options->operands[i], !named && i == 0, error))
+            return EXIT_USAGE;
     return command->run(options, error);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -156,10 +157,18 @@ static bool read_threshold(const char *word, double *factor, GError **error)
                 word);
 }
 
+/* Without --format, `-o report.html` means a page. */
+static int format_of_path(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    const int format = dot ? text_index(format_names, dot + 1) : -1;
+    return format >= 0 ? format : FORMAT_TABLE;
+}
+
 static bool read_words(const Words *words, Options *options, GError **error)
 {
     static const char *const shapes[] = {"single", "parallel", NULL};
-    int shape = -1, kind = -1, format = FORMAT_TABLE;
+    int shape = -1, kind = -1, format = format_of_path(options->output);
     guint64 seed = 1, jobs = 0;
     if (!choose("--shape", words->shape, shapes, &shape, error) ||
         !choose("--evidence", words->evidence, evidence_names, &kind, error) ||
@@ -185,14 +194,28 @@ static bool read_words(const Words *words, Options *options, GError **error)
     return true;
 }
 
-/* GLib wants a space in -DNAME and -Idir, and compilers have taught people otherwise. */
-static void unglue_build_options(GStrv arguments)
+/* Puts what people type as they would for a compiler or for make into a form that GLib takes. */
+static bool respell_arguments(GStrv arguments, OptionSets sets, GError **error)
 {
-    for (char **at = arguments + 1; *at && !g_str_equal(*at, "--"); at++)
-        if (!g_str_equal(at[-1], "--options") &&
-            g_regex_match_simple("^-[DI].", *at, G_REGEX_RAW, 0))
-            text_take(at,
-                      g_strconcat((*at)[1] == 'D' ? "--define=" : "--include-dir=", *at + 2, NULL));
+    static const struct {
+        OptionSets set;
+        const char *pattern, *prefix; /* the prefix replaces the first `length` characters */
+        size_t length;
+    } forms[] = {{TAKES_BUILD, "^-D.", "--define=", 2},
+                 {TAKES_BUILD, "^-I.", "--include-dir=", 2},
+                 {TAKES_WORKERS, "^-j[0-9]+$", "--jobs=", 2},
+                 /* An expression: GLib would take -hypot(x, y) for -h. */
+                 {TAKES_TYPE, "^-(\\w+ *\\(|[xy0-9.( ])", " ", 0}};
+    for (char **at = arguments + 1; *at && !g_str_equal(*at, "--"); at++) {
+        if (g_str_equal(at[-1], "--options"))
+            continue;
+        if (sets & TAKES_BUILD && g_str_has_prefix(*at, "-cl-"))
+            return fail(error, ERROR_INPUT, "give a compiler's option as --options '%s'", *at);
+        for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
+            if (sets & forms[i].set && g_regex_match_simple(forms[i].pattern, *at, G_REGEX_RAW, 0))
+                text_take(at, g_strconcat(forms[i].prefix, *at + forms[i].length, NULL));
+    }
+    return true;
 }
 
 /* -I and -D as build options, in which a space would end one. */
@@ -256,12 +279,11 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
     g_option_context_set_strict_posix(context, (sets & TAKES_CAPTURE) != 0);
     if (sets & TAKES_CELLS)
         sets |= TAKES_BUILD;
-    if (sets & TAKES_BUILD)
-        unglue_build_options(*arguments);
     add_entries(context, sets, options, &words);
     const GOptionEntry rest[] = {LIST(G_OPTION_REMAINING, 0, &options->operands, NULL, NULL), {0}};
     g_option_context_add_main_entries(context, rest, NULL);
-    if (!g_option_context_parse_strv(context, arguments, error) ||
+    if (!respell_arguments(*arguments, sets, error) ||
+        !g_option_context_parse_strv(context, arguments, error) ||
         !read_words(&words, options, error))
         return NULL;
 

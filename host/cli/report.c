@@ -10,6 +10,12 @@ ExitStatus command_report(const Options *options, GError **error)
 {
     static const char *const usual[] = {DEFAULT_RESULTS, NULL};
     const char *const *paths = options->operands[0] ? READ_ONLY(options->operands) : usual;
+    if (!options->operands[0] && !g_file_test(DEFAULT_RESULTS, G_FILE_TEST_EXISTS)) {
+        fail(error, ERROR_INPUT,
+             "cannot read " DEFAULT_RESULTS ": there is no such folder here. Run `clprobe` to make "
+             "it, or name the folder that has the runs");
+        return EXIT_USAGE;
+    }
     const RunFilter filter = {.probes = READ_ONLY(options->probes),
                               .without_sources = options->format != FORMAT_HTML};
     g_autoptr(Index) index =

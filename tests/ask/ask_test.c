@@ -19,6 +19,15 @@ START_TEST(each_expression_gets_its_own_answer_and_nothing_is_stored)
 }
 END_TEST
 
+START_TEST(an_expression_may_begin_with_a_minus_sign)
+{
+    set_scene("device\n");
+    g_autoptr(Outcome) outcome =
+        CLPROBE("ask", "-hypot(x, y)", "-x", "-DF(x)=x", "-j1", "--shape=single", "--format=csv");
+    assert_columns(outcome, "probe", "'-hypot(x, y) -x");
+}
+END_TEST
+
 START_TEST(a_cheap_expression_is_judged_by_work_that_depends_on_it)
 {
     set_scene("device\ncost kernel=control trip=100\ncost kernel=control source='#define "
@@ -66,6 +75,7 @@ static const char *const refused[][3] = {{"sin(x", "--type=float", "brackets tha
                                          {"%:undef x", "--type=float", "not one expression"},
                                          {"?\?=undef x", "--type=float", "not one expression"},
                                          {"(<% x %>)", "--type=float", "not one expression"},
+                                         {"x \u2212 y", "--type=float", "plain ASCII"},
                                          {"sin(x), cos(y)", "--type=float", "is a list"},
                                          {"exp(2.0f)", "--type=float", "uses neither x nor y"},
                                          {"", "--type=float", "uses neither x nor y"},
@@ -100,6 +110,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests,
                         only_a_costly_expression_is_believed_against_the_work_that_depends_on_it, 0,
                         (int)G_N_ELEMENTS(beside_the_disguise));
+    tcase_add_test(tests, an_expression_may_begin_with_a_minus_sign);
     tcase_add_test(tests, a_type_that_the_device_lacks_is_skipped);
     tcase_add_loop_test(tests, bad_input_is_refused_with_its_cause, 0, (int)G_N_ELEMENTS(refused));
     tcase_add_test(tests, the_kernels_build_and_agree_on_a_real_driver);

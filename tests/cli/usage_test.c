@@ -27,7 +27,12 @@ static const struct {
     {"--junit=a.cl", "c.cl", "a.cl is a source or an input"},
     {"--baseline=nowhere", "a.cl", "nowhere"},
     {"diff", "a.cl", "usage: clprobe diff OLD NEW"},
-    {"report", NULL, "cannot read results"},
+    {"report", NULL, "cannot read results: there is no such folder here. Run `clprobe`"},
+    {"reprot", NULL, "`clprobe --help` lists the commands"},
+    {"--format=csv", "report", "the command comes before its options"},
+    {"licm/float/sin", NULL, "give --probe"},
+    {"a.cl", "plain", "give --probe"},
+    {"a.cl", "-cl-mad-enable", "--options '-cl-mad-enable'"},
     {"explain", "licm/nothing", "no probe matches"},
     {"explain", "licm", "name one"},
     {"repro", "a.cl", "--output DIR"},
@@ -61,6 +66,21 @@ START_TEST(help_version_and_probes_need_no_driver)
     expect(0, "\nlicm/founding ", "probes");
     g_autoptr(Outcome) outcome = CLPROBE("probes", "--probe=LICM/nested", "--format=csv");
     assert_columns(outcome, "probe", "licm/nested/sin licm/nested/exp licm/nested/log");
+}
+END_TEST
+
+static const char *const named_outputs[][3] = {{"--output=o.HTML", "o.HTML", "</html>"},
+                                               {"--output=o.csv", "o.csv", "probe,"},
+                                               {"--output=o.txt", "o.txt", "licm/guarded  "}};
+
+START_TEST(an_outputs_suffix_gives_the_format_unless_one_is_named)
+{
+    const char *const *row = named_outputs[_i];
+    set_scene("device\n");
+    expect(0, "", "probes", "--probe=licm/guarded", row[0]);
+    ck_assert(file_holds(row[1], row[2]));
+    expect(0, "", "probes", "--probe=licm/guarded", row[0], "--format=md");
+    ck_assert(file_holds(row[1], "| licm/guarded |"));
 }
 END_TEST
 
@@ -178,6 +198,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, help_version_and_probes_need_no_driver);
     tcase_add_loop_test(tests, the_default_is_the_first_gpu_and_a_name_chooses_in_any_case, 0,
                         (int)G_N_ELEMENTS(choices));
+    tcase_add_loop_test(tests, an_outputs_suffix_gives_the_format_unless_one_is_named, 0,
+                        (int)G_N_ELEMENTS(named_outputs));
     tcase_add_test(tests, one_file_gets_its_figures_and_a_plain_answer);
     tcase_add_test(tests, a_long_table_is_a_summary_in_80_columns);
     tcase_add_test(tests, an_illegal_hoist_is_not_blamed_on_the_compiler);
