@@ -180,7 +180,8 @@ Difference compare_values(Values a, Values b, const Values *before, const Allowa
 
 Tolerance compare_tolerance(Values values, const Values *before, Tolerance asked, bool narrowest)
 {
-    Scan scan = {values, .before = before, .allowance = &(Allowance){asked, .any_movement = true}};
+    Scan scan = {values, .before = before,
+                 .allowance = &(Allowance){asked, .any_movement = values.block != NULL}};
     set_limits(&scan);
     const double near_zero = narrowest ? MIN(scan.of_constants, scan.near_zero) : scan.near_zero;
     return (Tolerance){scan.relative, scan.absolute + near_zero};

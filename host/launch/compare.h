@@ -50,7 +50,8 @@ Difference compare_values(Values a, Values b, const Values *before, const Allowa
 double compare_usual_size(const Values *values, const Values *before);
 
 /* One tolerance for all these values: the most that any of them could be allowed, or with
- * `narrowest` what each is allowed however little it moves. */
+ * `narrowest` what each is allowed however little it moves. Values without a block are not known
+ * yet, and get nothing for being near zero. */
 Tolerance compare_tolerance(Values values, const Values *before, Tolerance asked, bool narrowest);
 
 /* Names the argument, the index and both values. Each of `sides` is such as "plain gives". */

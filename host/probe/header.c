@@ -24,9 +24,11 @@ static int open_braces(const char *text)
     return open;
 }
 
-/* It needs its spaces, since a path or an address may hold two slashes. */
+/* It needs its spaces, since a path or an address may hold two slashes. Prose has no comments. */
 static void cut_comment(char *line)
 {
+    if (g_regex_match_simple("^[ *]*(about|advice) *:", line, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+        return;
     for (bool quoted = false; *line; line++) {
         quoted ^= *line == '"';
         if (!quoted && strncmp(line, " // ", strlen(" // ")) == 0) {
@@ -45,7 +47,8 @@ static void split_entries(const char *body, size_t length, int line, GPtrArray *
     for (char **each = lines; *each; each++, line++) {
         g_autoptr(GString) spaced = g_string_new(*each);
         g_string_replace(spaced, "\u00A0", " ", 0);
-        cut_comment(spaced->str);
+        if (strstr(spaced->str, " // "))
+            cut_comment(spaced->str);
         char *text = g_strchomp(spaced->str + strspn(spaced->str, " *"));
         if (!*text || *text == '#' || g_str_has_prefix(text, "//"))
             continue;

@@ -85,7 +85,7 @@ bool add_overlap(const Setting *setting, GError **error)
 static GStrv range_words(const char *value, GError **error)
 {
     /* "1 048 576" would be a launch of three dimensions, and "0x100" one of two. */
-    if (g_regex_match_simple("(^| )0[0-9xX]|[0-9],[0-9]", value, G_REGEX_RAW, 0)) {
+    if (g_regex_match_simple(" 0[0-9]|(^| )0[xX]|[0-9],[0-9]", value, G_REGEX_RAW, 0)) {
         fail(error, ERROR_INPUT,
              "'%s' could be one size or several; write each in plain decimal digits, with a space "
              "between two sizes",

@@ -69,6 +69,14 @@ static void add_file(const Writer *writer, const char *name, Block *block)
                                                        block_ref(block)));
 }
 
+static void append_tolerance(const Writer *writer, Values values, const Values *before)
+{
+    const Tolerance allowed =
+        compare_tolerance(values, before, writer->launch->tolerance, writer->mismatched);
+    g_string_append_printf(writer->tables, ", .relative = %g, .absolute = %g", allowed.relative,
+                           allowed.absolute);
+}
+
 static bool append_expectation(const Writer *writer, guint position, const Range *range,
                                GError **error)
 {
@@ -84,11 +92,8 @@ static bool append_expectation(const Writer *writer, guint position, const Range
     g_autofree char *name =
         g_strdup_printf("%u-%s-expected-%zu.bin", position + 1, arg->name, range_items(range));
     add_file(writer, name, block);
-    const Tolerance allowed = compare_tolerance((Values){arg, block, 0, block->size}, &before,
-                                                writer->launch->tolerance, writer->mismatched);
-    g_string_append_printf(writer->tables,
-                           ",\n     .expected = \"%s\", .relative = %g, .absolute = %g", name,
-                           allowed.relative, allowed.absolute);
+    append_text(writer->tables, ",\n     .expected = ", name);
+    append_tolerance(writer, (Values){arg, block, 0, block->size}, &before);
     const Launch *launch = writer->launch;
     if (launch->captured && variant_tells_order(&launch->variants[0]))
         g_string_append(writer->tables, ", .any_order = 1");
@@ -164,6 +169,8 @@ static bool append_argument(const Writer *writer, guint position, const Range *r
                                arg->sampler.addressing, arg->sampler.filter);
     if (arg->expected && !append_expectation(writer, position, range, error))
         return false;
+    if (!arg->expected && arg_owns_memory(arg))
+        append_tolerance(writer, (Values){.arg = arg}, NULL);
     g_string_append(out, "},\n");
     return true;
 }
@@ -198,7 +205,8 @@ static bool append_launch(const Writer *writer, const Cell *cell, GString *launc
     for (guint i = 0; i < VARIANT_LIMIT; i++)
         timed[i] = cell->variants[i].trips ? (size_t)cell->variants[i].trips : usual;
     append_sizes(launches, ", ", timed);
-    g_string_append_printf(launches, ", %s, %d},\n", name, cell->clock == CLOCK_HOST);
+    g_string_append_printf(launches, ", %s, %d, %d},\n", name, cell->clock == CLOCK_HOST,
+                           cell->status == STATUS_MISMATCH);
     return true;
 }
 

@@ -83,7 +83,10 @@ Run *run_from_text(const char *name, const char *text, GError **error)
     json_error_t syntax;
     g_autoptr(json_t) json = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
     if (!json) {
-        fail(error, ERROR_INPUT, "%s:%d: damaged run file: %s", name, syntax.line, syntax.text);
+        fail(error, ERROR_INPUT, "%s:%d: %s: %s", name, syntax.line,
+             *text == '{' ? "damaged run file"
+                          : "not a run file, which is the JSON that --results stores",
+             syntax.text);
         return NULL;
     }
     g_autoptr(Run) run = run_new();

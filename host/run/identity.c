@@ -169,7 +169,8 @@ static bool holds(const char *text, const char *part)
 bool device_answers_to(const Device *device, const char *name)
 {
     return holds(device->name, name) || holds(device->board, name) ||
-           holds(device->platform, name) || g_ascii_strcasecmp(device->vendor, name) == 0;
+           holds(device->platform, name) || g_ascii_strcasecmp(device->vendor, name) == 0 ||
+           g_ascii_strcasecmp(device_type_names[device->type], name) == 0;
 }
 
 gint64 run_order(const Run *run)

@@ -86,7 +86,10 @@ END_TEST
 
 static const struct {
     const char *option, *devices;
-} choices[] = {{"-j2", "Card"}, {"--device=hOST", "Host"}, {"--all-platforms", "Host Card"}};
+} choices[] = {{"-j2", "Card"},
+               {"--device=hOST", "Host"},
+               {"--device=CPU", "Host"},
+               {"--all-platforms", "Host Card"}};
 
 START_TEST(the_default_is_the_first_gpu_and_a_name_chooses_in_any_case)
 {

@@ -6,7 +6,7 @@
 #include "support/suite.h"
 
 static const char SAMPLE[] = "/*!\n"
-                             "about: Size $N of $KIND.\n"
+                             "about: Size $N // of $KIND.\n"
                              "sweep: KIND a b\n"
                              "sweep: N 8 16\n"
                              "hand: lifted\n"
@@ -47,7 +47,7 @@ START_TEST(a_file_means_the_same_however_it_was_saved)
     ck_assert_uint_eq(probes->len, 4);
     const Probe *probe = probes->pdata[3];
     ck_assert_str_eq(probe->info->name, "p/b/16");
-    ck_assert_str_eq(probe->info->about, "Size 16 of b.");
+    ck_assert_str_eq(probe->info->about, "Size 16 // of b.");
     ck_assert_str_eq(probe->info->defines, "#define KIND b\n#define N 16\n");
     ck_assert_str_eq(probe->launch->variants[ROLE_HAND].kernel, "lifted");
     ck_assert(probe->launch->range.dimensions == 2 && probe->launch->range.global[0] == 16 &&

@@ -29,8 +29,12 @@ START_TEST(a_mismatch_is_reproduced)
                "kernel void plain(global float *out, float x) { out[get_global_id(0)] = x; }\n"
                "kernel void hand(global float *out, float x) { out[get_global_id(0)] = 2 * x; }\n");
     expect(0, "wrote", "repro", "odd.cl", "--timeout=600", "--output=out");
-    g_autofree char *printed = shell(BUILD_AND_RUN);
-    assert_holds(printed, "out differs most at value 0: plain gives 1.5, hand gives 3");
+    g_autoptr(Outcome) wrong =
+        run_program((const char *const[]){"bash", "-c", BUILD_AND_RUN, NULL});
+    assert_status(wrong, 1);
+    assert_holds(wrong->out, "out differs most at value 0: plain gives 1.5, hand gives 3");
+    /* As a mended driver would, it now only rounds differently. */
+    assert_shell("cd out && sed -i 's/2 \\* x/1.000001f * x/' probe.cl && ./repro >/dev/null", "");
 }
 END_TEST
 
@@ -46,7 +50,7 @@ START_TEST(a_first_launch_is_timed_on_the_host_clock)
 {
     use_pocl();
     expect(0, "wrote", "repro", "build/first-launch", "--timeout=600", "--output=out");
-    ck_assert(file_holds("out/main.c", "fixed, 1},"));
+    ck_assert(file_holds("out/main.c", "fixed, 1, 0},"));
     g_autofree char *printed =
         shell(BUILD_AND_RUN " | grep -cE 'plain +([0-9]+).00 ns a launch .first launch: \\1 ns'");
     ck_assert_str_eq(printed, "1");

@@ -153,6 +153,8 @@ START_TEST(a_newer_or_damaged_file_is_named_and_hides_no_other)
     assert_status(outcome, 2);
     assert_findings(outcome, "a", "yes yes");
     assert_holds(outcome->err, "cut.json:1: damaged run file");
+    write_file("k.cl", "kernel void k(void) {}\n");
+    expect(2, "k.cl:1: not a run file", "report", "k.cl");
     assert_holds(outcome->err, "next.json: run-file format 99 is newer");
 }
 END_TEST
