@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "gate/outputs.h"
+#include "gate/values.h"
 
 /* Returns how many files there are. Without a launch it only counts them. */
 static guint hand_over(const RunCell *before, Launch *launch)
@@ -10,7 +11,7 @@ static guint hand_over(const RunCell *before, Launch *launch)
     guint count = 0;
     for (guint i = 0; i < outputs->len; i++) {
         const Output *output = outputs->pdata[i];
-        g_autofree char *path = output->whole ? outputs_find(before->run, output->digest) : NULL;
+        g_autofree char *path = output->whole ? values_find(before->run, output->digest) : NULL;
         const int position = launch ? launch_find_arg(launch, output->name) : -1;
         count += path || output->expected;
         if (path && position >= 0)

@@ -12,6 +12,3 @@ bool outputs_are_alike(const RunCell *before, const RunCell *after);
 /* Two measurements of a cell on one driver: marks each output of `later` that is not what `earlier`
  * had, or that varied in it. */
 void outputs_note_variation(const RunCell *earlier, const RunCell *later);
-
-/* The file that holds an output whole, or NULL when it is not found. */
-char *outputs_find(const Run *run, const char *digest);
