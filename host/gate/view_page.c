@@ -16,6 +16,7 @@ typedef enum {
     TABLE_FAILING,
     TABLE_VERDICT_WORSE,
     TABLE_VARIES,
+    TABLE_SKIPPED,
 } TableKind;
 
 static const struct {
@@ -30,6 +31,7 @@ static const struct {
     {CHANGE_UNCLEAR, TONE_MIXED, NULL},
     {TABLE_VERDICT_WORSE, TONE_MIXED, "worse verdict, no slower"},
     {TABLE_VARIES, TONE_MIXED, "outputs vary"},
+    {TABLE_SKIPPED, TONE_MIXED, "skipped"},
     {CHANGE_IMPROVED, TONE_GOOD, NULL},
     {CHANGE_INCOMPARABLE, TONE_MIXED, NULL},
     {CHANGE_NEW, TONE_PLAIN, NULL},
@@ -50,6 +52,8 @@ static int table_of(const DiffRow *row)
         return TABLE_CHANGED_RESULT;
     if (row->fails_unaccepted)
         return TABLE_FAILING;
+    if (no_slower && row->after.cell->status == STATUS_SKIPPED)
+        return TABLE_SKIPPED;
     if (no_slower && comparison->verdict_worse)
         return TABLE_VERDICT_WORSE;
     return no_slower && comparison->result == RESULT_VARIES ? TABLE_VARIES
@@ -257,7 +261,7 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
 
 static void add_conclusion(Page *page, const Diff *diff)
 {
-    guint counts[CHANGE_COUNT] = {0}, changed_results = 0, failures = 0, varying = 0,
+    guint counts[CHANGE_COUNT] = {0}, changed_results = 0, failures = 0, varying = 0, skipped = 0,
           faults = diff->driver_failed;
     for (Change change = 0; change < CHANGE_COUNT; change++)
         counts[change] = diff_count(diff, change);
@@ -265,14 +269,17 @@ static void add_conclusion(Page *page, const Diff *diff)
         const DeviceDiff *device = diff->devices->pdata[i];
         changed_results += device->changed_results;
         failures += device->failures;
-        for (guint row = 0; row < device->rows->len; row++)
+        for (guint row = 0; row < device->rows->len; row++) {
             varying += row_at(device, row)->comparison.result == RESULT_VARIES;
+            skipped += table_of(row_at(device, row)) == TABLE_SKIPPED;
+        }
         faults += device->faults;
     }
     g_autoptr(GString) text = g_string_new(NULL);
     add_counts(text, counts, changed_results, CHANGE_NEW);
     add_count(text, failures, "failing and not accepted");
     add_count(text, varying, "with outputs that vary");
+    add_count(text, skipped, "skipped");
     if (faults > 0)
         g_string_append_printf(text, "%sa driver failed", text->len ? "; " : "");
     if (diff_has_nothing_in_common(diff))
@@ -280,7 +287,7 @@ static void add_conclusion(Page *page, const Diff *diff)
 
     if (diff_fails(diff))
         page_paragraph(page, TONE_BAD, "Failed: %s.", text->str);
-    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] + varying > 0)
+    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] + varying + skipped > 0)
         page_paragraph(page, TONE_MIXED, "Passed, but not every cell could be judged: %s.",
                        text->str);
     else

@@ -65,6 +65,16 @@ START_TEST(the_gate_fails_until_the_change_is_accepted)
 }
 END_TEST
 
+START_TEST(a_kernel_that_never_ran_is_no_plain_pass)
+{
+    set_scene("device\n");
+    write_file("piped.cl", "/*!\nskip: not captured: it takes a pipe\n!*/\n");
+    expect(0, "yes", "--results=results", "--shape=single", "a.cl", "piped.cl");
+    expect(0, "Passed, but not every cell could be judged: 1 skipped", "--baseline=results",
+           "--shape=single", "a.cl", "piped.cl");
+}
+END_TEST
+
 START_TEST(a_fluke_is_measured_again_and_raises_no_alarm)
 {
     set_scene("device\n");
@@ -318,6 +328,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_update_is_judged_although_it_renames_the_device, 0,
                         (int)G_N_ELEMENTS(updates));
     tcase_add_test(tests, the_gate_fails_until_the_change_is_accepted);
+    tcase_add_test(tests, a_kernel_that_never_ran_is_no_plain_pass);
     tcase_add_test(tests, a_fluke_is_measured_again_and_raises_no_alarm);
     tcase_add_test(tests, identical_cards_stay_two_and_a_lost_one_fails);
     tcase_add_test(tests, a_changed_source_is_incomparable_and_nothing_in_common_fails);
