@@ -27,23 +27,38 @@ static bool is_taken(const Layout *layout, const char *place, Span text)
     return at && at != text.at;
 }
 
-static void redirect(GString *text, const char *operand, const char *name)
+/* Replaces the operand, with what the patterns `before` and `after` match beside it. */
+static void replace_operand(GString *text, const char *before, const char *operand,
+                            const char *after, const char *replacement)
 {
     g_autofree char *escaped = g_regex_escape_string(operand, -1);
-    g_autofree char *pattern =
-        g_strconcat("#[ \\t]*include[ \\t]*\\K", escaped, "(?![\\w(])", NULL);
-    g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
+    g_autofree char *pattern = g_strconcat(before, escaped, after, NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autofree char *changed =
-        regex ? g_regex_replace_literal(regex, text->str, -1, 0, quoted, 0, NULL) : NULL;
+        regex ? g_regex_replace_literal(regex, text->str, -1, 0, replacement, 0, NULL) : NULL;
     if (changed)
         g_string_assign(text, changed);
+}
+
+static void redirect(GString *text, const char *operand, const char *name)
+{
+    g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
+    replace_operand(text, "#[ \\t]*include[ \\t]*\\K", operand, "(?![\\w(])", quoted);
+}
+
+/* A probe's headers are put into its text, so the driver would find no file of that name. */
+static void affirm(GString *text, const char *operand)
+{
+    if (text && strstr(text->str, "__has_include"))
+        replace_operand(text, "\\b__has_include[ \\t]*\\([ \\t]*", operand, "[ \\t]*\\)", "(1)");
 }
 
 /* Only a header that no relative place can serve has its directive changed: one that a macro or an
  * absolute path names, one that climbs too far, and one whose place another holds. */
 static char *place_header(Layout *layout, const char *includer, const char *operand, Span text)
 {
+    if (text.at)
+        affirm(g_hash_table_lookup(layout->texts, includer), operand);
     g_autofree char *folder = g_path_get_dirname(includer);
     const bool literal = strspn(operand, "\"<") == 1 && strlen(operand) > 2;
     g_autofree char *name = literal ? g_strndup(operand + 1, strlen(operand) - 2)

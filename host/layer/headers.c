@@ -168,40 +168,54 @@ static bool is_listed(const Search *search, const FileRecord *header)
     return false;
 }
 
+static void add(Search *search, FileRecord file, const char *path);
+
+/* `at` is where the file at `path` names the header. */
+static void add_header(Search *search, int32_t includer, const char *path, const char *at)
+{
+    const bool literal = *at == '"' || *at == '<';
+    const Text operand = {at, literal ? 2 + strcspn(at + 1, "\">\r\n") : operand_length(at)};
+    if (literal && !strspn(at + operand.length - 1, "\">"))
+        return;
+    char *name = calloc(2, PATH_SIZE); /* not on the stack, which may be a small one */
+    search->list->full |= !name;
+    if (!name)
+        return;
+    char *found = name + PATH_SIZE;
+    expand(search, operand, 0, name);
+    /* <name> is not looked for beside its includer while anything else has it. */
+    Span text = *at == '<' ? find(search, NULL, name, found) : (Span){0};
+    text = text.at ? text : find(search, path, name, found);
+    const FileRecord header = {text, record_bytes(at, operand.length), includer};
+    if ((header.text.at || !literal) && !is_listed(search, &header))
+        add(search, header, found);
+    free(name);
+}
+
 static void add(Search *search, FileRecord file, const char *path)
 {
+    static const char ASKS[] = "__has_include";
     FileList *list = search->list;
-    char *name = malloc((size_t)2 * PATH_SIZE); /* not on the stack, which may be a small one */
-    list->full |= !name || list->count == FILES_LIMIT || !file.name.at;
-    if (list->full) {
-        free(name);
+    list->full |= list->count == FILES_LIMIT || !file.name.at;
+    if (list->full)
         return;
-    }
-    char *found = name + PATH_SIZE;
     const int32_t index = (int32_t)list->count;
     list->files[list->count++] = file;
-    const char *line = record_at(file.text);
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0)
-        line += 3;
+    const char *text = record_at(file.text);
+    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
+        text += 3;
     /* A directive in a comment, or in a branch that is not taken, costs at most an unread file. */
-    for (; *line; line = next_line(line)) {
+    for (const char *line = text; *line; line = next_line(line)) {
         const char *at = after_directive(line, "include");
-        if (!at)
-            continue;
-        const bool literal = *at == '"' || *at == '<';
-        const Text operand = {at, literal ? 2 + strcspn(at + 1, "\">\r\n") : operand_length(at)};
-        if (literal && !strspn(at + operand.length - 1, "\">"))
-            continue;
-        name[0] = '\0';
-        expand(search, operand, 0, name);
-        /* <name> is not looked for beside its includer while anything else has it. */
-        Span text = *at == '<' ? find(search, NULL, name, found) : (Span){0};
-        text = text.at ? text : find(search, path, name, found);
-        const FileRecord header = {text, record_bytes(at, operand.length), index};
-        if ((header.text.at || !literal) && !is_listed(search, &header))
-            add(search, header, found);
+        if (at)
+            add_header(search, index, path, at);
     }
-    free(name);
+    for (const char *at = text; (at = strstr(at, ASKS));) {
+        at += strlen(ASKS);
+        at += strspn(at, " \t(");
+        if (strspn(at, "\"<"))
+            add_header(search, index, path, at);
+    }
 }
 
 void headers_collect(FileList *list, Span source, const char *options, GivenHeaders given)

@@ -41,6 +41,8 @@ static void headers(void)
     snprintf(
         source, sizeof source,
         "#include \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
+        "#if !__has_include(<found.h>) || !__has_include ( \"up.h\" ) || __has_include(\"no.h\")\n"
+        "#error\n#endif\n"
         "#define QUOTE(x) #x\n#define PATH(x) QUOTE(x)\n#define LAST "
         "PATH(FOLDER/computed.h)\n#include LAST\n"
         "kernel void add(global const float *in, global float *out, float amount)\n"
