@@ -119,12 +119,15 @@ static cl_int read_copy(cl_command_queue queue, const Memory *memory, const Wind
     cl_mem copy = next.clCreateBuffer(context, CL_MEM_READ_WRITE, window->size, NULL, &status);
     if (!copy)
         return status;
-    status =
-        memory->image.type
-            ? next.clEnqueueCopyImageToBuffer(queue, memory->handle, copy, window->origin,
-                                              window->extent, 0, after.count, after.events, &copied)
-            : next.clEnqueueCopyBuffer(queue, memory->handle, copy, window->origin[0], 0,
-                                       window->size, after.count, after.events, &copied);
+    /* PoCL 3.1 crashes when it copies from such an image, whose buffer holds the same bytes. */
+    cl_mem buffer = memory->image.type ? NULL : memory->handle;
+    if (memory->image.type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        next.clGetImageInfo(memory->handle, CL_IMAGE_BUFFER, sizeof(cl_mem), &buffer, NULL);
+    status = buffer ? next.clEnqueueCopyBuffer(queue, buffer, copy, window->origin[0], 0,
+                                               window->size, after.count, after.events, &copied)
+                    : next.clEnqueueCopyImageToBuffer(queue, memory->handle, copy, window->origin,
+                                                      window->extent, 0, after.count, after.events,
+                                                      &copied);
     if (status == CL_SUCCESS) {
         status = next.clEnqueueReadBuffer(queue, copy, CL_FALSE, 0, window->size, piece->bytes, 1,
                                           &copied, &piece->read);

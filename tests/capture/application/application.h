@@ -38,6 +38,7 @@ cl_kernel kernel_of(cl_program program, const char *name);
 
 /* `count` floats that rise from `first`. */
 cl_mem ramp(size_t count, float first, cl_mem_flags flags);
+cl_mem part_of(cl_mem whole, size_t first, size_t count);
 void set_memory(cl_kernel kernel, cl_uint index, cl_mem memory);
 #define SET(kernel, index, type, ...)                                                              \
     must(clSetKernelArg(kernel, index, sizeof(type), &(type){__VA_ARGS__}))

@@ -1,14 +1,6 @@
 /* Scenes with each kind of argument. */
 #include "application.h"
 
-static cl_mem part_of(cl_mem whole, size_t first, size_t count)
-{
-    const cl_buffer_region region = {first * sizeof(float), count * sizeof(float)};
-    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-    must(status);
-    return part;
-}
-
 /* Three launches of one shape, one of another, and one that the driver refuses. */
 static void plain(void)
 {
@@ -104,10 +96,10 @@ static void images(void)
 {
     cl_kernel kernel = kernel_of(
         build("kernel void blend(read_only image2d_t a, read_only image2d_array_t b, sampler_t s,\n"
-              "                  write_only image2d_t c, global float4 *out)\n"
+              "                  write_only image2d_t c, global float4 *out, image1d_buffer_t d)\n"
               "{ int x = get_global_id(0);\n"
               "  out[x] = read_imagef(a, s, (float2)(x / 8.0f + 0.03f, 0.4f)) +\n"
-              "           read_imagef(b, (int4)(x % 4, 1, 2, 0));\n"
+              "           read_imagef(b, (int4)(x % 4, 1, 2, 0)) + read_imagef(d, x);\n"
               "  write_imagef(c, (int2)(x, 1), out[x] / 2); }\n",
               ""),
         "blend");
@@ -122,6 +114,10 @@ static void images(void)
         clCreateSampler(context, CL_TRUE, CL_ADDRESS_REPEAT, CL_FILTER_NEAREST, NULL));
     set_memory(kernel, 3, image(flat, (cl_image_format){CL_RGBA, CL_UNORM_INT8}, 0));
     set_memory(kernel, 4, out);
+    const cl_image_desc line = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 16,
+                                .buffer = ramp(COUNT, 3, CL_MEM_HOST_NO_ACCESS)};
+    set_memory(kernel, 5,
+               clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, &line, NULL, NULL));
     launch(kernel, 16, 0);
     show(out);
 }

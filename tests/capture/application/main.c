@@ -62,6 +62,14 @@ cl_mem ramp(size_t count, float first, cl_mem_flags flags)
     return buffer;
 }
 
+cl_mem part_of(cl_mem whole, size_t first, size_t count)
+{
+    const cl_buffer_region region = {first * sizeof(float), count * sizeof(float)};
+    cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    must(status);
+    return part;
+}
+
 void set_memory(cl_kernel kernel, cl_uint index, cl_mem memory)
 {
     must(clSetKernelArg(kernel, index, sizeof(cl_mem), &memory));
