@@ -16,6 +16,8 @@ typedef struct {
     Takes takes;
     char *number;           /* the type of its value or its elements, such as "float4", or NULL */
     const SourceType *type; /* or NULL */
+    bool output;            /* the kernel writes it, and is known never to read it */
+    bool has_line;
 } Argument;
 
 typedef struct {
@@ -28,7 +30,7 @@ typedef struct {
     GArray *arguments;
     GPtrArray *names;                /* all that are in use */
     const char *owners[LEDGER_ARGS]; /* for each region, the line that holds it */
-    bool has_extra_lines;
+    bool lists_args;                 /* as the lines are not just the parameters in their order */
 } Writer;
 
 static void argument_clear(void *data)
@@ -53,6 +55,12 @@ static char *built_in_type(const char *spelling)
     return type ? type_name(type, lanes) : NULL;
 }
 
+static bool same_memory(const ArgRecord *a, const ArgRecord *b)
+{
+    return a->passed == PASSED_MEMORY && b->passed == PASSED_MEMORY && a->region == b->region &&
+           a->offset == b->offset && a->size == b->size;
+}
+
 /* Starting libclang takes longer than all the rest, so it is asked only what the driver left open.
  */
 static bool driver_tells_all(const Ledger *ledger, const ArgRecord *records, size_t count)
@@ -62,6 +70,9 @@ static bool driver_tells_all(const Ledger *ledger, const ArgRecord *records, siz
         g_autofree char *number = built_in_type(spelling);
         if (!number && record->passed != PASSED_SAMPLER && !g_str_has_prefix(spelling, "image"))
             return false;
+        for (const ArgRecord *earlier = records; earlier < record; earlier++)
+            if (same_memory(earlier, record) && earlier->type.at != record->type.at)
+                return false;
     }
     return true;
 }
@@ -98,6 +109,7 @@ static Argument describe(Writer *writer, const ArgRecord *record, const Paramete
         argument.number =
             parameter->type.kind == TYPE_NUMBER ? g_strdup(parameter->type.number) : NULL;
     }
+    argument.output = parameter && parameter->kind == PARAMETER_BUFFER && parameter->output;
     g_autofree char *numbered = g_strdup_printf("arg%zu", position);
     if (!*name && parameter)
         name = parameter->name;
@@ -176,13 +188,10 @@ static bool write_memory(Writer *writer, const Argument *argument, GError **erro
     const ArgRecord *record = argument->record;
     if (record->region >= writer->region_count)
         return fail(error, ERROR_INPUT, "the application overwrote what was recorded of it");
-    for (const Argument *earlier = (Argument *)writer->arguments->data; earlier < argument;
-         earlier++) {
-        const ArgRecord *other = earlier->record;
-        if (other->passed == PASSED_MEMORY && other->region == record->region &&
-            other->offset == record->offset && other->size == record->size) {
-            g_string_append_printf(writer->lines, "arg: %s same %s\n", argument->name,
-                                   earlier->name);
+    for (guint i = 0; i < writer->arguments->len; i++) {
+        const Argument *other = &g_array_index(writer->arguments, Argument, i);
+        if (other->has_line && same_memory(other->record, record)) {
+            g_string_append_printf(writer->lines, "arg: %s same %s\n", argument->name, other->name);
             return true;
         }
     }
@@ -190,7 +199,7 @@ static bool write_memory(Writer *writer, const Argument *argument, GError **erro
         if (record->size == writer->regions[record->region].size)
             return write_region(writer, argument, argument->name, error);
         g_autofree char *whole = g_strconcat("around_", argument->name, NULL);
-        writer->has_extra_lines = true;
+        writer->lists_args = true;
         if (!write_region(writer, argument, unique_name(writer, whole), error))
             return false;
     }
@@ -243,6 +252,35 @@ static bool write_argument(Writer *writer, const Argument *argument, GError **er
     return words;
 }
 
+/* Memory that is passed twice is compared in the type of its first line, which must therefore be
+ * the type that the kernel writes. */
+static Argument *first_to_write(const Writer *writer, guint position)
+{
+    Argument *argument = &g_array_index(writer->arguments, Argument, position);
+    for (guint i = position + 1; !argument->output && i < writer->arguments->len; i++) {
+        Argument *later = &g_array_index(writer->arguments, Argument, i);
+        if (later->output && !later->has_line && same_memory(argument->record, later->record) &&
+            (!later->number || g_strcmp0(later->number, argument->number) != 0))
+            return later;
+    }
+    return argument;
+}
+
+static bool write_lines(Writer *writer, GError **error)
+{
+    for (guint i = 0; i < writer->arguments->len; i++) {
+        const Argument *argument = &g_array_index(writer->arguments, Argument, i);
+        while (!argument->has_line) {
+            Argument *next = first_to_write(writer, i);
+            if (!write_argument(writer, next, error))
+                return false;
+            next->has_line = true;
+            writer->lists_args |= next != argument;
+        }
+    }
+    return true;
+}
+
 static void write_overlaps(const Writer *writer, const KernelRecord *kernel)
 {
     const Argument *arguments = (Argument *)writer->arguments->data;
@@ -285,10 +323,9 @@ bool arguments_write(GString *header, const Ledger *ledger, const LaunchRecord *
             describe(&writer, &records[i], declared ? declared->parameters->pdata[i] : NULL, i);
         g_array_append_val(arguments, argument);
     }
-    for (size_t i = 0; i < count; i++)
-        if (!write_argument(&writer, &g_array_index(arguments, Argument, i), error))
-            return false;
-    for (size_t i = 0; writer.has_extra_lines && i < count; i++)
+    if (!write_lines(&writer, error))
+        return false;
+    for (size_t i = 0; writer.lists_args && i < count; i++)
         g_string_append_printf(header, "%s %s%s",
                                i ? "" : "plain-args:", g_array_index(arguments, Argument, i).name,
                                i + 1 < count ? "" : "\n");

@@ -100,15 +100,31 @@ static void read_source(Uses *uses, const char *at)
     }
 }
 
-bool kernel_calls(const char *source, const char *kernel, const char *pattern)
+/* Its source, after a #define line for each -D among its options. */
+static char *whole_text(const Variant *variant)
 {
+    g_autoptr(GRegex) option =
+        g_regex_new("(?<!\\S)-D *((?:\"[^\"]*\"|\\S)+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *text = g_string_new(NULL);
+    for (g_regex_match(option, variant->options, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *definition = g_match_info_fetch(match, 1);
+        g_string_append_printf(text, "#define %s\n", g_strdelimit(definition, "\"'", ' '));
+    }
+    return g_string_free(g_string_append(text, variant->source), FALSE);
+}
+
+bool variant_calls(const Variant *variant, const char *pattern)
+{
+    g_autofree char *source = whole_text(variant);
     g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
     g_autoptr(GHashTable) bodies =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     read_source(&(Uses){names, bodies}, source);
     g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
-    g_ptr_array_add(reached, g_string_chunk_insert_const(names, kernel));
+    g_ptr_array_add(reached, g_string_chunk_insert_const(names, variant->kernel));
     if (!g_hash_table_contains(bodies, reached->pdata[0]))
         return g_regex_match_simple(pattern + strspn(pattern, CALL_FOR_VALUE), source, G_REGEX_RAW,
                                     0);

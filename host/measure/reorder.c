@@ -10,9 +10,10 @@ typedef enum { FORWARDS = 1, BACKWARDS, ODD_ONES_FIRST, STRIDED, ORDERS = STRIDE
 
 enum { USUAL_GROUP = 64, STRIDED_BYTES = 16 << 20 };
 
-/* Those of the first kind leave the same in any order. Only what they return tells it. */
+/* Those of the first kind leave the same in any order. Only what they return tells it. A bare
+ * prefix is one that a macro completes, to either kind. */
 #define COMMUTING "\\batom(ic)?_(add|sub|inc|dec|min|max|and|or|xor)\\b"
-#define ORDERING "\\batom(ic)?_((cmp)?xchg|(fetch|exchange|compare|flag|load|store)\\w*)\\b"
+#define ORDERING "\\batom(ic)?_((cmp)?xchg|(fetch|exchange|compare|flag|load|store)\\w*)?\\b"
 
 /* Fills in the size of a group where the driver chose it. Returns how many groups there are, or 0
  * when the last ones are smaller. */
@@ -103,17 +104,14 @@ static bool take_all(Reordering *reordering, size_t groups, bool atomics)
 
 bool variant_tells_order(const Variant *variant)
 {
-    return kernel_calls(variant->source, variant->kernel, ORDERING) ||
-           kernel_calls(variant->source, variant->kernel, CALL_FOR_VALUE COMMUTING);
+    return variant_calls(variant, ORDERING) || variant_calls(variant, CALL_FOR_VALUE COMMUTING);
 }
 
 Reordering *reordering_take(const Snapshot *original)
 {
     const Variant *variant = &original->binding->launch->variants[original->variant];
-    const char *source = variant->source, *kernel = variant->kernel;
-    const bool atomics = kernel_calls(source, kernel, COMMUTING "|" ORDERING);
-    const bool may_vary =
-        !kernel_calls(source, kernel, "barrier\\b") || variant_tells_order(variant);
+    const bool atomics = variant_calls(variant, COMMUTING "|" ORDERING);
+    const bool may_vary = !variant_calls(variant, "barrier\\b") || variant_tells_order(variant);
     g_autoptr(Reordering) reordering = g_new(Reordering, 1);
     *reordering =
         (Reordering){build_reordered(original, atomics), *original->binding,

@@ -22,9 +22,9 @@ typedef struct {
     guint position;
     const StructField *field;
     Arg arg;
-    const char *doubt; /* why even a small difference may be a wrong result; or NULL */
-    Values stored;     /* all that the application got */
-    GPtrArray *blocks; /* that were made for it */
+    bool may_be_pixels; /* though they were taken for reals */
+    Values stored;      /* all that the application got */
+    GPtrArray *blocks;  /* that were made for it */
 } View;
 
 static Values hold(View *view, Block *block)
@@ -67,6 +67,20 @@ static void leave_unchecked(Replay *replay, const Difference *found, const char 
 static bool equal(Values a, Values b)
 {
     return compare_values(a, b, NULL, &(Allowance){0}).inexact == 0;
+}
+
+static Arg bytes_of(const Arg *arg)
+{
+    return (Arg){arg->name, .kind = ARG_BUFFER, .type = type_parse("uchar", &(unsigned){0}),
+                 .lanes = 1};
+}
+
+/* Unlike equal(), it sees the fourth lane of a vector of three. */
+static bool same_bytes(Values a, Values b)
+{
+    const Arg bytes = bytes_of(a.arg);
+    a.arg = b.arg = &bytes;
+    return equal(a, b);
 }
 
 /* How far each value moves with the order of the groups. Some values that depend on it are the same
@@ -115,11 +129,18 @@ static Values sorted(View *view, Values values)
     return hold(view, view_sorted(values));
 }
 
-static bool same_but_for_order(View *view, Values own, Values expected, const Allowance *allowance)
+static bool same_scalars(Values a, Values b)
 {
-    const size_t scalar = view->arg.type->size;
-    return view_unordered_hash(own, scalar) == view_unordered_hash(expected, scalar) ||
-           compare_values(sorted(view, own), sorted(view, expected), NULL, allowance).count == 0;
+    const size_t scalar = a.arg->type->size;
+    return view_unordered_hash(a, scalar) == view_unordered_hash(b, scalar);
+}
+
+/* Why even a difference within the tolerance may be a wrong result; or NULL. */
+static const char *doubt_about(const View *view, Values own, Values expected)
+{
+    if (view_may_be_integers(own, expected))
+        return "some may be tiny reals or NaNs, or wrong integers that are stored as reals";
+    return view->may_be_pixels ? "they may be rounded reals, or pixels with a wrong channel" : NULL;
 }
 
 /* Without atomics, a result that varies may be a broken barrier's. Not so where it varied already
@@ -167,11 +188,16 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
     const bool permuted = only_places_vary(replay->reordering, view);
     if (varying == 0)
         return false;
-    if (permuted && !same_but_for_order(view, own, expected, &allowance)) {
-        g_autofree char *unmatched = view_unmatched(sorted(view, own), sorted(view, expected));
-        replay->beside_order =
-            g_strconcat("apart from the order in ", view->arg.name, ", ", unmatched, NULL);
-        return false;
+    const char *doubt = NULL;
+    if (permuted && !same_scalars(own, expected)) {
+        const Values ours = sorted(view, own), theirs = sorted(view, expected);
+        if (compare_values(ours, theirs, NULL, &allowance).count > 0) {
+            g_autofree char *unmatched = view_unmatched(ours, theirs);
+            replay->beside_order =
+                g_strconcat("apart from the order in ", view->arg.name, ", ", unmatched, NULL);
+            return false;
+        }
+        doubt = doubt_about(view, ours, theirs);
     }
     allowance.spread = spread;
     const Difference steady = compare_values(own, expected, &before, &allowance);
@@ -181,7 +207,10 @@ static bool order_explains(Replay *replay, View *view, Values expected, const Di
         return false;
     }
     if (permuted && has_whole_elements(snapshot, view)) {
-        remark(replay, "%s holds the application's values in another order", view->arg.name);
+        if (doubt)
+            leave_unchecked(replay, found, doubt);
+        else
+            remark(replay, "%s holds the application's values in another order", view->arg.name);
         return true;
     }
     snapshot->binding->behaviour.order_excused = true;
@@ -197,13 +226,6 @@ static bool compare(Replay *replay, View *view, Values expected, Difference *fou
     if (!view->field && view->arg.type == snapshot_values(snapshot, view->position).arg->type) {
         g_autofree Values *others = g_new0(Values, snapshot->binding->count);
         others[view->position] = expected;
-        /* A sub-buffer's part is compared in its own type, where that is known. */
-        for (guint i = 0; i < snapshot->binding->count; i++) {
-            const Values part = snapshot_values(snapshot, i);
-            if (part.arg->kind == ARG_SUB_BUFFER && part.arg->other == view->position &&
-                part.arg->type != view->arg.type && !g_str_equal(part.arg->type->name, "uchar"))
-                others[i] = (Values){part.arg, expected.block, part.offset, part.size};
-        }
         return snapshot_compare(snapshot, others, allowance, found, error);
     }
     allowance.any_movement = true; /* inputs of an unknown type cannot be moved to measure it */
@@ -221,12 +243,12 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
     Difference found;
     if (!compare(replay, &view, expected, &found, error))
         return false;
-    if (found.count == 0 && found.inexact > 0 &&
-        view_may_be_integers(result_of(&view, replay->snapshot), expected))
-        view.doubt = "some may be tiny reals or NaNs, or wrong integers that are stored as reals";
-    if (found.count == 0 && found.inexact > 0 && view.doubt)
-        leave_unchecked(replay, &found, view.doubt);
-    else if (found.count == 0 && found.inexact > 0 && found.largest > 0)
+    const bool tolerated = found.count == 0 && found.inexact > 0;
+    const char *doubt =
+        tolerated ? doubt_about(&view, result_of(&view, replay->snapshot), expected) : NULL;
+    if (doubt)
+        leave_unchecked(replay, &found, doubt);
+    else if (tolerated && found.largest > 0)
         remark(replay,
                "%zu of %zu values of %s differ from the application's, by at most %.3g, "
                "which is within the tolerance",
@@ -239,8 +261,8 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
     g_autofree char *own = g_strconcat(kernel, " gives", NULL);
     g_autofree char *text =
         difference_text(&found, (const char *const[]){own, "the application got"});
-    const bool wrote = snapshot_values(snapshot, view.position).block !=
-                       snapshot_values_before(snapshot, view.position).block;
+    const bool wrote = !equal(snapshot_values(snapshot, view.position),
+                              snapshot_values_before(snapshot, view.position));
     g_autofree char *beside_order = g_steal_pointer(&replay->beside_order);
     return fail(error, ERROR_MISMATCH, "%s%s%s%s", text, wrote ? "" : "; it wrote nothing there",
                 beside_order ? "; " : "", beside_order ? beside_order : "");
@@ -250,8 +272,7 @@ static bool check_view(Replay *replay, View view, Values stored, GError **error)
  * kernel keeps other data there through a cast. Those after the last whole struct must be equal. */
 static bool check_other_bytes(Replay *replay, guint position, Values stored, GError **error)
 {
-    const Arg bytes = {stored.arg->name, .kind = ARG_BUFFER,
-                       .type = type_parse("uchar", &(unsigned){0}), .lanes = 1};
+    const Arg bytes = bytes_of(stored.arg);
     g_autoptr(Block) own = view_without_fields(snapshot_values(replay->snapshot, position));
     g_autoptr(Block) expected = view_without_fields(stored);
     const size_t rest = stored.size % stored.arg->record_size, whole = stored.size - rest;
@@ -282,13 +303,9 @@ static bool check_fields(Replay *replay, guint position, Values stored, GError *
     return check_other_bytes(replay, position, stored, error);
 }
 
-static bool check_buffer(Replay *replay, guint position, GError **error)
+static bool check_values(Replay *replay, guint position, Values stored, GError **error)
 {
     const Values own = snapshot_values(replay->snapshot, position);
-    g_autoptr(Block) block = inputs_expected(own.arg, &replay->snapshot->binding->range, error);
-    if (!block)
-        return false;
-    const Values stored = {own.arg, block, 0, block->size};
     if (equal(own, stored))
         return true;
     if (own.arg->record_size)
@@ -299,9 +316,39 @@ static bool check_buffer(Replay *replay, guint position, GError **error)
     if (real)
         view.arg =
             (Arg){name, .kind = ARG_BUFFER, .type = type_parse(real, &(unsigned){0}), .lanes = 1};
-    if (real && view_may_be_pixels(own, stored, view.arg.type->size))
-        view.doubt = "they may be rounded reals, or pixels with a wrong channel";
+    view.may_be_pixels = real && view_may_be_pixels(own, stored, view.arg.type->size);
     return check_view(replay, view, stored, error);
+}
+
+/* Whether `part` is a sub-buffer of the argument at `position`, and reads it as another type. */
+static bool retypes(const Arg *part, const Arg *whole, guint position)
+{
+    return part->kind == ARG_SUB_BUFFER && part->other == position &&
+           (part->type != whole->type || part->lanes != whole->lanes);
+}
+
+/* Each such sub-buffer is checked by itself, and then counts as right in the whole. */
+static bool check_buffer(Replay *replay, guint position, GError **error)
+{
+    const Snapshot *snapshot = replay->snapshot;
+    const Arg *arg = snapshot->binding->args[position].arg;
+    g_autoptr(Block) block = inputs_expected(arg, &snapshot->binding->range, error);
+    if (!block)
+        return false;
+    g_autoptr(Block) rest = NULL;
+    for (guint i = 0; i < snapshot->binding->count; i++) {
+        const Values part = snapshot_values(snapshot, i);
+        const Values stored = {part.arg, block, part.offset, part.size};
+        if (!retypes(part.arg, arg, position) || same_bytes(part, stored))
+            continue;
+        if (!check_values(replay, i, stored, error))
+            return false;
+        if (!rest)
+            rest = block_copy(block);
+        memcpy(rest->data + part.offset, part.block->data + part.offset, part.size);
+    }
+    return check_values(replay, position, (Values){arg, rest ? rest : block, 0, block->size},
+                        error);
 }
 
 /* A buffer that the application's launch left alone needs no second copy to compare with. */

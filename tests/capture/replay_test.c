@@ -1,6 +1,7 @@
 /* Which differences from the application's result are a mismatch. An edit of the captured source
  * plays another device, or a faulty driver. */
 #include "measure/calls.h"
+#include "measure/reorder.h"
 #include "support/cli.h"
 #include "support/scripted.h"
 #include "support/suite.h"
@@ -53,6 +54,11 @@ static const struct {
     {"atomics", "points", "(I, 5000 + I)", "(5000 + I, I)", "ok", "checked only in part"},
     {"odd-buffers", "tagged", "(int)I + 1", "(int)I + 2", "ok", "or wrong integers"},
     {"arena", "arena", "0x3f800000", "0x3f800001", "mismatch", "part[0] differs"},
+    {"arena", "arena", "(int)I + 1", "(int)I + 2", "ok", "or wrong integers"},
+    {"arena", "arena", "(2, I,", "(1, I,", "mismatch", "pixels[0].s0 differs"},
+    {"in-place", "convert", "0x3f800000", "0x3f800001", "mismatch", "out[0] differs"},
+    {"atomics", "listed", "in[I]; out[2 * at + 1] = as_float((int)I + 1)",
+     "in[4095 - I]; out[2 * at + 1] = as_float((int)I + 2)", "ok", "or wrong integers"},
     {"odd-buffers", "pixels", "I | 1", "0", "mismatch", "out[0].s0 differs"},
     {"odd-buffers", "channels", "I | 1", "0", "ok", "or pixels with a wrong channel"},
     {"atomics", "capped", BACKWARDS, "ok", "the outputs were checked only in part"},
@@ -136,13 +142,14 @@ START_TEST(another_vendors_option_is_a_reason_to_skip)
 END_TEST
 
 static const struct {
-    const char *source;
+    char *source;
     bool calls;
 } callers[] = {
     {"kernel void k(global int *n) { atomic_inc(n); }", true},
     {"void f(int *n) { atomic_inc(n); } kernel void k(int *n) { if (n) { f(n); } }", true},
     {"#define INC \\\r\n atomic_inc\n#define F(n) INC(n)\nkernel void k(int *n) { F(n); }", true},
     {"#define K kernel void k(int *n) { atomic_inc(n); }\nK", true},
+    {"kernel void k(global int *n) { GIVEN(n); }", true},
     {"kernel void other(int *n) { atomic_inc(n); } kernel void k(int *n) { *n = 1; }", false},
     {"KERNEL(k) { *n = 1; } KERNEL(other) { atomic_inc(n); }", false},
     {"#define UNUSED atomic_inc\nkernel void k(int *n) { /* atomic_inc(n); */ *n = '{'; }", false},
@@ -150,7 +157,9 @@ static const struct {
 
 START_TEST(only_a_kernels_own_atomics_count)
 {
-    ck_assert(kernel_calls(callers[_i].source, "k", "atomic_inc") == callers[_i].calls);
+    const Variant variant = {
+        .source = callers[_i].source, .kernel = "k", .options = "-D GIVEN=atomic_inc"};
+    ck_assert(variant_calls(&variant, "atomic_inc") == callers[_i].calls);
 }
 END_TEST
 
@@ -167,13 +176,16 @@ static const struct {
     {"*n = 4 / atomic_inc(n);", true},
     {"return atomic_inc(n);", true},
     {"INC(n);", true},
+    {"n[ATOMIC(inc)(n)] = 1;", true},
 };
 
 START_TEST(an_atomic_tells_the_order_only_through_its_value)
 {
-    g_autofree char *source =
-        g_strdup_printf("#define INC atomic_inc\nint k(int *n) { %s }", values[_i].body);
-    ck_assert(kernel_calls(source, "k", CALL_FOR_VALUE "atomic_inc") == values[_i].used);
+    g_autofree char *source = g_strdup_printf(
+        "#define INC atomic_inc\n#define ATOMIC(op) atomic_##op\nint k(int *n) { %s }",
+        values[_i].body);
+    ck_assert(variant_tells_order(&(Variant){.source = source, .kernel = "k", .options = ""}) ==
+              values[_i].used);
 }
 END_TEST
 

@@ -10,9 +10,9 @@ enum { ITEMS = 4096 };
 
 static void launch_each(const char *source, const char *options)
 {
-    cl_kernel kernels[8];
+    cl_kernel kernels[16];
     cl_uint count = 0;
-    must(clCreateKernelsInProgram(build(source, options), 8, kernels, &count));
+    must(clCreateKernelsInProgram(build(source, options), 16, kernels, &count));
     for (cl_uint i = 0; i < count; i++) {
         set_memory(kernels[i], 0, ramp(ITEMS, 1, 0));
         set_memory(
@@ -37,6 +37,8 @@ static void atomics(void)
         "#ifdef __BROKEN\n#undef atomic_max\n#define atomic_max atomic_xchg\n#endif\n"
         "KERNEL(highest) { atomic_max(count + I % 16, I * 7919 % 4099); }\n"
         "KERNEL(capped) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I]; }\n"
+        "KERNEL(listed) { int at = atomic_inc(count);\n"
+        " out[2 * at] = in[I]; out[2 * at + 1] = as_float((int)I + 1); }\n"
         "KERNEL(counted) { int at = atomic_inc(count); if (at < 1000) out[at] = in[I];\n"
         " if (I == 0) out[1000] = 5; }\n"
         "kernel void points(global const float *in, global int *count, global int2 *out)\n"
@@ -73,24 +75,39 @@ static void odd_buffers(void)
         "");
 }
 
-/* The integers lie in a part of the reals' buffer. */
+/* Parts of the reals' buffer hold other types. */
 static void arena(void)
 {
-    cl_kernel kernel =
-        kernel_of(build("kernel void arena(global float *all, global int *part)\n"
-                        "{ part[get_global_id(0)] = 0x3f800000 + get_global_id(0); }\n",
-                        ""),
-                  "arena");
-    cl_mem all = ramp((size_t)2 * ITEMS, 1, 0);
-    const cl_buffer_region half = {ITEMS * sizeof(float), ITEMS * sizeof(float)};
+    cl_kernel kernel = kernel_of(
+        build(COMMON
+              "kernel void arena(global float *all, global int *part, global uchar4 *pixels)\n"
+              "{ all[I] = I % 2 ? I : as_float((int)I + 1); part[I] = 0x3f800000 + I;\n"
+              "  pixels[I] = (uchar4)(2, I, 3, 70); }\n",
+              ""),
+        "arena");
+    cl_mem all = ramp((size_t)3 * ITEMS, 1, 0);
     set_memory(kernel, 0, all);
-    set_memory(kernel, 1, clCreateSubBuffer(all, 0, CL_BUFFER_CREATE_TYPE_REGION, &half, NULL));
+    for (cl_uint i = 1; i <= 2; i++)
+        set_memory(kernel, i, part_of(all, (size_t)i * ITEMS, ITEMS));
     launch(kernel, ITEMS, 64);
     must(clFinish(queue));
 }
 
-const Scene result_scenes[] = {{"atomics", atomics},
-                               {"races", races},
-                               {"arena", arena},
-                               {"odd-buffers", odd_buffers},
-                               {NULL, NULL}};
+/* One buffer is read as reals and written as integers. */
+static void in_place(void)
+{
+    cl_kernel kernel =
+        kernel_of(build(COMMON "kernel void convert(global const float *in, global int *out)\n"
+                               "{ out[I] = 0x3f800000 + (int)in[I]; }\n",
+                        NULL),
+                  "convert");
+    cl_mem both = ramp(ITEMS, 1, 0);
+    set_memory(kernel, 0, both);
+    set_memory(kernel, 1, both);
+    launch(kernel, ITEMS, 64);
+    must(clFinish(queue));
+}
+
+const Scene result_scenes[] = {
+    {"atomics", atomics},         {"races", races}, {"arena", arena}, {"in-place", in_place},
+    {"odd-buffers", odd_buffers}, {NULL, NULL}};
