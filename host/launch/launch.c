@@ -141,8 +141,10 @@ void launch_resolve(Launch *launch, const char *const *kernels)
         text_take(&launch->variants[0].kernel, g_strdup(kernels[0]));
         launch_keep_variants(launch, 1);
     }
+    /* An application's kernel may be called hand or control by chance. */
     for (guint i = 1; i < launch->count; i++)
-        if (launch->variants[i].optional && !g_strv_contains(kernels, launch->variants[i].kernel))
+        if (launch->variants[i].optional &&
+            (launch->captured || !g_strv_contains(kernels, launch->variants[i].kernel)))
             launch_keep_variants(launch, i);
 }
 

@@ -98,22 +98,29 @@ guint64 view_unordered_hash(Values values, size_t element)
     return sum;
 }
 
-/* As a float, such an integer is a subnormal, or a NaN that no arithmetic gives. */
-static bool is_small_integer(const guint8 *bytes)
+/* As a real, such an integer is a subnormal, or a NaN that no arithmetic gives. */
+static bool is_small_integer(const guint8 *bytes, size_t size)
 {
-    gint32 number = 0;
-    memcpy(&number, bytes, sizeof number);
-    return number != 0 && number > -(1 << (FLT_MANT_DIG - 2)) && number < 1 << (FLT_MANT_DIG - 1);
+    union {
+        gint32 narrow;
+        gint64 wide;
+    } bits = {.wide = 0};
+    memcpy(&bits, bytes, size);
+    const bool is_float = size == sizeof(float);
+    const gint64 number = is_float ? bits.narrow : bits.wide;
+    const gint64 limit = (gint64)1 << ((is_float ? FLT_MANT_DIG : DBL_MANT_DIG) - 1);
+    return number != 0 && number > -limit / 2 && number < limit;
 }
 
 bool view_may_be_integers(Values a, Values b)
 {
-    if (a.arg->type->kind != NUMBER_REAL || a.arg->type->size != sizeof(float))
+    const size_t size = a.arg->type->size;
+    if (a.arg->type->kind != NUMBER_REAL || size < sizeof(float))
         return false;
-    for (size_t at = 0; at + sizeof(float) <= a.size; at += sizeof(float)) {
+    for (size_t at = 0; at + size <= a.size; at += size) {
         const guint8 *one = a.block->data + a.offset + at, *two = b.block->data + b.offset + at;
-        if (memcmp(one, two, sizeof(float)) != 0 &&
-            (is_small_integer(one) || is_small_integer(two)))
+        if (memcmp(one, two, size) != 0 &&
+            (is_small_integer(one, size) || is_small_integer(two, size)))
             return true;
     }
     return false;

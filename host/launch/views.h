@@ -21,7 +21,7 @@ char *view_unmatched(Values own, Values expected);
 /* Equal for buffers that hold the same elements, of this many bytes, in any order. */
 guint64 view_unordered_hash(Values values, size_t element);
 
-/* Whether floats differ that may be integers, as as_float() stores them. Those pass any tolerance.
+/* Whether reals differ that may be integers, as as_float() stores them. Those pass any tolerance.
  */
 bool view_may_be_integers(Values a, Values b);
 

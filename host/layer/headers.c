@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/directive.h"
 #include "layer/option_words.h"
 #include "layer/record.h"
 #include "layer/system.h"
@@ -69,19 +70,6 @@ static Span find(Search *search, const char *includer, const char *name, char *p
         rival && (size != text.size || memcmp(rival, record_at(text), size) != 0);
     free(rival);
     return text;
-}
-
-/* What follows "#word" and its spaces, or NULL when the line is not that directive. */
-static const char *after_directive(const char *line, const char *word)
-{
-    const char *at = line + strspn(line, " \t");
-    if (*at != '#')
-        return NULL;
-    at += 1 + strspn(at + 1, " \t");
-    if (strncmp(at, word, strlen(word)) != 0)
-        return NULL;
-    at += strlen(word);
-    return at + strspn(at, " \t");
 }
 
 static const char *next_line(const char *line)

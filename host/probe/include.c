@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/directive.h"
 #include "base/error.h"
 #include "base/lexer.h"
 #include "base/text.h"
@@ -32,23 +33,11 @@ static void mark_line(GString *source, int line, const char *path)
     g_string_append_printf(source, "#line %d \"%s\"\n", line, g_strdelimit(name, "\"\\\n\r", '_'));
 }
 
-/* What follows "#word", or NULL when the line at `at` is not that directive. */
-static const char *after_directive(const char *at, const char *word)
-{
-    at += strspn(at, " \t");
-    if (*at != '#')
-        return NULL;
-    at += 1 + strspn(at + 1, " \t");
-    if (strncmp(at, word, strlen(word)) != 0)
-        return NULL;
-    at += strlen(word);
-    return at + strspn(at, " \t");
-}
-
-static bool is_pragma_once(const char *line)
+/* What follows "#pragma once", or NULL when the line is not that. */
+static const char *after_pragma_once(const char *line)
 {
     const char *rest = after_directive(line, "pragma");
-    return rest && strncmp(rest, "once", 4) == 0;
+    return rest && g_str_has_prefix(rest, "once") ? rest + strlen("once") : NULL;
 }
 
 /* Whether an #ifndef with its #define encloses all of the text's code. */
@@ -195,14 +184,15 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
         expansion->conditional = conditional || branches.depth > guard_depth;
         if (line_start && !include_at(expansion, path, at, &end, error))
             return false;
-        if (line_start && !guarded && is_pragma_once(at)) {
+        const char *once = line_start && !guarded ? after_pragma_once(at) : NULL;
+        if (once) {
             guard_once(source, branches.depth > 0 ? start : -1, text);
             guarded = true;
-            end = at + strcspn(at, "/\n");
+            end = once + strcspn(once, "/\n");
         }
         if (end > at) {
             branches.included |= branches.depth > 0;
-            mark_line(source, line, path);
+            mark_line(source, line + count_lines(at, end), path);
         } else {
             end = MAX(skip_comment_or_literal(at), at + 1);
             g_string_append_len(source, at, end - at);

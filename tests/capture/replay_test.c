@@ -52,6 +52,7 @@ static const struct {
      "could not be checked, as they are bytes between the fields"},
     {"atomics", "points", BACKWARDS, "ok", "out holds the application's values in another order"},
     {"atomics", "points", "(I, 5000 + I)", "(5000 + I, I)", "ok", "checked only in part"},
+    {"odd-buffers", "doubles", "(long)I + 1", "(long)I + 2", "ok", "or wrong integers"},
     {"odd-buffers", "tagged", "(int)I + 1", "(int)I + 2", "ok", "or wrong integers"},
     {"arena", "arena", "0x3f800000", "0x3f800001", "mismatch", "part[0] differs"},
     {"arena", "arena", "(int)I + 1", "(int)I + 2", "ok", "or wrong integers"},

@@ -159,6 +159,7 @@ static const char *const headers[] = {
     "#ifndef PASS\n#define PASS 1\n#include \"top.h\"\n#else\n#define VALUE 3\n#endif\n",
     "#ifndef TOP\n#define TOP\n#include \"top.h\"\n#define VALUE 3\n#endif // TOP\n",
     "#include \"h24.h\"\n",
+    "/* a */ # /* b */ pragma once\n/* c\n d */ #include /* e */ \"top.h\"\n#define VALUE 3\n",
 };
 
 START_TEST(includes_are_put_in_place_as_a_preprocessor_would)

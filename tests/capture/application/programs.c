@@ -40,13 +40,14 @@ static void headers(void)
     must(!getcwd(folder, sizeof folder) || symlink("my headers", "link"));
     snprintf(
         source, sizeof source,
-        "#include \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
+        "/* a\n comment */ #include /* too */ \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
         "#if !__has_include(<found.h>) || !__has_include ( \"up.h\" ) || __has_include(\"no.h\")\n"
         "#error\n#endif\n"
         "#define QUOTE(x) #x\n#define PATH(x) QUOTE(x)\n#define LAST "
         "PATH(FOLDER/computed.h)\n#include LAST\n"
         "kernel void add(global const float *in, global float *out, float amount)\n"
-        "{ out[get_global_id(0)] = amount * GIVEN + INNER + FOUND + UP + ABSOLUTE + COMPUTED; }\n",
+        "{ out[get_global_id(0)] = amount * GIVEN + INNER + FOUND + UP + ABSOLUTE + COMPUTED; }\n"
+        "kernel void hand(int by_chance) {}\n",
         folder);
     snprintf(options, sizeof options, "-I %s/link  -D GIVEN=5 -DFOLDER=link", folder);
     cl_program program = build(source, options);

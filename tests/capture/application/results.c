@@ -71,6 +71,8 @@ static void odd_buffers(void)
         "{ out[I] = (uchar4)(I | 1, I * 7, I * 13, 200); }\n"
         "kernel void channels(global const float *in, global int *count, global uchar *out)\n"
         "{ vstore4((uchar4)(I | 1, I * 7, I * 13, 200), I, out); }\n"
+        "kernel void doubles(global const float *in, global int *count, global double *out)\n"
+        "{ out[I] = I % 2 ? in[I] : as_double((long)I + 1); }\n"
         "KERNEL(tagged) { out[2 * I] = in[I]; out[2 * I + 1] = as_float((int)I + 1); }\n",
         "");
 }
