@@ -223,7 +223,9 @@ static bool is_jump_target(const Node *node)
         return node->kind == NODE_LABEL;
     while (above->kind == NODE_CASE)
         above = above->parent;
-    return above->kind != NODE_SWITCH && !(above->parent && above->parent->kind == NODE_SWITCH);
+    if (above->kind == NODE_BLOCK)
+        above = above->parent;
+    return above->kind != NODE_SWITCH;
 }
 
 static void note_effects(Unit *unit, Function *function, Node *node)

@@ -177,7 +177,7 @@ static Invariance of_call(Region *region, const Node *call)
         reason = unit_printf(unit, "%s takes its value from other work-items", call->op);
     else if (!builtin.is_known)
         reason = unit_printf(unit, "what %s does is not known", call->op);
-    return reason && call->type.kind != TYPE_OTHER ? blocked(reason) : varies;
+    return reason && call->type.kind != TYPE_VOID ? blocked(reason) : varies;
 }
 
 static bool names_variable_of(const Node *scope, const Node *node)
@@ -194,8 +194,8 @@ static Invariance of_node(Region *region, const Node *node)
         return names_variable_of(region->scope, node) ? varies : invariant;
     if (node->kind >= NODE_ASSIGN || node_is(node, NODE_BINARY, ","))
         return varies;
-    /* The address of a literal is that of a new object each time. */
-    if (node->kind == NODE_CAST &&
+    /* The address of a literal, or of a part of one, is that of a new object each time. */
+    if (node->kind != NODE_LIST && !node_is_place(node) &&
         (node->type.kind == TYPE_ARRAY || node_is(node->parent, NODE_UNARY, "&")))
         return varies;
     if (node_is_place(node))

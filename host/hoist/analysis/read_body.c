@@ -25,8 +25,8 @@ static void read_constant(Reader *reader, CXCursor cursor, Node *node)
         node->op = unit_printf(reader->unit, "%" G_GINT64_FORMAT, node->value);
     else if (kind == CXEval_Float)
         node->op = unit_printf(reader->unit, "%a", clang.EvalResult_getAsDouble(result));
-    else
-        node->op = unit_printf(reader->unit, "#%u", node->id);
+    else /* by its text, since a macro may make a string of its argument */
+        node->op = unit_printf(reader->unit, "#%u %s", node->id, reader_name(reader, cursor));
     if (result)
         clang.EvalResult_dispose(result);
 }
@@ -111,6 +111,10 @@ static void read_cast(Reader *reader, CXCursor cursor, const CXCursor *cursors, 
 {
     node->op = unit_keep(reader->unit, libclang_text(clang.getTypeSpelling(
                                            clang.getCanonicalType(clang.getCursorType(cursor)))));
+    /* The variables that it names would not be in the tree. */
+    g_autofree char *written = libclang_text(clang.getTypeSpelling(clang.getCursorType(cursor)));
+    if (strstr(written, "typeof"))
+        reader_give_up(reader, "has a cast with typeof");
     if (clang.getCursorKind(cursors[0]) == CXCursor_TypeRef)
         node->type_word = reader_name(reader, cursors[0]);
     add_child(reader, node, cursors[count - 1]);

@@ -176,6 +176,11 @@ bool type_is_arithmetic(const Type *type)
     return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && type->name;
 }
 
+bool type_is_vector(const Type *type)
+{
+    return type->kind != TYPE_ARRAY && type->length > 1;
+}
+
 bool type_is_pointer(const Type *type)
 {
     return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY;

@@ -49,6 +49,7 @@ typedef enum {
 
 typedef enum {
     TYPE_OTHER,
+    TYPE_VOID,
     TYPE_INTEGER,
     TYPE_FLOAT,
     TYPE_POINTER,
@@ -233,4 +234,5 @@ const Node *node_whole(const Node *place);
 /* Whether its value is taken, as opposed to its address, a part of it, or its place to write. */
 bool node_is_value(const Node *node);
 bool type_is_arithmetic(const Type *type);
+bool type_is_vector(const Type *type);
 bool type_is_pointer(const Type *type); /* or an array, which turns into one */

@@ -51,8 +51,9 @@ static bool note_step(GArray *steps, const Node *child, Draft *draft)
         step.test = parent;
     }
     /* With vectors, both sides are evaluated. */
+    const Node *decider = parent->kind == NODE_BINARY ? parent : step.test;
     if (step.test &&
-        (node_is_loop(step.test) ? step.test->condition != NULL : step.test->type.length <= 1))
+        (node_is_loop(decider) ? decider->condition != NULL : !type_is_vector(&decider->type)))
         g_array_prepend_val(steps, step);
     return true;
 }
@@ -103,7 +104,8 @@ static const char *first_value(Draft *draft, const Counter *counter, const Node 
     if (g_strcmp0(type->name, counter->value->type.name) == 0)
         return text;
     const char *name = type_for_variable(draft, counter->variable);
-    return name ? unit_printf(unit, type->length > 1 ? "((%s)%s)" : "(%s)%s", name, text) : NULL;
+    return name ? unit_printf(unit, type_is_vector(type) ? "((%s)%s)" : "(%s)%s", name, text)
+                : NULL;
 }
 
 /* `i = 0; i < n` reads best as n > 0, and `i = 0; i < 8` needs no test. False for other forms. */

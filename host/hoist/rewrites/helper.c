@@ -182,7 +182,7 @@ static void define_wrapper(const Split *split, const Function *helper, const Par
     layout_after_function(
         draft, helper,
         unit_printf(unit, "%s\n{\n\t%s%s(%s, %s(%s));\n}", copy_span(unit, head),
-                    helper->result.kind == TYPE_OTHER ? "" : "return ", split->rest,
+                    helper->result.kind == TYPE_VOID ? "" : "return ", split->rest,
                     list_of(draft, helper->variables, helper->parameters, false), split->function,
                     list_of(draft, part->parameters, part->parameters->len, false)));
 }

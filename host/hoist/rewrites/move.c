@@ -289,6 +289,10 @@ const Move *move_value(Context *context, const Node *value)
     g_ptr_array_add(draft->sites, GSIZE_TO_POINTER(value));
     if (!draft->refusal && !move_covers(draft, &move->placement, value))
         draft_refuse(draft, "a macro uses it in more ways than one");
+    /* A true bool fills a vector with -1, but a guard would make it the int 1. */
+    if (move->placement.guard.condition && is_one_of(value->type.name, "bool") &&
+        type_is_vector(&value->used_as))
+        draft_refuse(draft, "it is a bool that fills a vector");
     const Variable *variable = value->twin == value ? move_defined_variable(value) : NULL;
     if (!draft->refusal && !(variable && move_declaration(move, value, variable)))
         move_to_new_variable(move, value, variable);

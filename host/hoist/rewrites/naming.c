@@ -311,5 +311,5 @@ const char *type_for_variable(Draft *draft, const Variable *variable)
 
 const char *zero_of(Unit *unit, const Type *type, const char *name)
 {
-    return type->length > 1 ? unit_printf(unit, "(%s)0", name) : "0";
+    return type_is_vector(type) ? unit_printf(unit, "(%s)0", name) : "0";
 }
