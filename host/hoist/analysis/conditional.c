@@ -9,7 +9,7 @@
 typedef struct {
     Unit *unit;
     GArray *definitions;
-    GHashTable *defined; /* by the files, in this parse */
+    GHashTable *namesakes; /* the same by name, each a GArray */
 } Macros;
 
 static bool add_name(GHashTable *set, const char *name)
@@ -46,35 +46,39 @@ static void find_definitions(Macros *macros, const File *file)
                 body++;
         const Definition definition = {file, name, body, end};
         g_array_append_val(macros->definitions, definition);
-        if (!file->tokens[name].skipped)
-            add_name(macros->defined, file->tokens[name].text);
+        const char *word = file->tokens[name].text;
+        if (!g_hash_table_contains(macros->namesakes, word))
+            g_hash_table_insert(macros->namesakes, GSIZE_TO_POINTER(word),
+                                unit_array(macros->unit, sizeof(Definition)));
+        g_array_append_vals(g_hash_table_lookup(macros->namesakes, word), &definition, 1);
     }
 }
 
-/* Whether a #define outside any conditional comes earlier in the file. */
-static bool is_defined_before(const File *file, int hash, const char *name)
+static bool has_value(const Definition *definition)
 {
-    for (int at = 0, depth = 0; at < hash; at++) {
-        const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
-        depth += is_one_of(word, "if ifdef ifndef") - is_one_of(word, "endif");
-        if (depth == 0 && is_one_of(word, "define") &&
-            token_is(file, directive_operand(file, at), name))
+    return token_beside(definition->file, definition->name, 1) < definition->end;
+}
+
+/* An #ifndef G whose next line is a bare #define G. */
+static bool is_include_guard(const Definition *definition, const File *file, int hash)
+{
+    return definition->file == file && !has_value(definition) &&
+           file->tokens[definition->name].directive ==
+               token_beside(file, directive_end(file, hash) - 1, 1);
+}
+
+/* Whether the files have defined or undefined the name by the time that this directive tests it. */
+static bool is_decided(const Macros *macros, const File *file, int hash, const char *name)
+{
+    const GArray *namesakes = g_hash_table_lookup(macros->namesakes, name);
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const Definition *definition = &g_array_index(namesakes, Definition, i);
+        if (!definition->file->tokens[definition->name].skipped &&
+            (token_precedes(definition->file, definition->name, file, hash) ||
+             is_include_guard(definition, file, hash)))
             return true;
     }
     return false;
-}
-
-/* `#ifndef N` and then `#define N 16` is a default, which an option overrides; unless the file
- * itself has. */
-static bool gives_default(const File *file, int hash, const char *name)
-{
-    const int next = token_beside(file, directive_end(file, hash) - 1, 1);
-    if (next >= file->count || !is_one_of(token_directive(file, next), "define"))
-        return false;
-    const int defined = directive_operand(file, next);
-    return token_is(file, defined, name) &&
-           token_beside(file, defined, 1) < directive_end(file, next) &&
-           !(file->tokens[defined].skipped && is_defined_before(file, hash, name));
 }
 
 static bool tests_open_name(const Macros *macros, const File *file, int hash)
@@ -82,19 +86,27 @@ static bool tests_open_name(const Macros *macros, const File *file, int hash)
     for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++) {
         const char *word = file->tokens[at].text;
         if (file->tokens[at].kind == TOKEN_WORD && strcmp(word, "defined") != 0 &&
-            (!g_hash_table_contains(macros->defined, word) ||
-             g_hash_table_contains(macros->unit->open_names, word) ||
-             gives_default(file, hash, word)))
+            (!is_decided(macros, file, hash, word) ||
+             g_hash_table_contains(macros->unit->open_names, word)))
             return true;
     }
     return false;
 }
 
-static void note_default(const Macros *macros, const File *file, int hash)
+/* A value that a conditional gives to a name that it tests is a default, as with `#ifndef N` and
+ * `#define N 16`. An option overrides it, unless the files themselves have. */
+static void note_defaults(const Macros *macros, const File *file, int hash, int end)
 {
-    for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++)
-        if (gives_default(file, hash, file->tokens[at].text))
-            add_name(macros->unit->defaults, file->tokens[at].text);
+    for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++) {
+        const char *word = file->tokens[at].text;
+        const GArray *namesakes = g_hash_table_lookup(macros->namesakes, word);
+        for (guint i = 0; namesakes && i < namesakes->len; i++) {
+            const Definition *definition = &g_array_index(namesakes, Definition, i);
+            if (definition->file == file && hash < definition->name && definition->name < end &&
+                has_value(definition))
+                add_name(macros->unit->defaults, word);
+        }
+    }
 }
 
 static void mark_open_conditionals(const Macros *macros, const File *file)
@@ -113,10 +125,10 @@ static void mark_open_conditionals(const Macros *macros, const File *file)
         Group *group = &g_array_index(groups, Group, groups->len - 1);
         if (is_one_of(word, "if ifdef ifndef elif elifdef elifndef"))
             group->is_open = group->is_open || tests_open_name(macros, file, at);
-        if (is_one_of(word, "if ifndef"))
-            note_default(macros, file, at);
         if (is_one_of(word, "endif")) {
             const int end = directive_end(file, at);
+            if (group->is_open)
+                note_defaults(macros, file, group->start, end);
             for (int i = group->start; group->is_open && i < end; i++)
                 file->tokens[i].open = true;
             g_array_set_size(groups, groups->len - 1);
@@ -240,11 +252,11 @@ static void expose_variables(const Macros *macros, Function *function, const cha
         Variable *variable = function->variables->pdata[i];
         variable->in_memory |= strcmp(variable->name, word) == 0;
     }
-    for (guint i = 0; i < macros->definitions->len; i++) {
-        const Definition *definition = &g_array_index(macros->definitions, Definition, i);
-        if (strcmp(definition->file->tokens[definition->name].text, word) == 0)
-            for (int at = definition->body; at < definition->end; at++)
-                expose_variables(macros, function, definition->file->tokens[at].text, seen);
+    const GArray *namesakes = g_hash_table_lookup(macros->namesakes, word);
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const Definition *definition = &g_array_index(namesakes, Definition, i);
+        for (int at = definition->body; at < definition->end; at++)
+            expose_variables(macros, function, definition->file->tokens[at].text, seen);
     }
 }
 

@@ -50,6 +50,16 @@ static bool is_declared(const Unit *unit, const File *file, int at)
            (file->tokens[before].kind == TOKEN_WORD || !is_in_function(unit, file, at));
 }
 
+/* Any function may use such a type, through other typedefs and through fields. */
+static void note_volatile_typedef(const Unit *unit, const File *file, int at)
+{
+    while (at < file->count && !token_is(file, at, "; volatile"))
+        at++;
+    for (guint i = 0; token_is(file, at, "volatile") && i < unit->functions->len; i++)
+        ((Function *)unit->functions->pdata[i])->obstacle =
+            "another build may make a typedef volatile";
+}
+
 void declarations_find_hidden(const Unit *unit, const File *file)
 {
     find_rival_declarations(unit, file);
@@ -60,6 +70,8 @@ void declarations_find_hidden(const Unit *unit, const File *file)
         if ((token_is_hidden(token) || token->directive >= 0) &&
             g_hash_table_contains(unit->global_names, token->text))
             note_call(unit, token->text);
+        if (token_is_hidden(token) && token_is(file, at, "typedef"))
+            note_volatile_typedef(unit, file, at);
         if (token_is_hidden(token) && token->directive < 0 && is_declared(unit, file, at))
             g_hash_table_add(unit->redeclared, GSIZE_TO_POINTER(token->text));
     }

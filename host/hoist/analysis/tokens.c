@@ -80,7 +80,7 @@ static void read_tokens(Unit *unit, CXTranslationUnit parsed, File *file)
     clang.disposeTokens(parsed, tokens, count);
 }
 
-const File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle)
+File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle)
 {
     for (guint i = 0; i < unit->files->len; i++)
         if (((const File *)unit->files->pdata[i])->handle == handle)
@@ -143,18 +143,40 @@ static void find_invocations(const Unit *unit, const File *file)
 typedef struct {
     Unit *unit;
     const Syntax *syntax;
+    GHashTable *seen;
 } Visit;
 
 static void visit_file(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
 {
-    (void)stack, (void)depth;
     const Visit *visit = data;
-    tokens_file(visit->unit, visit->syntax, handle);
+    File *file = tokens_file(visit->unit, visit->syntax, handle);
+    if (!file || !g_hash_table_add(visit->seen, file) || depth == 0)
+        return;
+    CXFile includer = NULL;
+    unsigned offset = 0;
+    clang.getFileLocation(stack[0], &includer, NULL, NULL, &offset);
+    file->includer = includer ? tokens_file(visit->unit, visit->syntax, includer) : NULL;
+    file->included_at = file->includer ? token_at(file->includer, offset) : 0;
+}
+
+static int include_depth(const File *file)
+{
+    return file->includer ? include_depth(file->includer) + 1 : 0;
+}
+
+bool token_precedes(const File *file, int at, const File *other, int other_at)
+{
+    if (file == other)
+        return at < other_at;
+    if (include_depth(file) > include_depth(other))
+        return token_precedes(file->includer, file->included_at, other, other_at);
+    return other->includer && token_precedes(file, at, other->includer, other->included_at);
 }
 
 void tokens_finish(Unit *unit, const Syntax *syntax)
 {
-    clang.getInclusions(syntax->unit, visit_file, &(Visit){unit, syntax});
+    clang.getInclusions(syntax->unit, visit_file,
+                        &(Visit){unit, syntax, unit_table(unit, NULL, NULL)});
     for (guint i = 0; i < unit->files->len; i++) {
         pair_parentheses(unit->files->pdata[i]);
         find_invocations(unit, unit->files->pdata[i]);

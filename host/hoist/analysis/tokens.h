@@ -5,7 +5,7 @@
 #include "source/parse.h"
 
 /* The unit's File for libclang's, read at first use. NULL for a header of the compiler. */
-const File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle);
+File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle);
 
 /* Reads the files that only hold directives too, and then finds the macro invocations in all. */
 void tokens_finish(Unit *unit, const Syntax *syntax);
@@ -18,6 +18,8 @@ bool token_is(const File *file, int at, const char *texts);
 bool tokens_have(const File *file, int from, int to, const char *word);
 /* The neighbour that is no comment, in `direction` 1 or -1; it may lie outside the file. */
 int token_beside(const File *file, int at, int direction);
+/* Whether the preprocessor comes to the first token before it comes to the other. */
+bool token_precedes(const File *file, int at, const File *other, int other_at);
 /* The word after the # of the directive that holds the token, or "". */
 const char *token_directive(const File *file, int at);
 /* Skipped here, but not in every build. */

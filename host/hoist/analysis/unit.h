@@ -22,13 +22,15 @@ typedef struct {
     bool open;      /* in a conditional that a driver or an option may decide the other way */
 } Token;
 
-typedef struct {
+typedef struct File {
     const char *path;
     const char *text;
     size_t length;
     Token *tokens;
     int count;
-    void *handle; /* its CXFile */
+    void *handle;                /* its CXFile */
+    const struct File *includer; /* the first, or NULL */
+    int included_at;             /* a token of that #include */
 } File;
 
 /* Tokens `first` to `last`; empty when `file` is NULL. */
