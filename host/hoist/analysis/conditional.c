@@ -5,6 +5,7 @@
 #include "hoist/analysis/declarations.h"
 #include "hoist/analysis/macro.h"
 #include "hoist/analysis/tokens.h"
+#include "hoist/analysis/type_words.h"
 
 typedef struct {
     Unit *unit;
@@ -196,6 +197,17 @@ static void find_retyped_macros(const Macros *macros)
     spread(macros, unit->defaults);
 }
 
+static void find_open_types(const Macros *macros)
+{
+    const Unit *unit = macros->unit;
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, unit->open_names);
+    for (void *name = NULL; g_hash_table_iter_next(&names, &name, NULL);)
+        if (type_word_gives_type(unit, name))
+            add_name(unit->open_types, name);
+    spread(macros, unit->open_types);
+}
+
 /* Whether the file is included by a conditional, in a unit where another includes what we lack. */
 static bool has_hidden_rival(const Unit *unit, const File *included)
 {
@@ -318,6 +330,7 @@ void conditional_mark(Unit *unit)
             grew |= declarations_spread(unit, unit->files->pdata[i]);
         grew |= spread(&macros, unit->retyped);
     }
+    find_open_types(&macros);
     for (guint i = 0; i < unit->functions->len; i++) {
         Function *function = unit->functions->pdata[i];
         mark_function(&macros, function, g_hash_table_contains(rivalled, function->extent.file));

@@ -3,6 +3,7 @@
 #include "hoist/analysis/printed.h"
 #include "hoist/analysis/reader.h"
 #include "hoist/analysis/tokens.h"
+#include "hoist/analysis/type_words.h"
 #include "hoist/analysis/types.h"
 
 const char *reader_name(Reader *reader, CXCursor cursor)
@@ -38,28 +39,12 @@ static Span name_span(Reader *reader, CXCursor declaration, const char *name)
     return token_is(file, at, name) ? (Span){file, at, at} : (Span){0};
 }
 
-/* The last word before the name that is no qualifier; in `T a, b` only a has one. For a pointer,
- * that word must be the pointee's type and no more, so its space and its star must be written. */
 static const char *type_word(Reader *reader, CXCursor declaration, Span name)
 {
     const Layer layer = reader_layer(reader, declaration);
-    if (!name.file || layer.file != name.file)
-        return NULL;
-    const char *word = NULL;
-    bool has_space = false, has_star = false;
-    for (int at = token_at(layer.file, layer.start); at < name.first; at++) {
-        const Token *token = &layer.file->tokens[at];
-        has_space |= token_is(layer.file, at, "global __global local __local constant __constant");
-        has_star = token_is(layer.file, at, "*");
-        if (token->kind == TOKEN_PUNCTUATION || token_is(layer.file, at + 1, ", = ["))
-            break;
-        if (token->kind == TOKEN_WORD && !word_is_qualifier(token->text))
-            word = token->text;
-    }
-    const Type type = type_read(reader->unit, clang.getCursorType(declaration));
-    const bool is_plain = type.kind != TYPE_POINTER ||
-                          (has_star && (has_space || type.pointee_space >= SPACE_PRIVATE));
-    return is_plain ? word : NULL;
+    return name.file && layer.file == name.file
+               ? type_word_before(reader->unit, token_at(layer.file, layer.start), name)
+               : NULL;
 }
 
 const char *reader_type_word(Reader *reader, CXCursor cursor)
@@ -167,6 +152,7 @@ Unit *unit_read(const Syntax *syntax, IsTrialBrace *is_trial_brace, void *data)
         if (kind == CXCursor_MacroDefinition && !reader_layer(&reader, cursor).file)
             g_hash_table_add(unit->open_names, GSIZE_TO_POINTER(name)); /* by an option */
         note_type_names(&reader, cursor);
+        type_words_define(unit, syntax, cursor, name);
         if (kind == CXCursor_FunctionDecl && clang.isCursorDefinition(cursor)) {
             declare_function(&reader, name);
             g_array_append_val(definitions, cursor);

@@ -267,6 +267,12 @@ bool word_is_builtin_type(const char *word)
            (!word[strlen(scalar)] || is_one_of(word + strlen(scalar), "2 3 4 8 16"));
 }
 
+bool word_is_type_or_conversion(const char *word)
+{
+    return word_is_builtin_type(word) || g_str_has_prefix(word, "convert_") ||
+           g_str_has_prefix(word, "as_");
+}
+
 bool word_is_floating_type(const char *word)
 {
     return word_is_builtin_type(word) && strchr("hfd", *word); /* half, float and double */

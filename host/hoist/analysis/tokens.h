@@ -32,4 +32,5 @@ unsigned span_end(Span span);
 
 bool word_is_qualifier(const char *word);
 bool word_is_builtin_type(const char *word);
+bool word_is_type_or_conversion(const char *word); /* built-in ones */
 bool word_is_floating_type(const char *word);

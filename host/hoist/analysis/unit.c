@@ -19,6 +19,9 @@ Unit *unit_new(void)
     unit->open_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->defaults = unit_table(unit, g_str_hash, g_str_equal);
     unit->retyped = unit_table(unit, g_str_hash, g_str_equal);
+    unit->open_types = unit_table(unit, g_str_hash, g_str_equal);
+    unit->partial_types = unit_table(unit, g_str_hash, g_str_equal);
+    unit->bodies = unit_table(unit, g_str_hash, g_str_equal);
     unit->redeclared = unit_table(unit, g_str_hash, g_str_equal);
     unit->typedef_kinds = unit_table(unit, g_str_hash, g_str_equal);
     return unit;

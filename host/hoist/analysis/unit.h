@@ -193,14 +193,18 @@ struct Function {
 
 typedef struct {
     GPtrArray *files, *functions;
-    GHashTable *macros;        /* names, the compiler's own among them */
-    GHashTable *global_names;  /* all that is declared at program scope */
-    GHashTable *type_names;    /* the typedefs and the enumerators among them */
-    GHashTable *open_names;    /* macros and types that may mean something else in another build */
-    GHashTable *wild_names;    /* macros and functions that may do something else there */
-    GHashTable *defaults;      /* macros that yield to an option */
-    GHashTable *retyped;       /* macros and typedefs whose types differ in more than width */
-    GHashTable *redeclared;    /* what hidden code seems to declare, fields among it */
+    GHashTable *macros;       /* names, the compiler's own among them */
+    GHashTable *global_names; /* all that is declared at program scope */
+    GHashTable *type_names;   /* the typedefs and the enumerators among them */
+    GHashTable *open_names;   /* macros and types that may mean something else in another build */
+    GHashTable *wild_names;   /* macros and functions that may do something else there */
+    GHashTable *defaults;     /* macros that yield to an option */
+    GHashTable *retyped;      /* macros and typedefs whose types differ in more than width */
+    GHashTable *open_types;   /* open names that are types, and the macros written with them */
+    GHashTable
+        *partial_types;     /* words that do not alone, or not everywhere, name one number type */
+    GHashTable *bodies;     /* of the macros of this parse, each a list of its tokens' texts */
+    GHashTable *redeclared; /* what hidden code seems to declare, fields among it */
     GHashTable *typedef_kinds; /* "integer" or "floating", by the last declaration seen */
     GPtrArray *memory, *lists, *arrays, *tables;
     GStringChunk *texts;

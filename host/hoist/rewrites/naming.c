@@ -3,14 +3,15 @@
 #include <string.h>
 
 #include "hoist/analysis/builtins.h"
+#include "hoist/analysis/roots.h"
 #include "hoist/analysis/tokens.h"
+#include "hoist/analysis/type_words.h"
 
 enum { NAME_LIMIT = 24 };
 
 static bool is_type_name(const char *word)
 {
-    return word_is_builtin_type(word) || word_is_qualifier(word) ||
-           g_str_has_prefix(word, "convert_") || g_str_has_prefix(word, "as_");
+    return word_is_type_or_conversion(word) || word_is_qualifier(word);
 }
 
 static void append_words(GString *name, Span span, int limit)
@@ -127,7 +128,7 @@ static const char *word_of_variable(const Variable *variable)
 {
     const Node *declarator = variable->declarator;
     const Variable *first = declarator ? declarator->parent->children[0]->variable : variable;
-    return first && first->type.kind == variable->type.kind ? first->type_word : NULL;
+    return first ? first->type_word : NULL;
 }
 
 /* The words that the operands of an expression are declared with. */
@@ -147,12 +148,14 @@ static void note_word(Words *words, const char *word, const Type *type, bool nam
         word = NULL;
     if (word && g_hash_table_contains(words->unit->retyped, word))
         words->retyped = word;
+    const bool has_element = g_strcmp0(type->element, words->type->element) == 0;
     if (word && g_hash_table_contains(words->unit->open_names, word) &&
-        type->kind == words->type->kind)
+        (type->kind == words->type->kind || has_element))
         words->open = word;
-    if (g_strcmp0(type->element, words->type->element) != 0)
+    if (!has_element)
         return;
-    if (!word || !names_type || g_strcmp0(type->name, words->type->name) != 0 ||
+    if (!word || !names_type || !type_word_is_whole(words->unit, word) ||
+        g_strcmp0(type->name, words->type->name) != 0 ||
         (words->word && strcmp(words->word, word) != 0))
         words->is_mixed = true;
     words->word = word ? word : words->word;
@@ -179,30 +182,58 @@ static const char *word_of_result(const Node *call)
     return is_one_of(call->type.name, "ulong") ? "size_t" : NULL;
 }
 
-static void gather_words(Words *words, const Node *node)
+/* An open type in a cast's brackets, or in the macro that writes a cast or a conversion. */
+static const char *open_word_of_cast(const Unit *unit, const Node *cast)
+{
+    Span head = cast->extent;
+    head.last = head.file ? MAX(head.first, head.file->tokens[head.first].partner) : head.first;
+    return first_named(head, unit->open_types);
+}
+
+static const char *word_of_cast(const Node *cast)
+{
+    const Span span = cast->extent;
+    const bool is_written = token_is(span.file, span.first, "(") &&
+                            span.file->tokens[span.first].partner == span.first + 2;
+    return is_written ? span.file->tokens[span.first + 1].text : cast->type_word;
+}
+
+/* The word of the variable, the field, the helper or the cast that a place or a pointer comes from.
+ */
+static void note_origin(Words *words, const Node *node)
 {
     const Node *base = node;
-    while (node_is_place(base) && base->count > 0 && !base->type_word)
-        base = base->children[0];
-    if (node_is_place(node)) {
+    bool names_type = true;
+    while (base->count > 0 && !base->type_word && base->kind != NODE_CAST &&
+           base->kind != NODE_CALL) {
+        const Node *pointer = pointer_operand(base);
         /* Lanes have another type than the word names. */
-        bool names_type = true;
-        for (const Node *part = node; part != base; part = part->children[0])
-            names_type &= type_is_pointer(&part->children[0]->type);
-        note_word(words, base->variable ? word_of_variable(base->variable) : base->type_word,
-                  &node->type, names_type);
+        names_type &= pointer || type_is_pointer(&base->type);
+        base = pointer ? pointer : base->children[0];
+    }
+    const char *word = base->variable ? word_of_variable(base->variable) : base->type_word;
+    if (!word && base->kind == NODE_CAST)
+        note_word(words, open_word_of_cast(words->unit, base), &node->type, false);
+    else
+        note_word(words, word, &node->type, names_type);
+}
+
+static void gather_words(Words *words, const Node *node)
+{
+    if (node_is_place(node) || type_is_pointer(&node->type)) {
+        note_origin(words, node);
     } else if (node->kind == NODE_CAST) {
-        const Span span = node->extent;
-        const bool is_written = token_is(span.file, span.first, "(") &&
-                                span.file->tokens[span.first].partner == span.first + 2;
-        note_word(words, is_written ? span.file->tokens[span.first + 1].text : node->type_word,
-                  &node->type, true);
+        const char *word = word_of_cast(node);
+        note_word(words, word ? word : open_word_of_cast(words->unit, node), &node->type, word);
+    } else if (node->kind == NODE_CALL && g_str_has_prefix(node->op, "convert_")) {
+        const char *word = open_word_of_cast(words->unit, node);
+        if (word)
+            note_word(words, word, &node->type, false);
     } else if (node->kind == NODE_CALL && (node->callee || g_str_has_prefix(node->op, "get_"))) {
         note_word(words, word_of_result(node), &node->type, true);
     } else if (node->kind == NODE_CONSTANT) {
         note_constant(words, node);
-    } else if (!node_is(node, NODE_BINARY, "< > <= >= == != && ||") &&
-               !(node->kind == NODE_CALL && g_str_has_prefix(node->op, "convert_"))) {
+    } else if (!node_is(node, NODE_BINARY, "< > <= >= == != && ||")) {
         const unsigned count = node_is(node, NODE_BINARY, "<< >>") ? 1 : node->count;
         for (unsigned i = node->kind == NODE_CHOICE; i < count; i++)
             gather_words(words, node->children[i]);
