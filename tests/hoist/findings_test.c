@@ -208,8 +208,8 @@ static const Case cases[] = {
     {.before = "",
      "bool f[2] = {m, n};\n    " LOOP "{ int4 t = f[id]; acc += i * sin((float)t.x); }",
      NULL,
-     "fills a vector",
-     NULL},
+     "first use",
+     "int4 t = f[id]; acc += i * (has_"},
 
     /* Memory. */
     {.before = "",
@@ -596,6 +596,22 @@ static const Case cases[] = {
      "depends on TO",
      NULL,
      "-DTO=convert_float"},
+    {.before = REAL "#define POINTER(t) global t *",
+     "POINTER(real) p = (POINTER(real))a;\n    " LOOP "acc += i * p[m];",
+     "load,refused",
+     "depends on real",
+     NULL},
+    {.before = REAL "#define START real r = x",
+     "START;\n    " LOOP "acc += i * sin(r);",
+     "invariant,refused",
+     "depends on START",
+     NULL},
+    {.before = "#define EACH(i) for (int i = 0; i < N; i++)",
+     "EACH(j) " LOOP "acc += i * (j / m);",
+     "invariant,untimed",
+     "",
+     "const int j_over_m",
+     "-DN=8"},
 };
 
 static void write_case(const Case *row)

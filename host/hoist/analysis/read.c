@@ -29,29 +29,36 @@ Layer reader_layer(Reader *reader, CXCursor cursor)
     return layer;
 }
 
-static Span name_span(Reader *reader, CXCursor declaration, const char *name)
+/* The token of a declaration's name, or of the macro that writes it. */
+static Span name_place(Reader *reader, CXCursor declaration)
 {
     CXFile handle = NULL;
     unsigned offset = 0;
     clang.getFileLocation(clang.getCursorLocation(declaration), &handle, NULL, NULL, &offset);
     const File *file = handle ? tokens_file(reader->unit, reader->syntax, handle) : NULL;
     const int at = file ? token_at(file, offset) : -1;
-    return token_is(file, at, name) ? (Span){file, at, at} : (Span){0};
+    return (Span){file, at, at};
 }
 
-static const char *type_word(Reader *reader, CXCursor declaration, Span name)
+static Span name_span(Reader *reader, CXCursor declaration, const char *name)
+{
+    const Span place = name_place(reader, declaration);
+    return token_is(place.file, place.first, name) ? place : (Span){0};
+}
+
+static const char *type_word(Reader *reader, CXCursor declaration)
 {
     const Layer layer = reader_layer(reader, declaration);
+    const Span name = name_place(reader, declaration);
     return name.file && layer.file == name.file
-               ? type_word_before(reader->unit, token_at(layer.file, layer.start), name)
+               ? type_word_of(reader->unit, name.file, token_at(layer.file, layer.start),
+                              name.first)
                : NULL;
 }
 
 const char *reader_type_word(Reader *reader, CXCursor cursor)
 {
-    const CXCursor declaration = clang.getCursorReferenced(cursor);
-    return type_word(reader, declaration,
-                     name_span(reader, declaration, reader_name(reader, cursor)));
+    return type_word(reader, clang.getCursorReferenced(cursor));
 }
 
 Variable *reader_variable(Reader *reader, CXCursor declaration)
@@ -65,7 +72,7 @@ Variable *reader_variable(Reader *reader, CXCursor declaration)
     variable->name = reader_name(reader, declaration);
     variable->type = type_read(reader->unit, clang.getCursorType(declaration));
     variable->name_span = name_span(reader, declaration, variable->name);
-    variable->type_word = type_word(reader, declaration, variable->name_span);
+    variable->type_word = type_word(reader, declaration);
     variable->parameter = -1;
     variable->writes = unit_list(reader->unit);
     g_hash_table_insert(reader->variables, GSIZE_TO_POINTER(key), variable);

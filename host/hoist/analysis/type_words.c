@@ -82,24 +82,41 @@ static const char *meaning_of(const Unit *unit, const char *word, int depth)
     return meaning;
 }
 
-const char *type_word_before(const Unit *unit, int first, Span name)
+/* Of `POINTER(real)`, it is the argument that another build may change. */
+static const char *word_in_invocation(const Unit *unit, const File *file, int name)
 {
-    const File *file = name.file;
+    for (int at = name + 1; at <= file->tokens[name].through; at++) {
+        const char *word = file->tokens[at].text;
+        if (!word_is_builtin_type(word) && type_word_gives_type(unit, word))
+            return word;
+    }
+    return file->tokens[name].text;
+}
+
+const char *type_word_of(const Unit *unit, const File *file, int first, int name)
+{
     const char *word = NULL;
-    int words = 0;
-    for (int at = first; at < name.first; at = token_beside(file, at, 1)) {
+    bool is_partial = false;
+    for (int at = first; at < name; at = token_beside(file, at, 1)) {
         const Token *token = &file->tokens[at];
         const int next = token_beside(file, at, 1);
         if (token->kind != TOKEN_WORD || token_is(file, next, ", = ["))
             break;
         if (meaning_of(unit, token->text, 0)) {
-            word = word && word_is_builtin_type(token->text) ? word : token->text;
-            words++;
-        } else if (token_is(file, next, "(")) {
-            at = MAX(at, file->tokens[next].partner);
+            is_partial = word || token->through > at; /* as in `unsigned T` */
+            if (!word || !word_is_builtin_type(token->text))
+                word = word_in_invocation(unit, file, at);
         }
+        at = MAX(at, token->through);
+        if (token_is(file, at, "__attribute__"))
+            at = MAX(at, file->tokens[next].partner);
     }
-    if (words > 1 && !word_is_builtin_type(word)) /* as in `unsigned T` */
+    /* A macro writes the name too. */
+    if (!word && name < file->count && file->tokens[name].through >= 0) {
+        word = word_in_invocation(unit, file, name);
+        is_partial = true;
+    }
+    if (is_partial && !word_is_builtin_type(word))
         note_partial(unit, word);
     return word;
 }

@@ -8,9 +8,9 @@
 /* Notes what a macro or a typedef of the user's stands for; other cursors are ignored. */
 void type_words_define(Unit *unit, const Syntax *syntax, CXCursor cursor, const char *name);
 
-/* The word that gives the type in a declaration, which starts at `first`; NULL when it has none, as
- * b in `T a, b`. */
-const char *type_word_before(const Unit *unit, int first, Span name);
+/* The word that gives the type in a declaration from token `first` to its `name`, or to the macro
+ * that writes the name. NULL when it has none, as b in `T a, b`. */
+const char *type_word_of(const Unit *unit, const File *file, int first, int name);
 
 /* Whether the word alone declares a private number or vector, the same one all through the unit. */
 bool type_word_is_whole(const Unit *unit, const char *word);

@@ -149,13 +149,15 @@ static void note_word(Words *words, const char *word, const Type *type, bool nam
     if (word && g_hash_table_contains(words->unit->retyped, word))
         words->retyped = word;
     const bool has_element = g_strcmp0(type->element, words->type->element) == 0;
-    if (word && g_hash_table_contains(words->unit->open_names, word) &&
+    const bool is_whole = word && type_word_is_whole(words->unit, word);
+    /* A macro that writes more than a type may be open for the sake of the rest. */
+    GHashTable *open = is_whole ? words->unit->open_names : words->unit->open_types;
+    if (word && g_hash_table_contains(open, word) &&
         (type->kind == words->type->kind || has_element))
         words->open = word;
     if (!has_element)
         return;
-    if (!word || !names_type || !type_word_is_whole(words->unit, word) ||
-        g_strcmp0(type->name, words->type->name) != 0 ||
+    if (!is_whole || !names_type || g_strcmp0(type->name, words->type->name) != 0 ||
         (words->word && strcmp(words->word, word) != 0))
         words->is_mixed = true;
     words->word = word ? word : words->word;
