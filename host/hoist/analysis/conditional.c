@@ -110,23 +110,42 @@ static void note_defaults(const Macros *macros, const File *file, int hash, int 
     }
 }
 
+/* A file that another branch includes may define this branch's macros and functions in any way. */
+static void note_rivalled_names(const Macros *macros, Span group)
+{
+    const Unit *unit = macros->unit;
+    for (int at = group.first; at <= group.last; at++)
+        if (group.file->tokens[at].directive == at && !group.file->tokens[at].skipped &&
+            is_one_of(token_directive(group.file, at), "define"))
+            add_name(unit->wild_names, group.file->tokens[directive_operand(group.file, at)].text);
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Function *function = unit->functions->pdata[i];
+        if (function->extent.file == group.file && group.first <= function->extent.first &&
+            function->extent.first <= group.last)
+            add_name(unit->wild_names, function->name);
+    }
+}
+
 static void mark_open_conditionals(const Macros *macros, const File *file)
 {
     typedef struct {
         int start;
-        bool is_open;
+        bool is_open, skips_include;
     } Group;
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
     for (int at = 0; at < file->count; at++) {
         const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
         if (is_one_of(word, "if ifdef ifndef"))
-            g_array_append_vals(groups, &(Group){at, false}, 1);
+            g_array_append_vals(groups, &(Group){.start = at}, 1);
         if (groups->len == 0 || !*word)
             continue;
         Group *group = &g_array_index(groups, Group, groups->len - 1);
         if (is_one_of(word, "if ifdef ifndef elif elifdef elifndef"))
             group->is_open = group->is_open || tests_open_name(macros, file, at);
+        group->skips_include |= is_one_of(word, "include") && file->tokens[at].skipped;
         if (is_one_of(word, "endif")) {
+            if (group->is_open && group->skips_include)
+                note_rivalled_names(macros, (Span){file, group->start, at});
             const int end = directive_end(file, at);
             if (group->is_open)
                 note_defaults(macros, file, group->start, end);
@@ -382,6 +401,8 @@ const char *conditional_obstacle(Unit *unit, const Node *loop)
         if (is_wild_macro(unit, token))
             return unit_printf(unit, "the macro %s at line %u has another definition under #if",
                                token->text, token->line);
+        if (at >= span.first && token_sets_contraction(token))
+            return unit_printf(unit, "the pragma at line %u sets how the loop rounds", token->line);
         if (token->directive != at || at < span.first)
             continue;
         const char *word = token_directive(span.file, at);

@@ -111,7 +111,7 @@ static void note_unknown_call(const Function *function, Node *call)
     for (unsigned i = 0; i < call->count; i++) {
         const Type *type = &call->children[i]->type;
         if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION ||
-            (type_is_pointer(type) && !type->element))
+            (type_is_pointer(type) && (!type->pointee || is_one_of(type->pointee, "void"))))
             given |= ANY_ROOT;
         else if (type_is_pointer(type))
             given |= pointer_roots(call->children[i]);

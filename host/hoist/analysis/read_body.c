@@ -111,9 +111,9 @@ static void read_cast(Reader *reader, CXCursor cursor, const CXCursor *cursors, 
 {
     node->op = unit_keep(reader->unit, libclang_text(clang.getTypeSpelling(
                                            clang.getCanonicalType(clang.getCursorType(cursor)))));
-    /* The variables that it names would not be in the tree. */
-    g_autofree char *written = libclang_text(clang.getTypeSpelling(clang.getCursorType(cursor)));
-    if (strstr(written, "typeof"))
+    /* The variables that a typeof names would not be in the tree. */
+    if (count > 1 && clang.getCursorKind(cursors[0]) == CXCursor_ParenExpr &&
+        type_is_arithmetic(&node->type))
         reader_give_up(reader, "has a cast with typeof");
     if (clang.getCursorKind(cursors[0]) == CXCursor_TypeRef)
         node->type_word = reader_name(reader, cursors[0]);

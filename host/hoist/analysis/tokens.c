@@ -26,7 +26,7 @@ static void find_directives(File *file)
             starts_line = true;
             directive = -1;
         }
-        if (starts_line && strcmp(token->text, "#") == 0)
+        if (starts_line && is_one_of(token->text, "# %: ?\?="))
             directive = i;
         token->directive = directive;
         starts_line = starts_line && token->kind == TOKEN_COMMENT;
@@ -216,6 +216,13 @@ const char *token_directive(const File *file, int at)
     const int word = hash < 0 ? file->count : token_beside(file, hash, 1);
     return word < file->count && file->tokens[word].directive == hash ? file->tokens[word].text
                                                                       : "";
+}
+
+bool token_sets_contraction(const Token *token)
+{
+    if (token->kind == TOKEN_LITERAL)
+        return strstr(token->text, "FP_CONTRACT") || strstr(token->text, "fp contract");
+    return token->directive >= 0 && is_one_of(token->text, "FP_CONTRACT contract");
 }
 
 bool token_is_hidden(const Token *token)

@@ -13,7 +13,7 @@ static const struct {
     {CXType_Half, TYPE_FLOAT, "half"},     {CXType_Float, TYPE_FLOAT, "float"},
     {CXType_Double, TYPE_FLOAT, "double"}, {CXType_Enum, TYPE_INTEGER, NULL},
     {CXType_LongLong, TYPE_INTEGER, NULL}, {CXType_ULongLong, TYPE_INTEGER, NULL},
-    {CXType_Void, TYPE_VOID, NULL},
+    {CXType_Void, TYPE_VOID, "void"},
 };
 
 static Space space_of(CXType type)
