@@ -312,6 +312,7 @@ static void mark_function(const Macros *macros, Function *function, bool is_riva
         if (token->open &&
             is_one_of(token_directive(extent.file, at), "if ifdef ifndef else endif"))
             function->has_conditional = true;
+        function->has_retyped |= g_hash_table_contains(unit->retyped, token->text);
         if (token_is_hidden(token)) {
             function->has_conditional = true;
             expose_variables(macros, function, token->text, seen);
@@ -366,6 +367,20 @@ bool conditional_varies(const Unit *unit, Span span)
         if (g_hash_table_contains(unit->open_names, span.file->tokens[at].text))
             return true;
     return !span.file;
+}
+
+bool conditional_covers(Span earlier, Span later)
+{
+    const File *file = earlier.file;
+    if (file != later.file)
+        return !file->tokens[earlier.first].open;
+    for (int at = earlier.first, depth = 0; at < later.first; at++) {
+        const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
+        if (depth == 0 && file->tokens[at].open && is_one_of(word, "endif"))
+            return false;
+        depth = MAX(depth + is_one_of(word, "if ifdef ifndef") - is_one_of(word, "endif"), 0);
+    }
+    return true;
 }
 
 /* Hidden code just before a loop may be its pragma, or the `if` that it belongs to. */

@@ -12,5 +12,8 @@ void conditional_mark(Unit *unit);
 /* Whether the span names a macro or a type that another build may define otherwise. */
 bool conditional_varies(const Unit *unit, Span span);
 
+/* Whether every build that has the later text has the earlier too. */
+bool conditional_covers(Span earlier, Span later);
+
 /* Why text cannot be moved across the directives in and before this loop, or NULL. */
 const char *conditional_obstacle(Unit *unit, const Node *loop);

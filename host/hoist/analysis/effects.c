@@ -177,15 +177,16 @@ static void note_call(Unit *unit, const Function *function, Node *call)
     }
 }
 
-static void note_operator(const Unit *unit, Node *node)
+static void note_operator(const Unit *unit, const Function *function, Node *node)
 {
     const bool is_float = node->type.kind == TYPE_FLOAT;
     const bool divides = is_one_of(node->op, "/ % /= %=");
     gint64 divisor = 0;
     const bool by_constant = divides && effects_constant(unit, node->children[1], &divisor);
     node->cost = divides && !(by_constant && !is_float) ? DIVISION_COST : is_float ? 3 : 1;
-    /* On a CPU, a division by 0, or of the least integer by -1, traps. */
-    if (divides && !is_float && !(by_constant && divisor > 0))
+    /* On a CPU, a division by 0, or of the least integer by -1, traps. A float may be an integer in
+     * another build. */
+    if (divides && (!is_float || function->has_retyped) && !(by_constant && divisor > 0))
         node->effects |= EFFECT_RISKY;
 }
 
@@ -198,7 +199,7 @@ static void note_own_effects(Unit *unit, Function *function, Node *node)
     else if (node->kind == NODE_CALL)
         note_builtin(function, node);
     else if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN)
-        note_operator(unit, node);
+        note_operator(unit, function, node);
     else if (node->kind == NODE_DECLARATOR && node->variable->in_memory)
         add_access(function, (Access){node, node->variable->root, node->type.space, true, false});
     else if (node->kind == NODE_SUBSCRIPT)

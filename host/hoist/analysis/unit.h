@@ -185,6 +185,7 @@ struct Function {
     GArray *accesses;     /* Access, by their nodes' ids */
     Effects call_effects; /* but for its writes of memory */
     bool has_conditional; /* an open one, in its body */
+    bool has_retyped;     /* it names one of the unit's retyped words */
     const char *unread;   /* why its tree is not whole, or NULL */
     const char *opaque;   /* why a call of it may do anything, or NULL */
     const char *obstacle; /* why its loops cannot be rewritten, or NULL */

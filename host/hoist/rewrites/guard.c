@@ -101,7 +101,8 @@ static const char *first_value(Draft *draft, const Counter *counter, const Node 
                        g_strcmp0(type->pointee, counter->value->type.pointee) == 0
                    ? text
                    : NULL;
-    if (g_strcmp0(type->name, counter->value->type.name) == 0)
+    if (g_strcmp0(type->name, counter->value->type.name) == 0 &&
+        !type_is_open(unit, counter->variable))
         return text;
     const char *name = type_for_variable(draft, counter->variable);
     return name ? unit_printf(unit, type_is_vector(type) ? "((%s)%s)" : "(%s)%s", name, text)
@@ -127,7 +128,8 @@ static bool simple_entry(Draft *draft, const Node *loop, const GArray *counters,
         *text = "";
         return true;
     }
-    if (!limit->type.name || !limit->used_as.name) /* an enum */
+    /* An enum has no name, and another build may compare without a sign. */
+    if (!limit->type.name || !limit->used_as.name || type_is_open(unit, counter->variable))
         return false;
     /* An int limit that the counter's type made unsigned must stay so. */
     if (!limit->span.file || (g_strcmp0(limit->type.name, limit->used_as.name) != 0 &&

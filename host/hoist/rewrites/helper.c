@@ -3,6 +3,7 @@
  * and the helper takes its result as one more parameter. Other callers keep the old name. */
 #include <string.h>
 
+#include "hoist/analysis/conditional.h"
 #include "hoist/analysis/tokens.h"
 #include "hoist/rewrites/layout.h"
 #include "hoist/rewrites/move.h"
@@ -266,9 +267,10 @@ static void rewrite_call(Context *context, const Node *call, const Part *part)
     guint own = 0, other = 0;
     g_ptr_array_find(unit->functions, context->function, &own);
     g_ptr_array_find(unit->functions, call->callee, &other);
-    if (other > own || (helper.file->tokens[helper.first].open && helper.file != span.file))
-        draft_refuse(draft, other > own ? "%s is defined after its call" : "%s is under #if",
-                     call->op);
+    if (other > own)
+        draft_refuse(draft, "%s is defined after its call", call->op);
+    if (!conditional_covers(helper, span) || g_hash_table_contains(unit->open_names, call->op))
+        draft_refuse(draft, "%s is under #if", call->op);
     if (draft_include(draft, split->draft)) {
         const char *name = name_fresh(context, context->function, split->value), *list = "";
         for (guint i = 0; i < arguments->len; i++)

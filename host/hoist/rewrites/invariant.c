@@ -33,9 +33,11 @@ static Draft *compute_at_first_use(Context *context, const Node *node, const Nod
     const char *flag = name_fresh(context, context->function, unit_printf(unit, "has_%s", name));
     layout_before_loop(draft, loop, node, KIND_LOAD,
                        unit_printf(unit, "%s %s = 0;\nbool %s = false;", type, name, flag));
-    /* A choice promotes these to int, for which clz() and its like give other results. */
-    const bool is_narrow = is_one_of(node->type.name, "bool char uchar short ushort");
-    const char *cast = is_narrow ? unit_printf(unit, "(%s)", type) : "";
+    /* A choice promotes a narrow integer to int, for which clz() and its like give other results.
+     */
+    const bool may_be_narrow = node->type.kind == TYPE_INTEGER && !type_is_vector(&node->type) &&
+                               !is_one_of(type, "int uint long ulong size_t");
+    const char *cast = may_be_narrow ? unit_printf(unit, "(%s)", type) : "";
     draft_wrap(draft, node,
                unit_printf(unit, "%s(%s ? %s : (%s = true, %s = ", cast, flag, name, flag, name),
                "))");

@@ -240,9 +240,12 @@ static bool move_declaration(Move *move, const Node *value, const Variable *vari
         !name_is_unique(context, context->function, layout_scope(placement->loop), variable))
         return false;
     const Span statement = layout_declaration(declarator), span = value->span;
-    if (!statement.file)
+    const char *type = placement->guard.condition && type_is_vector(&value->type)
+                           ? type_for(draft_new(context), value)
+                           : "";
+    if (!statement.file || !type)
         return false;
-    const char *zero = zero_of(unit, &value->type, value->type.name);
+    const char *zero = zero_of(unit, &value->type, type);
     const char *text = unit_printf(
         unit, "%s%s%s", layout_copy(unit, span.file, span_start(statement), span_start(span)),
         guarded(unit, &placement->guard, placement->texts->pdata[0], zero),

@@ -342,6 +342,13 @@ const char *type_for_variable(Draft *draft, const Variable *variable)
     return has_one_type(draft, variable) ? choose_type(draft, &words) : NULL;
 }
 
+bool type_is_open(const Unit *unit, const Variable *variable)
+{
+    Words words = {unit, .type = &variable->type};
+    note_word(&words, word_of_variable(variable), &variable->type, true);
+    return words.open;
+}
+
 const char *zero_of(Unit *unit, const Type *type, const char *name)
 {
     return type_is_vector(type) ? unit_printf(unit, "(%s)0", name) : "0";

@@ -17,6 +17,8 @@ bool name_is_unique(const Context *context, const Function *function, const Node
  * are declared with. Refuses, with NULL, where another build would need another type. */
 const char *type_for(Draft *draft, const Node *node);
 const char *type_for_variable(Draft *draft, const Variable *variable);
+/* Whether another build may give the variable another type. */
+bool type_is_open(const Unit *unit, const Variable *variable);
 /* Whether the node has the same type in every build. Refuses when not. */
 bool type_is_fixed(Draft *draft, const Node *node);
 
