@@ -13,6 +13,7 @@ typedef struct {
     const char *part; /* of the CSV */
     const char *text; /* of the patched file; NULL when it must not be patched */
     const char *options;
+    const char *header; /* the text of k.h */
 } Case;
 
 static const Case cases[] = {
@@ -596,6 +597,19 @@ static const Case cases[] = {
      "",
      "const V v = n > 0 ? p[m] : (V)0;",
      "-DV=float4"},
+    {.before = "#include \"k.h\"",
+     LOOP "{\n#ifndef CALM\n x++;\n#endif\n acc += i * sin(x); }",
+     "invariant,untimed",
+     "",
+     "i * sin_x",
+     .header = "#define CALM\n"},
+    {.before = "#include \"k.h\"\n#undef TICK",
+     "acc = f(x, n);",
+     "invariant,refused",
+     "may switch",
+     NULL,
+     .header = "float f(float x, int n) {\n" LOOP
+               "{\n#ifdef TICK\n x++;\n#endif\n n -= i * sin(x); }\n return n; }\n"},
 
     /* The type of a new variable. */
     {.before = "#define T float\nT f(T v) { return sin(v); }\n#undef T\n#define T int",
@@ -692,6 +706,8 @@ static void write_case(const Case *row)
                         "    const int id = get_global_id(0);\n    %s\n    b[id] = acc;\n}\n",
                         row->before, row->body);
     write_file("k.cl", source);
+    if (row->header)
+        write_file("k.h", row->header);
 }
 
 START_TEST(each_shape_gets_its_answer)
