@@ -5,11 +5,12 @@
 #include "hoist/analysis/declarations.h"
 #include "hoist/analysis/macro.h"
 #include "hoist/analysis/tokens.h"
+#include "hoist/analysis/type_words.h"
 
 typedef struct {
     Unit *unit;
     GArray *definitions;
-    GHashTable *defined; /* by the files, in this parse */
+    GHashTable *namesakes; /* the same by name, each a GArray */
 } Macros;
 
 static bool add_name(GHashTable *set, const char *name)
@@ -46,35 +47,39 @@ static void find_definitions(Macros *macros, const File *file)
                 body++;
         const Definition definition = {file, name, body, end};
         g_array_append_val(macros->definitions, definition);
-        if (!file->tokens[name].skipped)
-            add_name(macros->defined, file->tokens[name].text);
+        const char *word = file->tokens[name].text;
+        if (!g_hash_table_contains(macros->namesakes, word))
+            g_hash_table_insert(macros->namesakes, GSIZE_TO_POINTER(word),
+                                unit_array(macros->unit, sizeof(Definition)));
+        g_array_append_vals(g_hash_table_lookup(macros->namesakes, word), &definition, 1);
     }
 }
 
-/* Whether a #define outside any conditional comes earlier in the file. */
-static bool is_defined_before(const File *file, int hash, const char *name)
+static bool has_value(const Definition *definition)
 {
-    for (int at = 0, depth = 0; at < hash; at++) {
-        const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
-        depth += is_one_of(word, "if ifdef ifndef") - is_one_of(word, "endif");
-        if (depth == 0 && is_one_of(word, "define") &&
-            token_is(file, directive_operand(file, at), name))
+    return token_beside(definition->file, definition->name, 1) < definition->end;
+}
+
+/* An #ifndef G whose next line is a bare #define G. */
+static bool is_include_guard(const Definition *definition, const File *file, int hash)
+{
+    return definition->file == file && !has_value(definition) &&
+           file->tokens[definition->name].directive ==
+               token_beside(file, directive_end(file, hash) - 1, 1);
+}
+
+/* Whether the files have defined or undefined the name by the time that this directive tests it. */
+static bool is_decided(const Macros *macros, const File *file, int hash, const char *name)
+{
+    const GArray *namesakes = g_hash_table_lookup(macros->namesakes, name);
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const Definition *definition = &g_array_index(namesakes, Definition, i);
+        if (!definition->file->tokens[definition->name].skipped &&
+            (token_precedes(definition->file, definition->name, file, hash) ||
+             is_include_guard(definition, file, hash)))
             return true;
     }
     return false;
-}
-
-/* `#ifndef N` and then `#define N 16` is a default, which an option overrides; unless the file
- * itself has. */
-static bool gives_default(const File *file, int hash, const char *name)
-{
-    const int next = token_beside(file, directive_end(file, hash) - 1, 1);
-    if (next >= file->count || !is_one_of(token_directive(file, next), "define"))
-        return false;
-    const int defined = directive_operand(file, next);
-    return token_is(file, defined, name) &&
-           token_beside(file, defined, 1) < directive_end(file, next) &&
-           !(file->tokens[defined].skipped && is_defined_before(file, hash, name));
 }
 
 static bool tests_open_name(const Macros *macros, const File *file, int hash)
@@ -82,41 +87,68 @@ static bool tests_open_name(const Macros *macros, const File *file, int hash)
     for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++) {
         const char *word = file->tokens[at].text;
         if (file->tokens[at].kind == TOKEN_WORD && strcmp(word, "defined") != 0 &&
-            (!g_hash_table_contains(macros->defined, word) ||
-             g_hash_table_contains(macros->unit->open_names, word) ||
-             gives_default(file, hash, word)))
+            (!is_decided(macros, file, hash, word) ||
+             g_hash_table_contains(macros->unit->open_names, word)))
             return true;
     }
     return false;
 }
 
-static void note_default(const Macros *macros, const File *file, int hash)
+/* A value that a conditional gives to a name that it tests is a default, as with `#ifndef N` and
+ * `#define N 16`. An option overrides it, unless the files themselves have. */
+static void note_defaults(const Macros *macros, const File *file, int hash, int end)
 {
-    for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++)
-        if (gives_default(file, hash, file->tokens[at].text))
-            add_name(macros->unit->defaults, file->tokens[at].text);
+    for (int at = directive_operand(file, hash); at < directive_end(file, hash); at++) {
+        const char *word = file->tokens[at].text;
+        const GArray *namesakes = g_hash_table_lookup(macros->namesakes, word);
+        for (guint i = 0; namesakes && i < namesakes->len; i++) {
+            const Definition *definition = &g_array_index(namesakes, Definition, i);
+            if (definition->file == file && hash < definition->name && definition->name < end &&
+                has_value(definition))
+                add_name(macros->unit->defaults, word);
+        }
+    }
+}
+
+/* A file that another branch includes may define this branch's macros and functions in any way. */
+static void note_rivalled_names(const Macros *macros, Span group)
+{
+    const Unit *unit = macros->unit;
+    for (int at = group.first; at <= group.last; at++)
+        if (group.file->tokens[at].directive == at && !group.file->tokens[at].skipped &&
+            is_one_of(token_directive(group.file, at), "define"))
+            add_name(unit->wild_names, group.file->tokens[directive_operand(group.file, at)].text);
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Function *function = unit->functions->pdata[i];
+        if (function->extent.file == group.file && group.first <= function->extent.first &&
+            function->extent.first <= group.last)
+            add_name(unit->wild_names, function->name);
+    }
 }
 
 static void mark_open_conditionals(const Macros *macros, const File *file)
 {
     typedef struct {
         int start;
-        bool is_open;
+        bool is_open, skips_include;
     } Group;
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
     for (int at = 0; at < file->count; at++) {
         const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
         if (is_one_of(word, "if ifdef ifndef"))
-            g_array_append_vals(groups, &(Group){at, false}, 1);
+            g_array_append_vals(groups, &(Group){.start = at}, 1);
         if (groups->len == 0 || !*word)
             continue;
         Group *group = &g_array_index(groups, Group, groups->len - 1);
         if (is_one_of(word, "if ifdef ifndef elif elifdef elifndef"))
             group->is_open = group->is_open || tests_open_name(macros, file, at);
-        if (is_one_of(word, "if ifndef"))
-            note_default(macros, file, at);
+        group->skips_include |= is_one_of(word, "include") && file->tokens[at].skipped;
         if (is_one_of(word, "endif")) {
+            if (group->is_open && group->skips_include)
+                note_rivalled_names(macros, (Span){file, group->start, at});
             const int end = directive_end(file, at);
+            if (group->is_open)
+                note_defaults(macros, file, group->start, end);
             for (int i = group->start; group->is_open && i < end; i++)
                 file->tokens[i].open = true;
             g_array_set_size(groups, groups->len - 1);
@@ -184,6 +216,17 @@ static void find_retyped_macros(const Macros *macros)
     spread(macros, unit->defaults);
 }
 
+static void find_open_types(const Macros *macros)
+{
+    const Unit *unit = macros->unit;
+    GHashTableIter names;
+    g_hash_table_iter_init(&names, unit->open_names);
+    for (void *name = NULL; g_hash_table_iter_next(&names, &name, NULL);)
+        if (type_word_gives_type(unit, name))
+            add_name(unit->open_types, name);
+    spread(macros, unit->open_types);
+}
+
 /* Whether the file is included by a conditional, in a unit where another includes what we lack. */
 static bool has_hidden_rival(const Unit *unit, const File *included)
 {
@@ -240,11 +283,11 @@ static void expose_variables(const Macros *macros, Function *function, const cha
         Variable *variable = function->variables->pdata[i];
         variable->in_memory |= strcmp(variable->name, word) == 0;
     }
-    for (guint i = 0; i < macros->definitions->len; i++) {
-        const Definition *definition = &g_array_index(macros->definitions, Definition, i);
-        if (strcmp(definition->file->tokens[definition->name].text, word) == 0)
-            for (int at = definition->body; at < definition->end; at++)
-                expose_variables(macros, function, definition->file->tokens[at].text, seen);
+    const GArray *namesakes = g_hash_table_lookup(macros->namesakes, word);
+    for (guint i = 0; namesakes && i < namesakes->len; i++) {
+        const Definition *definition = &g_array_index(namesakes, Definition, i);
+        for (int at = definition->body; at < definition->end; at++)
+            expose_variables(macros, function, definition->file->tokens[at].text, seen);
     }
 }
 
@@ -269,6 +312,7 @@ static void mark_function(const Macros *macros, Function *function, bool is_riva
         if (token->open &&
             is_one_of(token_directive(extent.file, at), "if ifdef ifndef else endif"))
             function->has_conditional = true;
+        function->has_retyped |= g_hash_table_contains(unit->retyped, token->text);
         if (token_is_hidden(token)) {
             function->has_conditional = true;
             expose_variables(macros, function, token->text, seen);
@@ -306,6 +350,7 @@ void conditional_mark(Unit *unit)
             grew |= declarations_spread(unit, unit->files->pdata[i]);
         grew |= spread(&macros, unit->retyped);
     }
+    find_open_types(&macros);
     for (guint i = 0; i < unit->functions->len; i++) {
         Function *function = unit->functions->pdata[i];
         mark_function(&macros, function, g_hash_table_contains(rivalled, function->extent.file));
@@ -322,6 +367,20 @@ bool conditional_varies(const Unit *unit, Span span)
         if (g_hash_table_contains(unit->open_names, span.file->tokens[at].text))
             return true;
     return !span.file;
+}
+
+bool conditional_covers(Span earlier, Span later)
+{
+    const File *file = earlier.file;
+    if (file != later.file)
+        return !file->tokens[earlier.first].open;
+    for (int at = earlier.first, depth = 0; at < later.first; at++) {
+        const char *word = file->tokens[at].directive == at ? token_directive(file, at) : "";
+        if (depth == 0 && file->tokens[at].open && is_one_of(word, "endif"))
+            return false;
+        depth = MAX(depth + is_one_of(word, "if ifdef ifndef") - is_one_of(word, "endif"), 0);
+    }
+    return true;
 }
 
 /* Hidden code just before a loop may be its pragma, or the `if` that it belongs to. */
@@ -357,6 +416,8 @@ const char *conditional_obstacle(Unit *unit, const Node *loop)
         if (is_wild_macro(unit, token))
             return unit_printf(unit, "the macro %s at line %u has another definition under #if",
                                token->text, token->line);
+        if (at >= span.first && token_sets_contraction(token))
+            return unit_printf(unit, "the pragma at line %u sets how the loop rounds", token->line);
         if (token->directive != at || at < span.first)
             continue;
         const char *word = token_directive(span.file, at);

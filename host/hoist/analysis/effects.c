@@ -111,7 +111,7 @@ static void note_unknown_call(const Function *function, Node *call)
     for (unsigned i = 0; i < call->count; i++) {
         const Type *type = &call->children[i]->type;
         if (type->kind == TYPE_STRUCT || type->kind == TYPE_UNION ||
-            (type_is_pointer(type) && !type->element))
+            (type_is_pointer(type) && (!type->pointee || is_one_of(type->pointee, "void"))))
             given |= ANY_ROOT;
         else if (type_is_pointer(type))
             given |= pointer_roots(call->children[i]);
@@ -177,15 +177,16 @@ static void note_call(Unit *unit, const Function *function, Node *call)
     }
 }
 
-static void note_operator(const Unit *unit, Node *node)
+static void note_operator(const Unit *unit, const Function *function, Node *node)
 {
     const bool is_float = node->type.kind == TYPE_FLOAT;
     const bool divides = is_one_of(node->op, "/ % /= %=");
     gint64 divisor = 0;
     const bool by_constant = divides && effects_constant(unit, node->children[1], &divisor);
     node->cost = divides && !(by_constant && !is_float) ? DIVISION_COST : is_float ? 3 : 1;
-    /* On a CPU, a division by 0, or of the least integer by -1, traps. */
-    if (divides && !is_float && !(by_constant && divisor > 0))
+    /* On a CPU, a division by 0, or of the least integer by -1, traps. A float may be an integer in
+     * another build. */
+    if (divides && (!is_float || function->has_retyped) && !(by_constant && divisor > 0))
         node->effects |= EFFECT_RISKY;
 }
 
@@ -198,7 +199,7 @@ static void note_own_effects(Unit *unit, Function *function, Node *node)
     else if (node->kind == NODE_CALL)
         note_builtin(function, node);
     else if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN)
-        note_operator(unit, node);
+        note_operator(unit, function, node);
     else if (node->kind == NODE_DECLARATOR && node->variable->in_memory)
         add_access(function, (Access){node, node->variable->root, node->type.space, true, false});
     else if (node->kind == NODE_SUBSCRIPT)
@@ -223,7 +224,9 @@ static bool is_jump_target(const Node *node)
         return node->kind == NODE_LABEL;
     while (above->kind == NODE_CASE)
         above = above->parent;
-    return above->kind != NODE_SWITCH && !(above->parent && above->parent->kind == NODE_SWITCH);
+    if (above->kind == NODE_BLOCK)
+        above = above->parent;
+    return above->kind != NODE_SWITCH;
 }
 
 static void note_effects(Unit *unit, Function *function, Node *node)

@@ -3,6 +3,7 @@
 #include "hoist/analysis/printed.h"
 #include "hoist/analysis/reader.h"
 #include "hoist/analysis/tokens.h"
+#include "hoist/analysis/type_words.h"
 #include "hoist/analysis/types.h"
 
 const char *reader_name(Reader *reader, CXCursor cursor)
@@ -28,45 +29,36 @@ Layer reader_layer(Reader *reader, CXCursor cursor)
     return layer;
 }
 
-static Span name_span(Reader *reader, CXCursor declaration, const char *name)
+/* The token of a declaration's name, or of the macro that writes it. */
+static Span name_place(Reader *reader, CXCursor declaration)
 {
     CXFile handle = NULL;
     unsigned offset = 0;
     clang.getFileLocation(clang.getCursorLocation(declaration), &handle, NULL, NULL, &offset);
     const File *file = handle ? tokens_file(reader->unit, reader->syntax, handle) : NULL;
     const int at = file ? token_at(file, offset) : -1;
-    return token_is(file, at, name) ? (Span){file, at, at} : (Span){0};
+    return (Span){file, at, at};
 }
 
-/* The last word before the name that is no qualifier; in `T a, b` only a has one. For a pointer,
- * that word must be the pointee's type and no more, so its space and its star must be written. */
-static const char *type_word(Reader *reader, CXCursor declaration, Span name)
+static Span name_span(Reader *reader, CXCursor declaration, const char *name)
+{
+    const Span place = name_place(reader, declaration);
+    return token_is(place.file, place.first, name) ? place : (Span){0};
+}
+
+static const char *type_word(Reader *reader, CXCursor declaration)
 {
     const Layer layer = reader_layer(reader, declaration);
-    if (!name.file || layer.file != name.file)
-        return NULL;
-    const char *word = NULL;
-    bool has_space = false, has_star = false;
-    for (int at = token_at(layer.file, layer.start); at < name.first; at++) {
-        const Token *token = &layer.file->tokens[at];
-        has_space |= token_is(layer.file, at, "global __global local __local constant __constant");
-        has_star = token_is(layer.file, at, "*");
-        if (token->kind == TOKEN_PUNCTUATION || token_is(layer.file, at + 1, ", = ["))
-            break;
-        if (token->kind == TOKEN_WORD && !word_is_qualifier(token->text))
-            word = token->text;
-    }
-    const Type type = type_read(reader->unit, clang.getCursorType(declaration));
-    const bool is_plain = type.kind != TYPE_POINTER ||
-                          (has_star && (has_space || type.pointee_space >= SPACE_PRIVATE));
-    return is_plain ? word : NULL;
+    const Span name = name_place(reader, declaration);
+    return name.file && layer.file == name.file
+               ? type_word_of(reader->unit, name.file, token_at(layer.file, layer.start),
+                              name.first)
+               : NULL;
 }
 
 const char *reader_type_word(Reader *reader, CXCursor cursor)
 {
-    const CXCursor declaration = clang.getCursorReferenced(cursor);
-    return type_word(reader, declaration,
-                     name_span(reader, declaration, reader_name(reader, cursor)));
+    return type_word(reader, clang.getCursorReferenced(cursor));
 }
 
 Variable *reader_variable(Reader *reader, CXCursor declaration)
@@ -80,7 +72,7 @@ Variable *reader_variable(Reader *reader, CXCursor declaration)
     variable->name = reader_name(reader, declaration);
     variable->type = type_read(reader->unit, clang.getCursorType(declaration));
     variable->name_span = name_span(reader, declaration, variable->name);
-    variable->type_word = type_word(reader, declaration, variable->name_span);
+    variable->type_word = type_word(reader, declaration);
     variable->parameter = -1;
     variable->writes = unit_list(reader->unit);
     g_hash_table_insert(reader->variables, GSIZE_TO_POINTER(key), variable);
@@ -167,6 +159,7 @@ Unit *unit_read(const Syntax *syntax, IsTrialBrace *is_trial_brace, void *data)
         if (kind == CXCursor_MacroDefinition && !reader_layer(&reader, cursor).file)
             g_hash_table_add(unit->open_names, GSIZE_TO_POINTER(name)); /* by an option */
         note_type_names(&reader, cursor);
+        type_words_define(unit, syntax, cursor, name);
         if (kind == CXCursor_FunctionDecl && clang.isCursorDefinition(cursor)) {
             declare_function(&reader, name);
             g_array_append_val(definitions, cursor);

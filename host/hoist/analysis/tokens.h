@@ -5,7 +5,7 @@
 #include "source/parse.h"
 
 /* The unit's File for libclang's, read at first use. NULL for a header of the compiler. */
-const File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle);
+File *tokens_file(Unit *unit, const Syntax *syntax, CXFile handle);
 
 /* Reads the files that only hold directives too, and then finds the macro invocations in all. */
 void tokens_finish(Unit *unit, const Syntax *syntax);
@@ -18,8 +18,12 @@ bool token_is(const File *file, int at, const char *texts);
 bool tokens_have(const File *file, int from, int to, const char *word);
 /* The neighbour that is no comment, in `direction` 1 or -1; it may lie outside the file. */
 int token_beside(const File *file, int at, int direction);
+/* Whether the preprocessor comes to the first token before it comes to the other. */
+bool token_precedes(const File *file, int at, const File *other, int other_at);
 /* The word after the # of the directive that holds the token, or "". */
 const char *token_directive(const File *file, int at);
+/* Whether it is part of a #pragma or a _Pragma that lets products fuse, or forbids it. */
+bool token_sets_contraction(const Token *token);
 /* Skipped here, but not in every build. */
 bool token_is_hidden(const Token *token);
 
@@ -30,4 +34,5 @@ unsigned span_end(Span span);
 
 bool word_is_qualifier(const char *word);
 bool word_is_builtin_type(const char *word);
+bool word_is_type_or_conversion(const char *word); /* built-in ones */
 bool word_is_floating_type(const char *word);

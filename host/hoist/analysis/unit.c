@@ -19,6 +19,9 @@ Unit *unit_new(void)
     unit->open_names = unit_table(unit, g_str_hash, g_str_equal);
     unit->defaults = unit_table(unit, g_str_hash, g_str_equal);
     unit->retyped = unit_table(unit, g_str_hash, g_str_equal);
+    unit->open_types = unit_table(unit, g_str_hash, g_str_equal);
+    unit->partial_types = unit_table(unit, g_str_hash, g_str_equal);
+    unit->bodies = unit_table(unit, g_str_hash, g_str_equal);
     unit->redeclared = unit_table(unit, g_str_hash, g_str_equal);
     unit->typedef_kinds = unit_table(unit, g_str_hash, g_str_equal);
     return unit;
@@ -174,6 +177,11 @@ bool node_is_value(const Node *node)
 bool type_is_arithmetic(const Type *type)
 {
     return (type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT) && type->name;
+}
+
+bool type_is_vector(const Type *type)
+{
+    return type->kind != TYPE_ARRAY && type->length > 1;
 }
 
 bool type_is_pointer(const Type *type)

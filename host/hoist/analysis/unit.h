@@ -22,13 +22,15 @@ typedef struct {
     bool open;      /* in a conditional that a driver or an option may decide the other way */
 } Token;
 
-typedef struct {
+typedef struct File {
     const char *path;
     const char *text;
     size_t length;
     Token *tokens;
     int count;
-    void *handle; /* its CXFile */
+    void *handle;                /* its CXFile */
+    const struct File *includer; /* the first, or NULL */
+    int included_at;             /* a token of that #include */
 } File;
 
 /* Tokens `first` to `last`; empty when `file` is NULL. */
@@ -49,6 +51,7 @@ typedef enum {
 
 typedef enum {
     TYPE_OTHER,
+    TYPE_VOID,
     TYPE_INTEGER,
     TYPE_FLOAT,
     TYPE_POINTER,
@@ -182,6 +185,7 @@ struct Function {
     GArray *accesses;     /* Access, by their nodes' ids */
     Effects call_effects; /* but for its writes of memory */
     bool has_conditional; /* an open one, in its body */
+    bool has_retyped;     /* it names one of the unit's retyped words */
     const char *unread;   /* why its tree is not whole, or NULL */
     const char *opaque;   /* why a call of it may do anything, or NULL */
     const char *obstacle; /* why its loops cannot be rewritten, or NULL */
@@ -190,14 +194,18 @@ struct Function {
 
 typedef struct {
     GPtrArray *files, *functions;
-    GHashTable *macros;        /* names, the compiler's own among them */
-    GHashTable *global_names;  /* all that is declared at program scope */
-    GHashTable *type_names;    /* the typedefs and the enumerators among them */
-    GHashTable *open_names;    /* macros and types that may mean something else in another build */
-    GHashTable *wild_names;    /* macros and functions that may do something else there */
-    GHashTable *defaults;      /* macros that yield to an option */
-    GHashTable *retyped;       /* macros and typedefs whose types differ in more than width */
-    GHashTable *redeclared;    /* what hidden code seems to declare, fields among it */
+    GHashTable *macros;       /* names, the compiler's own among them */
+    GHashTable *global_names; /* all that is declared at program scope */
+    GHashTable *type_names;   /* the typedefs and the enumerators among them */
+    GHashTable *open_names;   /* macros and types that may mean something else in another build */
+    GHashTable *wild_names;   /* macros and functions that may do something else there */
+    GHashTable *defaults;     /* macros that yield to an option */
+    GHashTable *retyped;      /* macros and typedefs whose types differ in more than width */
+    GHashTable *open_types;   /* open names that are types, and the macros written with them */
+    GHashTable
+        *partial_types;     /* words that do not alone, or not everywhere, name one number type */
+    GHashTable *bodies;     /* of the macros of this parse, each a list of its tokens' texts */
+    GHashTable *redeclared; /* what hidden code seems to declare, fields among it */
     GHashTable *typedef_kinds; /* "integer" or "floating", by the last declaration seen */
     GPtrArray *memory, *lists, *arrays, *tables;
     GStringChunk *texts;
@@ -233,4 +241,5 @@ const Node *node_whole(const Node *place);
 /* Whether its value is taken, as opposed to its address, a part of it, or its place to write. */
 bool node_is_value(const Node *node);
 bool type_is_arithmetic(const Type *type);
+bool type_is_vector(const Type *type);
 bool type_is_pointer(const Type *type); /* or an array, which turns into one */

@@ -3,6 +3,7 @@
  * and the helper takes its result as one more parameter. Other callers keep the old name. */
 #include <string.h>
 
+#include "hoist/analysis/conditional.h"
 #include "hoist/analysis/tokens.h"
 #include "hoist/rewrites/layout.h"
 #include "hoist/rewrites/move.h"
@@ -182,7 +183,7 @@ static void define_wrapper(const Split *split, const Function *helper, const Par
     layout_after_function(
         draft, helper,
         unit_printf(unit, "%s\n{\n\t%s%s(%s, %s(%s));\n}", copy_span(unit, head),
-                    helper->result.kind == TYPE_OTHER ? "" : "return ", split->rest,
+                    helper->result.kind == TYPE_VOID ? "" : "return ", split->rest,
                     list_of(draft, helper->variables, helper->parameters, false), split->function,
                     list_of(draft, part->parameters, part->parameters->len, false)));
 }
@@ -197,6 +198,7 @@ static bool can_split(Draft *draft, const Function *helper, const Part *part)
         return draft_refuse(draft, "a macro declares %s", helper->name);
     for (int at = helper->extent.first; at <= helper->extent.last; at++)
         if (is_one_of(token_directive(name.file, at), "define undef") ||
+            token_sets_contraction(&name.file->tokens[at]) ||
             (is_one_of(token_directive(name.file, at), "pragma") &&
              token_is(name.file, at, "OPENCL")))
             return draft_refuse(draft, "%s has a directive at line %u", helper->name,
@@ -265,9 +267,10 @@ static void rewrite_call(Context *context, const Node *call, const Part *part)
     guint own = 0, other = 0;
     g_ptr_array_find(unit->functions, context->function, &own);
     g_ptr_array_find(unit->functions, call->callee, &other);
-    if (other > own || (helper.file->tokens[helper.first].open && helper.file != span.file))
-        draft_refuse(draft, other > own ? "%s is defined after its call" : "%s is under #if",
-                     call->op);
+    if (other > own)
+        draft_refuse(draft, "%s is defined after its call", call->op);
+    if (!conditional_covers(helper, span) || g_hash_table_contains(unit->open_names, call->op))
+        draft_refuse(draft, "%s is under #if", call->op);
     if (draft_include(draft, split->draft)) {
         const char *name = name_fresh(context, context->function, split->value), *list = "";
         for (guint i = 0; i < arguments->len; i++)

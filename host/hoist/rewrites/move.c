@@ -240,9 +240,12 @@ static bool move_declaration(Move *move, const Node *value, const Variable *vari
         !name_is_unique(context, context->function, layout_scope(placement->loop), variable))
         return false;
     const Span statement = layout_declaration(declarator), span = value->span;
-    if (!statement.file)
+    const char *type = placement->guard.condition && type_is_vector(&value->type)
+                           ? type_for(draft_new(context), value)
+                           : "";
+    if (!statement.file || !type)
         return false;
-    const char *zero = zero_of(unit, &value->type, value->type.name);
+    const char *zero = zero_of(unit, &value->type, type);
     const char *text = unit_printf(
         unit, "%s%s%s", layout_copy(unit, span.file, span_start(statement), span_start(span)),
         guarded(unit, &placement->guard, placement->texts->pdata[0], zero),
@@ -289,6 +292,10 @@ const Move *move_value(Context *context, const Node *value)
     g_ptr_array_add(draft->sites, GSIZE_TO_POINTER(value));
     if (!draft->refusal && !move_covers(draft, &move->placement, value))
         draft_refuse(draft, "a macro uses it in more ways than one");
+    /* A true bool fills a vector with -1, but a guard would make it the int 1. */
+    if (move->placement.guard.condition && is_one_of(value->type.name, "bool") &&
+        type_is_vector(&value->used_as))
+        draft_refuse(draft, "it is a bool that fills a vector");
     const Variable *variable = value->twin == value ? move_defined_variable(value) : NULL;
     if (!draft->refusal && !(variable && move_declaration(move, value, variable)))
         move_to_new_variable(move, value, variable);
