@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/directive.h"
 #include "base/error.h"
 #include "base/lexer.h"
 #include "base/text.h"
@@ -21,13 +22,14 @@ static void note_part(GHashTable *parts, const char *named, const char *by)
 
 static void note_includes(GHashTable *parts, const char *path, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new("^[ \\t]*#[ \\t]*include[ \\t]*[\"<]([^\">\\n]+)",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
-        note_part(parts, name, path);
+    for (const char *line = text; *line; line += strspn(line, "\n")) {
+        const char *quote = after_directive(line, "include");
+        if (quote && strspn(quote, "\"<")) {
+            g_autofree char *name = g_strndup(quote + 1, strcspn(quote + 1, "\">\n"));
+            note_part(parts, name, path);
+        }
+        line = after_blanks(line);
+        line += strcspn(line, "\n");
     }
 }
 

@@ -151,7 +151,9 @@ static bool check_has_kernel(const Probe *probe, GError **error)
     const char *own = probe->file->source;
     return probe->sources->len > 0 || may_hold_kernel(own) || may_hold_kernel(probe->options) ||
            strstr(own, "#include") || probe->launch->skip ||
-           fail(error, ERROR_INPUT, "there is no kernel in this file, so it is no probe");
+           fail(error, ERROR_INPUT,
+                "there is no kernel in this file, so it is no probe; leave it out, or give its "
+                "folder, in which such files are passed over");
 }
 
 static Probe *probe_at(Header *header, unsigned index, const char *const *option_sets,
