@@ -1,5 +1,6 @@
 /* Registers, spills, occupancy and line tables, from small cases in each vendor's form. */
 #include "code/compilers/amd_chip.h"
+#include "code/compilers/nvidia.h"
 #include "code/readers/intel_resources.h"
 #include "code/readers/line_table.h"
 #include "code/readers/reader.h"
@@ -99,6 +100,28 @@ START_TEST(an_amd_target_tells_its_chip)
 }
 END_TEST
 
+static const struct {
+    const char *chip;
+    gint64 registers, local_bytes, occupancy;
+    OccupancyLimit limit;
+} multiprocessors[] = {
+    {"sm_90", 32, 0, 16, LIMIT_NONE},
+    {"sm_90", 72, 0, 6, LIMIT_REGISTERS},
+    {"sm_90", 255, 0, 2, LIMIT_REGISTERS},
+    {"sm_90", 32, 32768, 12, LIMIT_LOCAL_MEMORY},
+    {"sm_75", 32, 32768, 4, LIMIT_LOCAL_MEMORY},
+};
+
+START_TEST(nvidias_occupancy_is_of_whole_work_groups)
+{
+    Resources resources = {.registers = multiprocessors[_i].registers,
+                           .local_bytes = multiprocessors[_i].local_bytes};
+    nvidia_add_occupancy(multiprocessors[_i].chip, &resources);
+    ck_assert_int_eq(resources.occupancy, multiprocessors[_i].occupancy);
+    ck_assert_int_eq(resources.occupancy_limit, multiprocessors[_i].limit);
+}
+END_TEST
+
 /* Intel's newer binaries are laid out like this object file: each kernel has its own section, and
  * the one line table is relocated against them. */
 START_TEST(a_line_table_is_divided_among_its_kernels)
@@ -140,5 +163,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, intels_spills_are_not_the_size_of_the_scratch_space, 0,
                         (int)G_N_ELEMENTS(scratch));
     tcase_add_loop_test(tests, an_amd_target_tells_its_chip, 0, (int)G_N_ELEMENTS(chips));
+    tcase_add_loop_test(tests, nvidias_occupancy_is_of_whole_work_groups, 0,
+                        (int)G_N_ELEMENTS(multiprocessors));
     tcase_add_test(tests, a_line_table_is_divided_among_its_kernels);
 }

@@ -69,10 +69,12 @@ static void restore_places(Listing *listing, const char *ptx, const GPtrArray *p
 }
 
 /* From the table of compute capabilities in NVIDIA's programming guide. Each of a multiprocessor's
- * four parts has 16,384 registers, of which a thread takes eight at a time. */
-static void add_occupancy(const char *chip, Resources *resources)
+ * four parts has 16,384 registers, of which a thread takes eight at a time. Only whole
+ * work-groups fit, and from sm_80 on each has some local memory set aside for the system. */
+void nvidia_add_occupancy(const char *chip, Resources *resources)
 {
     enum { PARTS = 4, WARP = 32, REGISTERS = 16384, GRANULE = 8, ASSUMED_GROUP = 256 };
+    enum { GROUP_WARPS = ASSUMED_GROUP / WARP / PARTS, RESERVES_FROM = 80, RESERVED_BYTES = 1024 };
     static const struct {
         int capability, warps, local_kib;
     } chips[] = {{30, 64, 48},  {35, 64, 48},   {50, 64, 64},  {52, 64, 96},  {53, 64, 64},
@@ -85,10 +87,11 @@ static void add_occupancy(const char *chip, Resources *resources)
         if (chips[i].capability != capability)
             continue;
         const gint64 most = chips[i].warps / PARTS;
-        const gint64 by_registers =
-            REGISTERS / WARP / ((resources->registers + GRANULE - 1) / GRANULE * GRANULE);
-        const gint64 groups = ((gint64)chips[i].local_kib << 10) / MAX(resources->local_bytes, 1);
-        const gint64 by_memory = groups * (ASSUMED_GROUP / WARP) / PARTS;
+        const gint64 registers = (resources->registers + GRANULE - 1) / GRANULE * GRANULE;
+        const gint64 bytes =
+            MAX(resources->local_bytes, 1) + (capability >= RESERVES_FROM ? RESERVED_BYTES : 0);
+        const gint64 by_registers = REGISTERS / (registers * WARP * GROUP_WARPS) * GROUP_WARPS;
+        const gint64 by_memory = ((gint64)chips[i].local_kib << 10) / bytes * GROUP_WARPS;
         resources->most_occupancy = most;
         resources->occupancy = MIN(most, MIN(by_registers, by_memory));
         resources->occupancy_limit = resources->occupancy == most ? LIMIT_NONE
@@ -125,7 +128,7 @@ static Listing *assemble(const char *ptx, const char *options)
     for (guint i = 0; i < listing->kernels->len; i++) {
         ListedKernel *kernel = listing->kernels->pdata[i];
         ptxas_log_read(log, kernel->name, &kernel->resources);
-        add_occupancy(chip, &kernel->resources);
+        nvidia_add_occupancy(chip, &kernel->resources);
     }
     return listing;
 }

@@ -10,3 +10,6 @@
  * refuse it. Positions come from `with_lines`, which may be NULL, if its instructions are the same.
  * `options` are the program's OpenCL build options. */
 Listing *nvidia_read(GBytes *binary, GBytes *with_lines, const char *options, GError **error);
+
+/* Works out the width and the occupancy on a chip such as "sm_90" from the other figures. */
+void nvidia_add_occupancy(const char *chip, Resources *resources);
