@@ -66,15 +66,28 @@ static guint count_results(const char *opcode)
     return *opcode == 'v' && carries ? 2 : 1;
 }
 
+static bool sets_condition(const char *opcode)
+{
+    return reader_starts(opcode,
+                         "s_cmp s_bitcmp s_add s_sub s_and s_or s_xor s_nand s_nor s_xnor "
+                         "s_not s_lsh s_ashr s_bfe s_abs s_min_i s_min_u s_max_i s_max_u") &&
+           !reader_starts(opcode, "s_add_nc_ s_sub_nc_ s_add_f s_sub_f");
+}
+
+static bool takes_carry(const char *opcode)
+{
+    return reader_starts(opcode, "s_addc s_subb s_add_co_ci_ s_sub_co_ci_");
+}
+
 /* The registers that the opcode names in place of an operand. */
 static void add_implied(Instruction *instruction)
 {
     const char *opcode = instruction->opcode;
-    if (reader_starts(opcode, "s_cmp s_bitcmp s_add s_sub s_and s_or s_xor s_lsh"))
+    if (sets_condition(opcode))
         instruction_writes(instruction, (Span){SCC, 1});
     if (strstr(opcode, "saveexec") || reader_starts(opcode, "v_cmpx"))
         instruction_writes(instruction, (Span){EXEC, 1});
-    if (reader_starts(opcode, "s_cselect s_addc s_subb"))
+    if (reader_starts(opcode, "s_cselect") || takes_carry(opcode))
         instruction_reads(instruction, SCC);
     if (reader_starts(opcode, "s_addk s_mulk v_fmac v_mac v_writelane"))
         instruction_reads(instruction, instruction->writes[0].first);
@@ -90,6 +103,15 @@ static void read_source(Listing *listing, Instruction *instruction, char *word)
     /* The mask of active lanes says who computes, not what. */
     else if (source != EXEC && !instruction_constant(instruction, word))
         instruction_reads(instruction, source);
+}
+
+/* Whether the last instruction comes right after a wide sum, but for hints and waits. */
+static bool follows_carry(const Listing *listing)
+{
+    for (guint i = listing->instructions->len - 1; i-- > 0;)
+        if (listing_at(listing, i)->operation != OP_FREE)
+            return takes_carry(listing_at(listing, i)->opcode);
+    return false;
 }
 
 static void read_instruction(Listing *listing, const char *line)
@@ -120,9 +142,7 @@ static void read_instruction(Listing *listing, const char *line)
             instruction->operation = OP_OTHER;
     }
     /* Right after an address was computed, it is a far jump or a tail call, and no return. */
-    const guint count = listing->instructions->len;
-    if (reader_starts(words[0], "s_setpc") && count > 1 &&
-        reader_starts(listing_at(listing, count - 2)->opcode, "s_addc"))
+    if (reader_starts(words[0], "s_setpc") && follows_carry(listing))
         instruction->flow = FLOW_UNKNOWN;
 }
 

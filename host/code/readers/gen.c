@@ -15,8 +15,9 @@ static const OpcodeRow opcodes[] = {
     {"ret halt illegal", OP_OTHER, FLOW_END},
     {"send sync.bar wait", OP_MEMORY, FLOW_NEXT},
     {"sync nop endif join", OP_FREE, FLOW_NEXT},
-    {"addc add3 movi", OP_OTHER, FLOW_NEXT},
-    {"mov add", OP_ADD, FLOW_NEXT},
+    {"add3 movi", OP_OTHER, FLOW_NEXT},
+    /* An unrolled loop gets the numbers of its further trips by setting low bits. */
+    {"mov add or", OP_ADD, FLOW_NEXT},
     {"cmp", OP_COMPARE, FLOW_NEXT},
     {"and", OP_AND, FLOW_NEXT},
     {"shr", OP_SHIFT_DOWN, FLOW_NEXT},
@@ -77,8 +78,10 @@ static void read_jump(Reading *reading, Instruction *instruction, char *const *o
 
 static void read_operands(Instruction *instruction, char **operands, guint lanes)
 {
-    if (*operands && **operands == '(' && parse_register(*operands) < GENERAL &&
-        parse_register(*operands) != NO_REGISTER && !reader_starts(instruction->opcode, "sel csel"))
+    /* Upper lanes have their own bits of a flag. */
+    if (!instruction->repeats && *operands && **operands == '(' &&
+        parse_register(*operands) < GENERAL && parse_register(*operands) != NO_REGISTER &&
+        !reader_starts(instruction->opcode, "sel csel"))
         instruction_writes(instruction, (Span){parse_register(*operands), 1});
     operands += *operands && **operands == '(' && !strchr(*operands, '<');
     if (!*operands)
@@ -131,11 +134,15 @@ static void read_instruction(Reading *reading, char *line, const char *remark)
     reading->address += compacted ? COMPACTED_BYTES : INSTRUCTION_BYTES;
     reader_classify(instruction, opcodes);
     instruction->guard = prefixed ? parse_register(words[0]) : NO_REGISTER;
-    /* A scalar's guard only works around a fault of the hardware, when no lane is active. */
-    if (instruction->flow == FLOW_NEXT && g_str_has_prefix(words[0], "(W&") && !strstr(line, " f"))
+    /* A scalar's guard only works around a fault of the hardware, when no lane is active. But a
+     * comparison's joins it to another, as for the halves of a wide number. */
+    if (instruction->flow == FLOW_NEXT && instruction->operation != OP_COMPARE &&
+        g_str_has_prefix(words[0], "(W&") && !strstr(line, " f"))
         instruction->guard = NO_REGISTER;
     char **operands = words + prefixed + 1;
     const char *size = *operands && **operands == '(' ? *operands++ : "(1|M0)";
+    /* A wide kernel repeats each instruction for its upper lanes; variants differ in width. */
+    instruction->repeats = !strstr(size, "|M0)") && strchr(size, '|');
     if (ends)
         instruction->flow = FLOW_END;
     instruction->effect = effect_of(instruction, remark);
@@ -143,8 +150,6 @@ static void read_instruction(Reading *reading, char *line, const char *remark)
         read_jump(reading, instruction, operands);
     else if (!loads_arguments(instruction, operands))
         read_operands(instruction, operands, reader_index(size + 1));
-    /* A wide kernel repeats each instruction for its upper lanes; variants differ in width. */
-    instruction->repeats = !strstr(size, "|M0)") && strchr(size, '|');
     const char *label = instruction->label;
     if (label && g_str_equal(instruction->opcode, "while")) {
         g_autofree char *past = g_strconcat(label, "+", NULL);
