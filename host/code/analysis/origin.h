@@ -11,5 +11,8 @@ typedef struct {
     bool leftover; /* it only finishes the trips that a loop unrolled further left */
 } Origin;
 
+/* Whether a line of the source has a `for` or a `while`. */
+bool opens_loop(const char *line);
+
 /* One for each of the function's loops, by its number. */
 Origin *origins_find(const Compiled *compiled, const Function *function);
