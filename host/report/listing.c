@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "code/analysis/origin.h"
 #include "run/detail.h"
 
 enum { CODE_COLUMNS = 60 };
@@ -116,6 +117,39 @@ static void append_row(GString *text, char mark, const ListingRow *row, const ch
     g_string_append_c(text, '\n');
 }
 
+/* A loop inside a built-in has only the line of the call. */
+static bool has_written_loop(const Side *side, guint first, guint end)
+{
+    for (guint i = first; i < end; i++)
+        if (opens_loop(source_of(side, row_at(side, i))))
+            return true;
+    return false;
+}
+
+static void append_rows(GString *text, const Side *side, char mark, guint first, guint end)
+{
+    const char *place = "";
+    for (guint i = first; i < end; i++) {
+        const ListingRow *row = row_at(side, i);
+        const bool moved = *row->place && !g_str_equal(row->place, place);
+        place = moved ? row->place : place;
+        append_row(text, (char)(side->matched[i] || is_label(row) ? ' ' : mark), row,
+                   moved ? source_of(side, row) : NULL);
+    }
+}
+
+/* Readers see only the start, so a built-in's loop that was hoisted goes last. */
+static void append_loops(GString *text, const Side *side, char mark)
+{
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (guint first = 0, end = 0; first < side->rows->len; first = ++end) {
+        while (end < side->rows->len && row_at(side, end)->depth > 0)
+            end++;
+        append_rows(has_written_loop(side, first, end) ? text : others, side, mark, first, end);
+    }
+    g_string_append(text, others->str);
+}
+
 char *listing_text(const Cell *cell, Role role, bool only_loops)
 {
     g_auto(Side) own = side_of(&cell->variants[role]);
@@ -124,21 +158,12 @@ char *listing_text(const Cell *cell, Role role, bool only_loops)
     g_auto(Side) other = side_of(&cell->variants[role == ROLE_PLAIN ? ROLE_HAND : ROLE_PLAIN]);
     if (other.rows)
         match_rows(&own, &other);
+    const char mark = (char)(!other.rows ? ' ' : role == ROLE_PLAIN ? '-' : '+');
     g_autoptr(GString) text = g_string_new(NULL);
-    const char *place = "";
-    for (guint i = 0; i < own.rows->len; i++) {
-        const ListingRow *row = row_at(&own, i);
-        if (only_loops && own.detail->loops->len > 0 && row->depth == 0)
-            continue;
-        const bool marked = other.rows && !own.matched[i] && !is_label(row);
-        const bool moved = *row->place && !g_str_equal(row->place, place);
-        place = moved ? row->place : place;
-        append_row(text,
-                   (char)(!marked              ? ' '
-                          : role == ROLE_PLAIN ? '-'
-                                               : '+'),
-                   row, moved ? source_of(&own, row) : NULL);
-    }
+    if (only_loops && own.detail->loops->len > 0)
+        append_loops(text, &own, mark);
+    else
+        append_rows(text, &own, mark, 0, own.rows->len);
     return text_printable(text->str);
 }
 
