@@ -5,6 +5,7 @@
 #include "code/analysis/work.h"
 #include "code/readers/reader.h"
 #include "report/listing.h"
+#include "run/detail.h"
 #include "support/cli.h"
 #include "support/mutate.h"
 #include "support/suite.h"
@@ -28,9 +29,9 @@ static char *read_sample(const char *name)
 }
 
 /* Takes the listing. NULL when it lacks a kernel. */
-static Cell *analyse_pair(Listing *listing)
+static Cell *analyse_with_source(Listing *listing, const char *source)
 {
-    g_autoptr(Compiled) compiled = compiled_new(listing, "");
+    g_autoptr(Compiled) compiled = compiled_new(listing, source);
     if (!listing_kernel(listing, "plain") || !listing_kernel(listing, "hand"))
         return NULL;
     Cell *cell = cell_new("p", "", SHAPE_PARALLEL, EVIDENCE_CODE);
@@ -38,6 +39,11 @@ static Cell *analyse_pair(Listing *listing)
     cell->variants[ROLE_HAND].kernel = g_strdup("hand");
     work_record((const Compiled *[]){compiled, compiled, NULL}, true, cell);
     return cell;
+}
+
+static Cell *analyse_pair(Listing *listing)
+{
+    return analyse_with_source(listing, "");
 }
 
 START_TEST(each_instruction_set_gives_the_work_of_a_trip)
@@ -114,15 +120,100 @@ START_TEST(loops_are_told_from_what_only_looks_like_them)
 }
 END_TEST
 
-START_TEST(a_guarded_scalar_jump_may_fall_through)
+#define GEN(loop)                                                                                  \
+    ".kernel hand\n.kernel plain\n(W) mov (1|M0) r9.2<1>:d 0:w\nL16:\n" loop                       \
+    "(W&f0.0) jmpi L16\n(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}\n"
+#define GEN_ADD(opcode, result, step)                                                              \
+    "(W) " opcode " (1|M0) " result "<1>:d r9.2<0;1,0>:d " step ":w\n"
+#define GEN_TEST(counter)                                                                          \
+    "(W) cmp (32|M0) (lt)f0.0 null<1>:ud " counter "<0;1,0>:ud r3.2<0;1,0>:ud\n"
+#define AMD(loop)                                                                                  \
+    "hand:\nplain:\ns_load_b32 s2, s[0:1], 0x8\ns_mov_b32 s3, 0\n.L1:\ns_add_co_i32 s3, s3, 1\n"   \
+    "s_cmp_ge_i32 s3, s2\n" loop "s_cbranch_scc0 .L1\ns_endpgm\n"                                  \
+    ".amdhsa_kernel plain\n.amdhsa_kernel hand\n"
+
+static const struct {
+    Listing *(*read)(const char *text);
+    const char *text;
+    double work; /* UNKNOWN for a doubt */
+} idioms[] = {
+    /* A guarded scalar jump may fall through. */
+    {read_gen, GEN(GEN_ADD("add", "r9.2", "1") GEN_TEST("r9.2")), 3},
+    /* A wide counter is tested in halves. */
+    {read_gen,
+     GEN(GEN_ADD("addc", "r9.2", "1") GEN_TEST(
+         "r9.2") "(W) cmp (16|M16) (eq)f0.0 null<1>:d r9.3<0;1,0>:d r3.3<0;1,0>:d\n(W&f0.0) cmp "
+                 "(16|M0) (eq)f0.0 null<1>:d r9.3<0;1,0>:d r3.3<0;1,0>:d\n"),
+     4},
+    /* The last of four trips is tested. */
+    {read_gen, GEN(GEN_ADD("or", "r9.3", "3") GEN_ADD("add", "r9.2", "4") GEN_TEST("r9.3")), 1},
+    /* These sums leave the condition alone. */
+    {read_amdgcn, AMD("s_add_nc_u64 s[4:5], s[4:5], 64\n"), 4},
+    {read_amdgcn, AMD("s_add_f32 s4, s4, s5\n"), 4},
+    /* A far jump is no return. */
+    {read_amdgcn,
+     AMD("s_cbranch_vccz .L2\ns_add_co_ci_u32 s7, s7, 0\ns_wait_alu 0xfffe\ns_setpc_b64 "
+         "s[6:7]\n.L2:\n"),
+     UNKNOWN},
+};
+
+START_TEST(each_vendors_way_of_counting_is_followed)
 {
-    Listing *listing =
-        read_gen(".kernel hand\n.kernel plain\n(W) mov (1|M0) r9.2<1>:d 0:w\nL16:\n"
-                 "(W) add (1|M0) r9.2<1>:d r9.2<0;1,0>:d 1:w\n(W) cmp (32|M0) (lt)f0.0 null<1>:ud "
-                 "r9.2<0;1,0>:ud r3.2<0;1,0>:ud\n"
-                 "(W&f0.0) jmpi L16\n(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}\n");
-    g_autoptr(Cell) cell = analyse_pair(listing);
-    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, 3);
+    g_autoptr(Cell) cell = analyse_pair(idioms[_i].read(idioms[_i].text));
+    ck_assert_double_eq(cell->variants[ROLE_PLAIN].loop_work, idioms[_i].work);
+}
+END_TEST
+
+/* The first line is the loop's, and the second its body. */
+static Cell *analyse_loop(const char *heading, const char *code)
+{
+    g_autofree char *source = g_strconcat("#line 1 \"k.cl\"\n", heading, "\nbody;\n", NULL);
+    g_autofree char *text = g_strconcat(".file 1 \"k.cl\"\n.entry hand()\n.entry plain()\n" BEGIN,
+                                        code, "ret;\n", NULL);
+    return analyse_with_source(read_ptx(text), source);
+}
+
+#define BODY(work) ".loc 1 2 1\n" work ".loc 1 1 1\n"
+#define FOUR "top:\n" BODY(WORK WORK WORK WORK)
+#define REST                                                                                       \
+    "and.b32 %r, %n, 3;\nrest:\n" BODY(WORK) "add.s32 %r, %r, -1;\nsetp.ne.s32 %q, %r, 0;\n"       \
+                                             "@%q bra rest;\n"
+#define UP_TO(step, end) "add.s32 %i, %i, " step ";\nsetp.lt.u32 %p, %i, " end ";\n@%p bra top;\n"
+
+static const struct {
+    const char *heading, *code;
+    gint64 unrolled;
+} unrollings[] = {
+    /* The four parts of a vector. */
+    {"for (i = 0; i < n; i += STEP)", FOUR CLOSE("4"), 1},
+    {"while (i < n)", FOUR CLOSE("4"), 1},
+    {"for (i = 0; i < 100; i++)", FOUR UP_TO("16", "1600"), 1},
+    /* Four trips. */
+    {"while (i < n)", FOUR CLOSE("4") REST, 4},
+    {"for (i = 0; i < 100; i++)", FOUR UP_TO("16", "400"), 4},
+    /* The same, where the compiler merged some of the copies. */
+    {"for (i = 0; i < n; i++)", "top:\n" BODY(WORK WORK WORK) CLOSE("4") REST, 4},
+    {"for (i = 0; i < 200; i += 2)", "top:\n" BODY(WORK WORK WORK) UP_TO("8", "200"), 4},
+};
+
+START_TEST(unrolling_is_told_from_a_vector)
+{
+    g_autoptr(Cell) cell = analyse_loop(unrollings[_i].heading, unrollings[_i].code);
+    g_autoptr(Detail) detail = detail_of(&cell->variants[ROLE_PLAIN]);
+    ck_assert_uint_eq(detail->loops->len, 1);
+    ck_assert_int_eq(((const CountedLoop *)detail->loops->pdata[0])->unrolled,
+                     unrollings[_i].unrolled);
+}
+END_TEST
+
+START_TEST(the_short_listing_opens_with_the_loop_of_the_source)
+{
+    g_autoptr(Cell) cell =
+        analyse_loop("for (i = 0; i < n; i++)",
+                     "builtin:\n" BODY(WORK "@%q bra builtin;\n") WORK FOUR CLOSE("1"));
+    g_autofree char *text = listing_text(cell, ROLE_PLAIN, true);
+    ck_assert(g_str_has_prefix(text, "  | top:\n"));
+    assert_holds(text, "| builtin:\n");
 }
 END_TEST
 
@@ -242,6 +333,9 @@ void add_tests(TCase *tests)
                         (int)G_N_ELEMENTS(guarded));
     tcase_add_loop_test(tests, loops_are_told_from_what_only_looks_like_them, 0,
                         (int)G_N_ELEMENTS(shapes));
-    tcase_add_test(tests, a_guarded_scalar_jump_may_fall_through);
+    tcase_add_loop_test(tests, each_vendors_way_of_counting_is_followed, 0,
+                        (int)G_N_ELEMENTS(idioms));
+    tcase_add_loop_test(tests, unrolling_is_told_from_a_vector, 0, (int)G_N_ELEMENTS(unrollings));
+    tcase_add_test(tests, the_short_listing_opens_with_the_loop_of_the_source);
     tcase_add_loop_test(tests, counts_claim_no_more_than_they_show, 0, (int)G_N_ELEMENTS(counts));
 }
