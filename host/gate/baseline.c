@@ -48,6 +48,7 @@ static char *key_in(const CellSet *set, const Cell *cell)
 static void run_cell_free(void *data)
 {
     g_free(((RunCell *)data)->fingerprint);
+    g_free(((RunCell *)data)->working);
     g_free(data);
 }
 
@@ -73,7 +74,9 @@ const RunCell *cell_set_find(const CellSet *set, const Cell *cell)
     static const RunCell none;
     g_autofree char *key = key_in(set, cell);
     const RunCell *found = g_hash_table_lookup(set->by_key, key);
-    return found ? found : &none;
+    if (!found)
+        return &none;
+    return found->working && cell->status == STATUS_OK ? found->working : found;
 }
 
 void cell_set_narrow(CellSet *set, const char *const *probes)
@@ -117,6 +120,7 @@ static bool offer_run(CellSet *set, Run *run, Succession *succeeds, GHashTable *
             g_hash_table_insert(set->by_key, g_steal_pointer(&key), held);
         }
         g_free(held->fingerprint);
+        g_free(held->working);
         *held = offered;
         held->fingerprint = g_strdup(offered.fingerprint);
         gave = true;
@@ -230,25 +234,41 @@ static bool is_of_current_probe(const RunCell *cell, GHashTable *prints)
     return !now || g_str_equal(now, cell->fingerprint);
 }
 
-/* What a baseline lacks, the first run since then supplies: a time, where it failed or was skipped,
- * and outputs, where it is of format 1. */
+static bool is_later(const RunCell *offered, const RunCell *held)
+{
+    return !is_accepted(held->run) || run_order(offered->run) > acceptance_order(held->run);
+}
+
+/* A baseline of format 1 has no outputs, so the first run since then supplies them. */
+static bool supplies_outputs(RunCell *held, const RunCell *offered)
+{
+    if (held->cell->output_trips != UNKNOWN || held->outputs_cell ||
+        offered->cell->output_trips == UNKNOWN || !is_later(offered, held))
+        return false;
+    held->outputs_run = offered->run;
+    held->outputs_cell = offered->cell;
+    return true;
+}
+
+/* A cell that failed or was skipped stands until a later one works. The foremost that works is the
+ * baseline from then on, so accepting a crash accepts nothing that the mended kernel does. */
 static bool succeeds_as_baseline(RunCell *held, const RunCell *offered, GHashTable *prints,
                                  bool *used)
 {
     if (!same_probe(held, offered))
         return is_of_current_probe(offered, prints) && !is_of_current_probe(held, prints);
-    const bool is_later =
-        !is_accepted(held->run) || run_order(offered->run) > acceptance_order(held->run);
-    if (!is_later || offered->cell->status != STATUS_OK)
+    if (offered->cell->status != STATUS_OK)
         return false;
-    if (held->cell->status != STATUS_OK)
-        return true;
-    if (held->cell->output_trips == UNKNOWN && !held->outputs_cell &&
-        offered->cell->output_trips != UNKNOWN) {
-        held->outputs_run = offered->run;
-        held->outputs_cell = offered->cell;
+    if (held->cell->status != STATUS_OK && !held->working) {
+        held->working = g_memdup2(offered, sizeof *offered);
+        held->working->fingerprint = held->fingerprint;
         *used = true;
     }
+    if (held->working && is_later(offered, held)) {
+        g_autofree RunCell *working = held->working;
+        *held = *working;
+    }
+    *used |= supplies_outputs(held->working ? held->working : held, offered);
     return false;
 }
 

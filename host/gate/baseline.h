@@ -28,7 +28,8 @@ CellSet *cells_of_run(Run *run);
 /* Whether two sets of build options are the same but for absolute -I paths. */
 bool same_options(const char *a, const char *b);
 
-/* The counterpart of `cell`; one without a cell when there is none. */
+/* The counterpart of `cell`; one without a cell when there is none. An accepted failure is no
+ * counterpart of a cell that works. */
 const RunCell *cell_set_find(const CellSet *set, const Cell *cell);
 
 /* Keeps the cells of the probes that the NULL-ended globs name. */

@@ -34,7 +34,7 @@ extern const char *const result_names[];
 extern const char CHANGED_RESULT[];
 
 /* A cell with the run that holds it. All NULL where a run has no such cell. */
-typedef struct {
+typedef struct RunCell {
     const Run *run;
     const ProbeInfo *probe;
     const Cell *cell;
@@ -42,6 +42,8 @@ typedef struct {
     /* Where a run of format 1 is the baseline: the first later one that kept outputs; or NULL. */
     const Run *outputs_run;
     const Cell *outputs_cell;
+    /* Where this is an accepted failure or skip: the baseline that it had before; or NULL. */
+    struct RunCell *working;
 } RunCell;
 
 /* The cell whose outputs stand for this one's. */

@@ -49,6 +49,7 @@ static void add_row(const Diff *diff, DeviceDiff *device, const RunCell *before,
         diff->gated && row.comparison.change != CHANGE_REGRESSED && failure_is_open(before, after);
     device->shared += compares(&row);
     row.before.fingerprint = row.after.fingerprint = NULL;
+    row.before.working = NULL;
     g_array_append_val(device->rows, row);
 }
 

@@ -143,10 +143,10 @@ static void record_missing_code(const GArray *jobs, const CellSet *baseline, Run
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
         g_autoptr(Cell) cell = cell_of(job, plan_code_shape(job->probe), EVIDENCE_CODE);
+        cell->status = STATUS_SKIPPED;
         const Cell *was = cell_set_find(baseline, cell)->cell;
         if (!job->code || !was || was->status != STATUS_OK || cell_set_find(found, cell)->cell)
             continue;
-        cell->status = STATUS_SKIPPED;
         cell->note = g_strdup("the driver no longer hands out its generated code");
         g_ptr_array_add(run->cells, g_steal_pointer(&cell));
     }

@@ -222,13 +222,34 @@ START_TEST(a_failure_that_a_like_machine_has_since_passed_is_not_accepted)
 }
 END_TEST
 
-START_TEST(an_accepted_failure_lasts_only_until_it_is_mended)
+static const char *const failures[] = {
+    "device driver=2\ncrash at=build source=a.cl\n",
+    "device driver=2\noutput kernel=plain source=a.cl value=2\n"};
+
+START_TEST(an_accepted_failure_excuses_nothing_once_it_is_mended)
 {
     begin();
-    script_driver("acme", "device driver=2\ncrash at=build source=a.cl\n");
-    expect(1, "crashed", GATE);
+    script_driver("acme", failures[_i]);
+    expect(1, "Failed", GATE);
     expect(0, "accepted", "accept");
     expect(0, "Passed", GATE);
+    script_driver("acme", "device driver=3\noutput source=a.cl value=5\n");
+    expect(1, "the baseline gave 1, this driver gives 5", GATE);
+    update("4", 100);
+    expect(1, "100x", GATE);
+    update("5", 1);
+    expect(0, "2 unchanged", GATE);
+    update("6", 100);
+    expect(1, "100x", GATE);
+    script_driver("acme", failures[_i]);
+    expect(1, "Failed", GATE);
+}
+END_TEST
+
+START_TEST(a_cell_that_never_worked_is_held_to_its_first_run_that_does)
+{
+    set_scene("%s", failures[0]);
+    expect(1, "crashed", RUN);
     update("3", 1);
     expect(0, "no longer fails", GATE);
     update("4", 100);
@@ -304,7 +325,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fresh_machine_is_held_to_ratios_by_a_like_one);
     tcase_add_test(tests, an_ordinary_run_does_not_move_a_fresh_machines_baseline);
     tcase_add_test(tests, a_failure_that_a_like_machine_has_since_passed_is_not_accepted);
-    tcase_add_test(tests, an_accepted_failure_lasts_only_until_it_is_mended);
+    tcase_add_loop_test(tests, an_accepted_failure_excuses_nothing_once_it_is_mended, 0,
+                        (int)G_N_ELEMENTS(failures));
+    tcase_add_test(tests, a_cell_that_never_worked_is_held_to_its_first_run_that_does);
     tcase_add_test(tests, the_first_run_with_outputs_supplies_them_to_a_baseline_of_format_1);
     tcase_add_test(tests, each_cell_gets_its_own_baselines_seed);
     tcase_add_test(tests, a_workspace_may_move);
