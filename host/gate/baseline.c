@@ -364,6 +364,20 @@ static bool is_overtaken(const GPtrArray *tracks, const Track *track)
     return false;
 }
 
+/* Of all devices or of none: fresh runners are held to the last run to be accepted, and that must
+ * not become an old machine's. */
+static void add_newest_runs(GPtrArray *chosen, History *history, const GPtrArray *tracks)
+{
+    bool all_stand = true;
+    for (guint i = 0; i < tracks->len; i++) {
+        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], is_finished);
+        all_stand &= stand_accepted(newest, tracks->pdata[i]);
+        g_ptr_array_extend(chosen, newest, NULL, NULL);
+    }
+    if (all_stand)
+        g_ptr_array_set_size(chosen, 0);
+}
+
 GPtrArray *runs_to_accept(History *history)
 {
     g_autoptr(GPtrArray) tracks = tracks_of(history->runs);
@@ -380,12 +394,8 @@ GPtrArray *runs_to_accept(History *history)
         if (any_failed(gated))
             g_ptr_array_extend(chosen, gated, NULL, NULL);
     }
-    const bool none_fails = chosen->len == 0;
-    for (guint i = 0; none_fails && i < tracks->len; i++) {
-        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], is_finished);
-        if (!stand_accepted(newest, tracks->pdata[i]))
-            g_ptr_array_extend(chosen, newest, NULL, NULL);
-    }
+    if (chosen->len == 0)
+        add_newest_runs(chosen, history, tracks);
     g_ptr_array_sort(chosen, run_compare_age);
     return chosen;
 }

@@ -311,8 +311,23 @@ START_TEST(a_long_history_is_not_read)
 }
 END_TEST
 
+START_TEST(accepting_again_does_not_bring_back_an_old_machines_driver)
+{
+    begin();
+    move_to_machine("1", "first");
+    script_driver("acme", "device driver=2\noutput value=2\n");
+    expect(1, "changed result", GATE);
+    move_to_machine("2", "second");
+    for (int again = 0; again < 2; again++)
+        expect(0, "driver 2", "accept");
+    expect(0, "nothing to accept", "accept");
+    expect(0, "Driver 2 -> 2", GATE);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, accepting_again_does_not_bring_back_an_old_machines_driver);
     tcase_add_test(tests, small_steps_add_up);
     tcase_add_test(tests, an_ordinary_run_moves_nothing_until_it_is_accepted);
     tcase_add_loop_test(tests, an_edited_comment_does_not_adopt_a_slowdown, 0,
