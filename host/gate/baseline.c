@@ -190,19 +190,24 @@ static void add_candidates(GPtrArray *runs, const Track *track)
     }
 }
 
-/* A new machine's first run is its own baseline only if it shows what like machines were held to by
- * then. After an update it would show the new driver, and hide what that changed. */
+/* A new device's first run is its own baseline only if it shows what like devices were held to by
+ * then. After an update, or with a new driver beside the old, it would hide what that changed. */
 static bool begins_afresh(const Track *own, const GPtrArray *others)
 {
-    const Run *first = own->pdata[0];
+    guint unfinished = 0;
+    while (!is_finished(own->pdata[unfinished]))
+        unfinished++;
+    const Run *first = own->pdata[unfinished];
     if (first->gate != GATE_NONE)
         return false;
+    g_autofree char *invocation = run_invocation(first);
     for (guint i = 0; i < others->len; i++) {
         const Run *other = others->pdata[i];
-        if (run_same_machine(other, first) || run_order(other) >= run_order(first))
+        g_autofree char *its_invocation = run_invocation(other);
+        if (g_str_equal(its_invocation, invocation) || run_order(other) >= run_order(first))
             continue;
         g_autofree char *theirs = run_environment(other), *ours = run_environment(first);
-        return run_same_driver(other, first) && g_str_equal(theirs, ours);
+        return devices_share_driver(&other->device, &first->device) && g_str_equal(theirs, ours);
     }
     return true;
 }

@@ -150,12 +150,16 @@ bool run_same_machine(const Run *a, const Run *b)
     return g_str_equal(a->host.id, b->host.id) && g_str_equal(a->host.cpu, b->host.cpu);
 }
 
+bool devices_share_driver(const Device *a, const Device *b)
+{
+    return g_str_equal(a->driver, b->driver) && g_str_equal(a->platform, b->platform) &&
+           g_str_equal(a->platform_version, b->platform_version);
+}
+
 bool run_same_driver(const Run *a, const Run *b)
 {
-    const Device *one = &a->device, *other = &b->device;
-    return g_str_equal(one->name, other->name) && g_str_equal(one->driver, other->driver) &&
-           g_str_equal(one->platform, other->platform) &&
-           g_str_equal(one->platform_version, other->platform_version);
+    return g_str_equal(a->device.name, b->device.name) &&
+           devices_share_driver(&a->device, &b->device);
 }
 
 static bool holds(const char *text, const char *part)

@@ -19,6 +19,9 @@ bool devices_are_other_products(const Device *a, const Device *b);
 
 bool run_same_machine(const Run *a, const Run *b);
 
+/* Whether both have the same version of one driver. */
+bool devices_share_driver(const Device *a, const Device *b);
+
 /* Whether both name the same device under the same version of its driver. */
 bool run_same_driver(const Run *a, const Run *b);
 

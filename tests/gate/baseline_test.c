@@ -201,6 +201,12 @@ START_TEST(an_ordinary_run_does_not_move_a_fresh_machines_baseline)
 {
     begin();
     move_to_machine("1", "another");
+    if (_i) {
+        expect(0, "", RUN, "--results=interrupted");
+        assert_shell("sed '1s/\"complete\":true/\"complete\":false/' interrupted/*/*/*/*.json "
+                     ">results/interrupted.json",
+                     "");
+    }
     script_driver("acme", "device driver=2\noutput value=2\n");
     expect(0, "", RUN);
     expect(1, "Driver 1 -> 2", GATE);
@@ -325,8 +331,24 @@ START_TEST(accepting_again_does_not_bring_back_an_old_machines_driver)
 }
 END_TEST
 
+START_TEST(an_ordinary_run_does_not_adopt_a_driver_beside_the_old_one)
+{
+    begin();
+    script_driver("beside", "device driver=2\noutput value=2\n");
+    expect(0, "", RUN, "--all-platforms");
+    expect(1, "Driver 1 -> 2", GATE, "--all-platforms");
+    expect(0, "driver 2", "accept");
+    expect(0, "Passed", GATE, "--all-platforms");
+
+    /* Those that were first run together have a baseline each. */
+    expect(0, "", RUN, "--all-platforms", "--results=both");
+    expect(0, "Passed", RUN, "--all-platforms", "--results=both", "--baseline=both");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, an_ordinary_run_does_not_adopt_a_driver_beside_the_old_one);
     tcase_add_test(tests, accepting_again_does_not_bring_back_an_old_machines_driver);
     tcase_add_test(tests, small_steps_add_up);
     tcase_add_test(tests, an_ordinary_run_moves_nothing_until_it_is_accepted);
@@ -338,7 +360,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_run_from_the_future_neither_yields_nor_blocks, 0, 2);
     tcase_add_test(tests, a_folder_that_the_release_gated_is_held_to_its_last_accepted_run);
     tcase_add_test(tests, a_fresh_machine_is_held_to_ratios_by_a_like_one);
-    tcase_add_test(tests, an_ordinary_run_does_not_move_a_fresh_machines_baseline);
+    tcase_add_loop_test(tests, an_ordinary_run_does_not_move_a_fresh_machines_baseline, 0, 2);
     tcase_add_test(tests, a_failure_that_a_like_machine_has_since_passed_is_not_accepted);
     tcase_add_loop_test(tests, an_accepted_failure_excuses_nothing_once_it_is_mended, 0,
                         (int)G_N_ELEMENTS(failures));
