@@ -228,11 +228,11 @@ ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
         written &= save(invocation, run);
         g_ptr_array_add(runs, g_steal_pointer(&run));
     }
-    if (interrupted()) {
+    if (interrupted())
         say("interrupted; the run is incomplete, and its finished cells are kept");
-    } else if (invocation->gate) {
+    if (invocation->gate)
         return finish_gate(invocation, runs);
-    } else if (runs->len == 0 && !failed) {
+    if (runs->len == 0 && !failed && !interrupted()) {
         fail(error, ERROR_MISSING,
              "no chosen driver hands out its generated code; on a GPU, AMD's needs comgr and "
              "Intel's ocloc. `clprobe inspect` reads both without a device");

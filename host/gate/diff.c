@@ -260,5 +260,5 @@ bool diff_fails(const Diff *diff)
     for (guint i = 0; i < diff->devices->len; i++)
         if (diff_device_fails(diff, diff->devices->pdata[i]))
             return true;
-    return diff->devices->len == 0 || diff->driver_failed;
+    return diff->devices->len == 0 || diff->driver_failed || diff->interrupted;
 }

@@ -29,6 +29,7 @@ typedef struct {
     double threshold;   /* the factor that was asked for, or 0 for each cell's default */
     bool gated;         /* the newer runs were just made, so their failures count as well */
     bool driver_failed; /* a driver did not load */
+    bool interrupted;   /* before all was measured */
 } Diff;
 
 /* Whether a cell of the baseline that has no newer counterpart was asked for, and so is lost. */

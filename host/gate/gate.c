@@ -7,6 +7,7 @@
 #include "device/select.h"
 #include "gate/fingerprint.h"
 #include "gate/recheck.h"
+#include "os/interrupt.h"
 #include "run/identity.h"
 
 struct Gatekeeper {
@@ -263,6 +264,9 @@ const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed)
 {
     Diff *diff = gate->diff;
     diff->driver_failed = driver_failed;
+    diff->interrupted = interrupted();
+    if (diff->interrupted)
+        return diff;
     for (guint i = 0; i < runs->len; i++) {
         Run *run = runs->pdata[i];
         for (guint d = 0; d < diff->devices->len; d++) {
@@ -294,7 +298,7 @@ void gate_advise(const Gatekeeper *gate, const char *results)
         acceptable |= diff_device_fails(gate->diff, device);
         reproducible |= device->changed_results > 0 && device->after->outputs_folder;
     }
-    if (!acceptable)
+    if (!acceptable || gate->diff->interrupted)
         return;
     const char *baseline = gate->request.baseline;
     g_autofree char *quoted = g_shell_quote(baseline);

@@ -41,7 +41,8 @@ void gate_guide(const Gatekeeper *gate, const DeviceHandle *handle, bool with_se
 void gate_check(Gatekeeper *gate, DeviceHandle *handle, const PoolSettings *settings, Run *run);
 
 /* Marks each checked run as passed or failed, and appends to `runs` one without probes for each
- * lost device. The gate owns the diff. */
+ * lost device. After an interruption they stay pending, and the diff fails. The gate owns the diff.
+ */
 const Diff *gate_finish(Gatekeeper *gate, GPtrArray *runs, bool driver_failed);
 
 /* Tells the user how to accept a failure; `results` is where the runs went, or NULL. */

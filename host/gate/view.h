@@ -26,7 +26,8 @@ const char *diff_row_group(const DiffRow *row, Tone *tone);
 
 /* The words that the views share. */
 
-extern const char DIFF_NOTHING_IN_COMMON[];
+/* Why the comparison as a whole shows nothing, or NULL. */
+const char *diff_shortfall(const Diff *diff);
 
 /* The probe's name, its shape or "code", and its options. */
 char *diff_row_name(const DiffRow *row);

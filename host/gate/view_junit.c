@@ -53,9 +53,10 @@ char *diff_junit(const Diff *diff)
     Junit *junit = junit_begin("clprobe diff");
     for (guint i = 0; i < diff->devices->len; i++)
         add_suite(junit, diff->devices->pdata[i]);
-    if (diff_has_nothing_in_common(diff)) {
+    const char *shortfall = diff_shortfall(diff);
+    if (shortfall) {
         junit_suite(junit, "comparison");
-        junit_case(junit, (JunitCase){"baseline", JUNIT_FAILURE, DIFF_NOTHING_IN_COMMON, NULL});
+        junit_case(junit, (JunitCase){"baseline", JUNIT_FAILURE, shortfall, NULL});
     }
     if (diff->driver_failed)
         junit_driver_failure(junit);

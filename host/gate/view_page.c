@@ -282,8 +282,9 @@ static void add_conclusion(Page *page, const Diff *diff)
     add_count(text, skipped, "skipped");
     if (faults > 0)
         g_string_append_printf(text, "%sa driver failed", text->len ? "; " : "");
-    if (diff_has_nothing_in_common(diff))
-        g_string_append_printf(text, "%s%s", text->len ? "; " : "", DIFF_NOTHING_IN_COMMON);
+    const char *shortfall = diff_shortfall(diff);
+    if (shortfall)
+        g_string_append_printf(text, "%s%s", text->len ? "; " : "", shortfall);
 
     if (diff_fails(diff))
         page_paragraph(page, TONE_BAD, "Failed: %s.", text->str);

@@ -3,8 +3,14 @@
 #include "gate/view.h"
 #include "report/text.h"
 
-const char DIFF_NOTHING_IN_COMMON[] =
-    "nothing in common: no cell could be compared with a baseline and judged";
+const char *diff_shortfall(const Diff *diff)
+{
+    if (diff->interrupted)
+        return "the gate was interrupted";
+    return diff_has_nothing_in_common(diff)
+               ? "nothing in common: no cell could be compared with a baseline and judged"
+               : NULL;
+}
 
 char *diff_row_name(const DiffRow *row)
 {

@@ -1,4 +1,6 @@
 /* The gate and `clprobe diff`, over updates that the scripted driver plays. */
+#include <signal.h>
+
 #include "support/cli.h"
 #include "support/findings.h"
 #include "support/scripted.h"
@@ -312,8 +314,27 @@ START_TEST(a_lost_device_is_missed_however_it_was_named)
 }
 END_TEST
 
+START_TEST(an_interrupted_gate_passes_in_no_format)
+{
+    set_scene("device name=Card\ndevice name=Other\n");
+    STORE("results");
+    script_driver("acme", "device name=Card driver=2\ndevice name=Other driver=2\n"
+                          "journal at=build device=Other\nhang at=build device=Other\n");
+    Background gate = START_CLPROBE(GATE, "--timeout=900", "--junit=gate.xml");
+    await(file_holds("drivers/acme.so.journal", "\n"));
+    kill(gate.pid, SIGTERM);
+    g_autoptr(Outcome) outcome = finish_program(&gate);
+    assert_status(outcome, 128 + SIGTERM);
+    assert_holds(outcome->out, "Failed: the gate was interrupted.");
+    ck_assert(file_holds("gate.xml", "<failure"));
+    g_autoptr(Outcome) accepted = CLPROBE("accept");
+    assert_lacks(accepted->out, "driver 2");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, an_interrupted_gate_passes_in_no_format);
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device);
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe);
     tcase_add_test(tests, what_was_not_gated_is_named);
