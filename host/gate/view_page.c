@@ -17,6 +17,7 @@ typedef enum {
     TABLE_VERDICT_WORSE,
     TABLE_VARIES,
     TABLE_SKIPPED,
+    TABLE_KNOWN_FAILURE,
 } TableKind;
 
 static const struct {
@@ -32,6 +33,7 @@ static const struct {
     {TABLE_VERDICT_WORSE, TONE_MIXED, "worse verdict, no slower"},
     {TABLE_VARIES, TONE_MIXED, "outputs vary"},
     {TABLE_SKIPPED, TONE_MIXED, "skipped"},
+    {TABLE_KNOWN_FAILURE, TONE_MIXED, "failing, not regressed"},
     {CHANGE_IMPROVED, TONE_GOOD, NULL},
     {CHANGE_INCOMPARABLE, TONE_MIXED, NULL},
     {CHANGE_NEW, TONE_PLAIN, NULL},
@@ -52,8 +54,8 @@ static int table_of(const DiffRow *row)
         return TABLE_CHANGED_RESULT;
     if (row->fails_unaccepted)
         return TABLE_FAILING;
-    if (no_slower && row->after.cell->status == STATUS_SKIPPED)
-        return TABLE_SKIPPED;
+    if ((no_slower || comparison->change == CHANGE_NEW) && row->after.cell->status != STATUS_OK)
+        return cell_failed(row->after.cell) ? TABLE_KNOWN_FAILURE : TABLE_SKIPPED;
     if (no_slower && comparison->verdict_worse)
         return TABLE_VERDICT_WORSE;
     return no_slower && comparison->result == RESULT_VARIES ? TABLE_VARIES
@@ -262,7 +264,7 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
 static void add_conclusion(Page *page, const Diff *diff)
 {
     guint counts[CHANGE_COUNT] = {0}, changed_results = 0, failures = 0, varying = 0, skipped = 0,
-          faults = diff->driver_failed;
+          known = 0, faults = diff->driver_failed;
     for (Change change = 0; change < CHANGE_COUNT; change++)
         counts[change] = diff_count(diff, change);
     for (guint i = 0; i < diff->devices->len; i++) {
@@ -272,6 +274,7 @@ static void add_conclusion(Page *page, const Diff *diff)
         for (guint row = 0; row < device->rows->len; row++) {
             varying += row_at(device, row)->comparison.result == RESULT_VARIES;
             skipped += table_of(row_at(device, row)) == TABLE_SKIPPED;
+            known += table_of(row_at(device, row)) == TABLE_KNOWN_FAILURE;
         }
         faults += device->faults;
     }
@@ -280,6 +283,7 @@ static void add_conclusion(Page *page, const Diff *diff)
     add_count(text, failures, "failing and not accepted");
     add_count(text, varying, "with outputs that vary");
     add_count(text, skipped, "skipped");
+    add_count(text, known, "failing");
     if (faults > 0)
         g_string_append_printf(text, "%sa driver failed", text->len ? "; " : "");
     const char *shortfall = diff_shortfall(diff);
@@ -288,7 +292,7 @@ static void add_conclusion(Page *page, const Diff *diff)
 
     if (diff_fails(diff))
         page_paragraph(page, TONE_BAD, "Failed: %s.", text->str);
-    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] + varying + skipped > 0)
+    else if (counts[CHANGE_UNCLEAR] + counts[CHANGE_INCOMPARABLE] + varying + skipped + known > 0)
         page_paragraph(page, TONE_MIXED, "Passed, but not every cell could be judged: %s.",
                        text->str);
     else

@@ -238,7 +238,7 @@ START_TEST(an_accepted_failure_excuses_nothing_once_it_is_mended)
     script_driver("acme", failures[_i]);
     expect(1, "Failed", GATE);
     expect(0, "accepted", "accept");
-    expect(0, "Passed", GATE);
+    expect(0, "Passed, but not every cell could be judged: 1 failing", GATE);
     script_driver("acme", "device driver=3\noutput source=a.cl value=5\n");
     expect(1, "the baseline gave 1, this driver gives 5", GATE);
     update("4", 100);

@@ -71,7 +71,9 @@ START_TEST(a_kernel_that_never_ran_is_no_plain_pass)
 {
     set_scene("device\n");
     write_file("piped.cl", "/*!\nskip: not captured: it takes a pipe\n!*/\n");
-    expect(0, "yes", "--results=results", "--shape=single", "a.cl", "piped.cl");
+    expect(0, "yes", "--results=results", "--shape=single", "a.cl");
+    expect(0, "Passed, but not every cell could be judged: 1 new, 1 skipped", "--baseline=results",
+           "--results=results", "--shape=single", "a.cl", "piped.cl");
     expect(0, "Passed, but not every cell could be judged: 1 skipped", "--baseline=results",
            "--shape=single", "a.cl", "piped.cl");
 }
