@@ -25,17 +25,26 @@ static int compare_paths(gconstpointer a, gconstpointer b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static bool is_json(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && !g_ascii_strcasecmp(suffix, ".json");
+}
+
 static bool walk_into(Walk *walk, const char *path, bool named, GError **error)
 {
     GStatBuf status;
-    if (g_stat(path, &status) != 0)
+    if (g_stat(path, &status) != 0) {
+        /* A link to a run that has gone is a run that cannot be read. */
+        if (!named && is_json(path))
+            g_ptr_array_add(walk->files, g_strdup(path));
         return !named || fail(error, ERROR_INPUT, "cannot read %s: %s", path, g_strerror(errno));
+    }
     if (!g_hash_table_add(walk->seen, g_strdup_printf("%lu:%lu", (unsigned long)status.st_dev,
                                                       (unsigned long)status.st_ino)))
         return true;
     if (!S_ISDIR(status.st_mode)) {
-        const char *suffix = strrchr(path, '.');
-        if (named || (S_ISREG(status.st_mode) && suffix && !g_ascii_strcasecmp(suffix, ".json")))
+        if (named || (S_ISREG(status.st_mode) && is_json(path)))
             g_ptr_array_add(walk->files, g_strdup(path));
         return true;
     }

@@ -240,12 +240,15 @@ START_TEST(another_count_of_compute_units_hides_no_slowdown)
 }
 END_TEST
 
+static const char *const damages[] = {"truncate -s 900 results/*/other/*/*.json",
+                                      "rm -r results/*/other && ln -s gone results/run.json"};
+
 START_TEST(a_damaged_baseline_passes_nothing)
 {
     set_scene("device name=Card\ndevice name=Other\n");
     STORE("results");
     STORE("new");
-    assert_shell("truncate -s 900 results/*/other/*/*.json", "");
+    assert_shell(damages[_i], "");
     expect(2, "not every run in results can be read", GATE);
     expect(2, "not every run in results could be read", "diff", "results", "new");
     assert_shell("$CLPROBE report results/*/*/*/*.json 2>/dev/null | head -n 1", "Card (acme 1.0)");
@@ -342,7 +345,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_was_not_gated_is_named);
     tcase_add_test(tests, another_count_of_compute_units_hides_no_slowdown);
     tcase_add_test(tests, a_long_single_kernel_gets_all_its_passes);
-    tcase_add_test(tests, a_damaged_baseline_passes_nothing);
+    tcase_add_loop_test(tests, a_damaged_baseline_passes_nothing, 0, (int)G_N_ELEMENTS(damages));
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);
     tcase_add_test(tests, a_fault_can_be_accepted_though_its_words_differ_each_time);
     tcase_add_test(tests, a_lasting_driver_fault_can_be_accepted);
