@@ -86,12 +86,13 @@ static char *lasting_words(const char *fault)
     return g_regex_replace_literal(passing, stored, -1, 0, "#", 0, NULL);
 }
 
-static guint count_open_faults(const CellSet *before, const Run *after)
+/* Between stored runs, as with failing cells, only one that the baseline lacks counts. */
+static guint count_open_faults(const Diff *diff, const CellSet *before, const Run *after)
 {
     g_autoptr(GHashTable) accepted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint r = 0; r < before->runs->len; r++) {
         const Run *run = before->runs->pdata[r];
-        for (guint i = 0; run_failures_stand(run) && i < run->faults->len; i++)
+        for (guint i = 0; (!diff->gated || run_failures_stand(run)) && i < run->faults->len; i++)
             g_hash_table_add(accepted, lasting_words(run->faults->pdata[i]));
     }
     guint open = 0;
@@ -202,7 +203,7 @@ const DeviceDiff *diff_add_device(Diff *diff, const CellSet *before, const CellS
     }
     sum_up(device);
     device->before = commonest_baseline(device, before);
-    device->faults = diff->gated && device->after ? count_open_faults(before, device->after) : 0;
+    device->faults = device->after ? count_open_faults(diff, before, device->after) : 0;
     g_ptr_array_add(diff->devices, device);
     g_ptr_array_sort(diff->devices, device_order);
     return device;

@@ -286,6 +286,9 @@ START_TEST(a_lasting_driver_fault_can_be_accepted)
     set_scene("device\n");
     STORE("results");
     script_driver("acme", "device\ncrash at=exit\n");
+    expect(1, "", "--results=new", "a.cl", "c.cl");
+    expect(1, "a driver failed", "diff", "results", "new");
+    expect(0, "Passed", "diff", "new", "new");
     expect(1, "a driver failed", GATE);
     ck_assert(file_holds("results/acme/README.md", "failed the gate"));
     expect(0, "accepted", "accept");
