@@ -219,6 +219,11 @@ const RunCell *diff_row_side(const DiffRow *row)
     return row->after.cell ? &row->after : &row->before;
 }
 
+bool diff_row_fails(const DiffRow *row)
+{
+    return row->comparison.change <= CHANGE_LOST || row->fails_unaccepted;
+}
+
 Diff *diff_new(double threshold, bool gated)
 {
     Diff *diff = g_new(Diff, 1);
@@ -252,8 +257,10 @@ bool diff_has_nothing_in_common(const Diff *diff)
 
 bool diff_device_fails(const Diff *diff, const DeviceDiff *device)
 {
-    return device->counts[CHANGE_REGRESSED] + device->counts[CHANGE_LOST] > 0 ||
-           device->failures + device->faults > 0 || diff_has_nothing_in_common(diff);
+    for (guint i = 0; i < device->rows->len; i++)
+        if (diff_row_fails(row_at(device, i)))
+            return true;
+    return device->faults > 0 || diff_has_nothing_in_common(diff);
 }
 
 bool diff_fails(const Diff *diff)

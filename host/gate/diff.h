@@ -55,6 +55,8 @@ const Run *device_diff_run(const DeviceDiff *device);
 /* The side that names the row: the newer, or for a lost cell the older. */
 const RunCell *diff_row_side(const DiffRow *row);
 
+bool diff_row_fails(const DiffRow *row);
+
 /* Orders DiffRow * from the worst to the best. */
 int diff_row_order(gconstpointer a, gconstpointer b);
 

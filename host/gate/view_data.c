@@ -64,7 +64,8 @@ static void add_line(Grid *grid, const DeviceDiff *device, const DiffRow *row)
     add_costs(grid, row);
     add_texts(grid,
               (const char *const[]){result_names[comparison->result], was ? before->run->id : "",
-                                    after->cell ? after->run->id : "", NULL});
+                                    after->cell ? after->run->id : "",
+                                    diff_row_fails(row) ? "yes" : "no", NULL});
 }
 
 static int line_order(gconstpointer a, gconstpointer b)
@@ -85,7 +86,7 @@ char *diff_data(const Diff *diff, Format format)
                      COLUMN_NUMBER);
     grid_add_columns(grid, "cost_unit kernel", COLUMN_TEXT);
     grid_add_columns(grid, "old_plain_cost plain_cost old_hand_cost hand_cost", COLUMN_NUMBER);
-    grid_add_columns(grid, "result old_run run", COLUMN_TEXT);
+    grid_add_columns(grid, "result old_run run fails", COLUMN_TEXT);
 
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));
     for (guint d = 0; d < diff->devices->len; d++) {

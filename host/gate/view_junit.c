@@ -11,10 +11,8 @@ static void add_part(GString *message, const char *lead, const char *part)
 static Outcome outcome_of(const DiffRow *row)
 {
     const Change change = row->comparison.change;
-    if (change == CHANGE_REGRESSED || change == CHANGE_LOST)
-        return JUNIT_FAILURE;
-    if (row->fails_unaccepted)
-        return JUNIT_ERROR;
+    if (diff_row_fails(row))
+        return row->fails_unaccepted ? JUNIT_ERROR : JUNIT_FAILURE;
     return change == CHANGE_UNCLEAR || change == CHANGE_INCOMPARABLE ||
                    row->comparison.result == RESULT_VARIES || row->after.cell->status != STATUS_OK
                ? JUNIT_SKIPPED

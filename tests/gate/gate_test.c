@@ -340,8 +340,23 @@ START_TEST(an_interrupted_gate_passes_in_no_format)
 }
 END_TEST
 
+START_TEST(the_data_tell_an_open_failure_from_an_accepted_one)
+{
+    set_scene("device\ncrash at=build source=a.cl\n");
+    expect(1, "crashed", "--results=results", "--shape=single", "a.cl", "c.cl");
+    g_autoptr(Outcome) open = CLPROBE(GATE, "--shape=single", "--format=csv");
+    assert_status(open, 1);
+    assert_columns(open, "probe change fails", "a,unchanged,yes c,unchanged,no");
+    expect(0, "accepted", "accept");
+    g_autoptr(Outcome) accepted = CLPROBE(GATE, "--shape=single", "--format=csv");
+    assert_status(accepted, 0);
+    assert_columns(accepted, "fails", "no no");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_data_tell_an_open_failure_from_an_accepted_one);
     tcase_add_test(tests, an_interrupted_gate_passes_in_no_format);
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device);
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe);
