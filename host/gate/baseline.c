@@ -283,12 +283,12 @@ CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *pri
 }
 
 /* The runs since the device last got another driver or came back, newest first. */
-static GPtrArray *newest_runs(const Track *track, bool (*counts)(const Run *run))
+static GPtrArray *newest_runs(const Track *track, bool only_finished)
 {
     GPtrArray *runs = g_ptr_array_new();
     for (guint i = track->len; i-- > 0;) {
         Run *run = track->pdata[i];
-        if (counts && !counts(run))
+        if (only_finished && !is_finished(run))
             continue;
         if (runs->len > 0 && (history_marks_absence(runs->pdata[0]) || history_marks_absence(run) ||
                               !run_same_driver(run, runs->pdata[0])))
@@ -300,7 +300,7 @@ static GPtrArray *newest_runs(const Track *track, bool (*counts)(const Run *run)
 
 CellSet *newest_cells(History *history, const Track *track)
 {
-    g_autoptr(GPtrArray) runs = newest_runs(track, NULL);
+    g_autoptr(GPtrArray) runs = newest_runs(track, false);
     return gather(history, runs, NULL, NULL);
 }
 
@@ -319,15 +319,14 @@ bool track_has_gone(const Track *track, GPtrArray *matches)
     return !g_ptr_array_find(matches, track, NULL) && track_is_expected(track);
 }
 
-static bool was_gated(const Run *run)
+/* The finished runs of the device's present driver that have the last word on some cell, newest
+ * first. */
+static GPtrArray *last_words(History *history, const Track *track, bool only_gated)
 {
-    return run->gate != GATE_NONE && is_finished(run);
-}
-
-/* Of the runs that count, those that have the last word on some cell, newest first. */
-static GPtrArray *last_words(History *history, const Track *track, bool (*counts)(const Run *run))
-{
-    g_autoptr(GPtrArray) runs = newest_runs(track, counts);
+    g_autoptr(GPtrArray) runs = newest_runs(track, true);
+    for (guint i = runs->len; only_gated && i-- > 0;)
+        if (((const Run *)runs->pdata[i])->gate == GATE_NONE)
+            g_ptr_array_remove_index(runs, i);
     if (runs->len > 0 && history_marks_absence(runs->pdata[0]))
         return g_steal_pointer(&runs);
     g_autoptr(CellSet) set = gather(history, runs, NULL, NULL);
@@ -375,7 +374,7 @@ static void add_newest_runs(GPtrArray *chosen, History *history, const GPtrArray
 {
     bool all_stand = true;
     for (guint i = 0; i < tracks->len; i++) {
-        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], is_finished);
+        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], false);
         all_stand &= stand_accepted(newest, tracks->pdata[i]);
         g_ptr_array_extend(chosen, newest, NULL, NULL);
     }
@@ -395,7 +394,7 @@ GPtrArray *runs_to_accept(History *history)
         if (is_overtaken(tracks, tracks->pdata[i]))
             g_ptr_array_remove_index(tracks, i);
     for (guint i = 0; i < tracks->len; i++) {
-        g_autoptr(GPtrArray) gated = last_words(history, tracks->pdata[i], was_gated);
+        g_autoptr(GPtrArray) gated = last_words(history, tracks->pdata[i], true);
         if (any_failed(gated))
             g_ptr_array_extend(chosen, gated, NULL, NULL);
     }

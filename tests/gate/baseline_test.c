@@ -346,8 +346,21 @@ START_TEST(an_ordinary_run_does_not_adopt_a_driver_beside_the_old_one)
 }
 END_TEST
 
+START_TEST(a_failure_of_a_driver_that_was_replaced_is_not_accepted)
+{
+    begin();
+    script_driver("acme", _i ? "platform\n" : "device driver=2\noutput value=2\n");
+    expect(1, "Failed", GATE);
+    update("3", 1);
+    expect(0, "", RUN);
+    expect(0, "accepted Scripted GPU, driver 3", "accept");
+    expect(0, "Passed", GATE);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_failure_of_a_driver_that_was_replaced_is_not_accepted, 0, 2);
     tcase_add_test(tests, an_ordinary_run_does_not_adopt_a_driver_beside_the_old_one);
     tcase_add_test(tests, accepting_again_does_not_bring_back_an_old_machines_driver);
     tcase_add_test(tests, small_steps_add_up);
