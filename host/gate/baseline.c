@@ -48,6 +48,7 @@ static char *key_in(const CellSet *set, const Cell *cell)
 static void run_cell_free(void *data)
 {
     g_free(((RunCell *)data)->fingerprint);
+    g_free(((RunCell *)data)->working);
     g_free(data);
 }
 
@@ -73,7 +74,9 @@ const RunCell *cell_set_find(const CellSet *set, const Cell *cell)
     static const RunCell none;
     g_autofree char *key = key_in(set, cell);
     const RunCell *found = g_hash_table_lookup(set->by_key, key);
-    return found ? found : &none;
+    if (!found)
+        return &none;
+    return found->working && cell->status == STATUS_OK ? found->working : found;
 }
 
 void cell_set_narrow(CellSet *set, const char *const *probes)
@@ -117,6 +120,7 @@ static bool offer_run(CellSet *set, Run *run, Succession *succeeds, GHashTable *
             g_hash_table_insert(set->by_key, g_steal_pointer(&key), held);
         }
         g_free(held->fingerprint);
+        g_free(held->working);
         *held = offered;
         held->fingerprint = g_strdup(offered.fingerprint);
         gave = true;
@@ -186,19 +190,24 @@ static void add_candidates(GPtrArray *runs, const Track *track)
     }
 }
 
-/* A new machine's first run is its own baseline only if it shows what like machines were held to by
- * then. After an update it would show the new driver, and hide what that changed. */
+/* A new device's first run is its own baseline only if it shows what like devices were held to by
+ * then. After an update, or with a new driver beside the old, it would hide what that changed. */
 static bool begins_afresh(const Track *own, const GPtrArray *others)
 {
-    const Run *first = own->pdata[0];
+    guint unfinished = 0;
+    while (!is_finished(own->pdata[unfinished]))
+        unfinished++;
+    const Run *first = own->pdata[unfinished];
     if (first->gate != GATE_NONE)
         return false;
+    g_autofree char *invocation = run_invocation(first);
     for (guint i = 0; i < others->len; i++) {
         const Run *other = others->pdata[i];
-        if (run_same_machine(other, first) || run_order(other) >= run_order(first))
+        g_autofree char *its_invocation = run_invocation(other);
+        if (g_str_equal(its_invocation, invocation) || run_order(other) >= run_order(first))
             continue;
         g_autofree char *theirs = run_environment(other), *ours = run_environment(first);
-        return run_same_driver(other, first) && g_str_equal(theirs, ours);
+        return devices_share_driver(&other->device, &first->device) && g_str_equal(theirs, ours);
     }
     return true;
 }
@@ -230,25 +239,41 @@ static bool is_of_current_probe(const RunCell *cell, GHashTable *prints)
     return !now || g_str_equal(now, cell->fingerprint);
 }
 
-/* What a baseline lacks, the first run since then supplies: a time, where it failed or was skipped,
- * and outputs, where it is of format 1. */
+static bool is_later(const RunCell *offered, const RunCell *held)
+{
+    return !is_accepted(held->run) || run_order(offered->run) > acceptance_order(held->run);
+}
+
+/* A baseline of format 1 has no outputs, so the first run since then supplies them. */
+static bool supplies_outputs(RunCell *held, const RunCell *offered)
+{
+    if (held->cell->output_trips != UNKNOWN || held->outputs_cell ||
+        offered->cell->output_trips == UNKNOWN || !is_later(offered, held))
+        return false;
+    held->outputs_run = offered->run;
+    held->outputs_cell = offered->cell;
+    return true;
+}
+
+/* A cell that failed or was skipped stands until a later one works. The foremost that works is the
+ * baseline from then on, so accepting a crash accepts nothing that the mended kernel does. */
 static bool succeeds_as_baseline(RunCell *held, const RunCell *offered, GHashTable *prints,
                                  bool *used)
 {
     if (!same_probe(held, offered))
         return is_of_current_probe(offered, prints) && !is_of_current_probe(held, prints);
-    const bool is_later =
-        !is_accepted(held->run) || run_order(offered->run) > acceptance_order(held->run);
-    if (!is_later || offered->cell->status != STATUS_OK)
+    if (offered->cell->status != STATUS_OK)
         return false;
-    if (held->cell->status != STATUS_OK)
-        return true;
-    if (held->cell->output_trips == UNKNOWN && !held->outputs_cell &&
-        offered->cell->output_trips != UNKNOWN) {
-        held->outputs_run = offered->run;
-        held->outputs_cell = offered->cell;
+    if (held->cell->status != STATUS_OK && !held->working) {
+        held->working = g_memdup2(offered, sizeof *offered);
+        held->working->fingerprint = held->fingerprint;
         *used = true;
     }
+    if (held->working && is_later(offered, held)) {
+        g_autofree RunCell *working = held->working;
+        *held = *working;
+    }
+    *used |= supplies_outputs(held->working ? held->working : held, offered);
     return false;
 }
 
@@ -258,12 +283,12 @@ CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *pri
 }
 
 /* The runs since the device last got another driver or came back, newest first. */
-static GPtrArray *newest_runs(const Track *track, bool (*counts)(const Run *run))
+static GPtrArray *newest_runs(const Track *track, bool only_finished)
 {
     GPtrArray *runs = g_ptr_array_new();
     for (guint i = track->len; i-- > 0;) {
         Run *run = track->pdata[i];
-        if (counts && !counts(run))
+        if (only_finished && !is_finished(run))
             continue;
         if (runs->len > 0 && (history_marks_absence(runs->pdata[0]) || history_marks_absence(run) ||
                               !run_same_driver(run, runs->pdata[0])))
@@ -275,7 +300,7 @@ static GPtrArray *newest_runs(const Track *track, bool (*counts)(const Run *run)
 
 CellSet *newest_cells(History *history, const Track *track)
 {
-    g_autoptr(GPtrArray) runs = newest_runs(track, NULL);
+    g_autoptr(GPtrArray) runs = newest_runs(track, false);
     return gather(history, runs, NULL, NULL);
 }
 
@@ -294,15 +319,14 @@ bool track_has_gone(const Track *track, GPtrArray *matches)
     return !g_ptr_array_find(matches, track, NULL) && track_is_expected(track);
 }
 
-static bool was_gated(const Run *run)
+/* The finished runs of the device's present driver that have the last word on some cell, newest
+ * first. */
+static GPtrArray *last_words(History *history, const Track *track, bool only_gated)
 {
-    return run->gate != GATE_NONE && is_finished(run);
-}
-
-/* Of the runs that count, those that have the last word on some cell, newest first. */
-static GPtrArray *last_words(History *history, const Track *track, bool (*counts)(const Run *run))
-{
-    g_autoptr(GPtrArray) runs = newest_runs(track, counts);
+    g_autoptr(GPtrArray) runs = newest_runs(track, true);
+    for (guint i = runs->len; only_gated && i-- > 0;)
+        if (((const Run *)runs->pdata[i])->gate == GATE_NONE)
+            g_ptr_array_remove_index(runs, i);
     if (runs->len > 0 && history_marks_absence(runs->pdata[0]))
         return g_steal_pointer(&runs);
     g_autoptr(CellSet) set = gather(history, runs, NULL, NULL);
@@ -344,6 +368,20 @@ static bool is_overtaken(const GPtrArray *tracks, const Track *track)
     return false;
 }
 
+/* Of all devices or of none: fresh runners are held to the last run to be accepted, and that must
+ * not become an old machine's. */
+static void add_newest_runs(GPtrArray *chosen, History *history, const GPtrArray *tracks)
+{
+    bool all_stand = true;
+    for (guint i = 0; i < tracks->len; i++) {
+        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], false);
+        all_stand &= stand_accepted(newest, tracks->pdata[i]);
+        g_ptr_array_extend(chosen, newest, NULL, NULL);
+    }
+    if (all_stand)
+        g_ptr_array_set_size(chosen, 0);
+}
+
 GPtrArray *runs_to_accept(History *history)
 {
     g_autoptr(GPtrArray) tracks = tracks_of(history->runs);
@@ -356,16 +394,12 @@ GPtrArray *runs_to_accept(History *history)
         if (is_overtaken(tracks, tracks->pdata[i]))
             g_ptr_array_remove_index(tracks, i);
     for (guint i = 0; i < tracks->len; i++) {
-        g_autoptr(GPtrArray) gated = last_words(history, tracks->pdata[i], was_gated);
+        g_autoptr(GPtrArray) gated = last_words(history, tracks->pdata[i], true);
         if (any_failed(gated))
             g_ptr_array_extend(chosen, gated, NULL, NULL);
     }
-    const bool none_fails = chosen->len == 0;
-    for (guint i = 0; none_fails && i < tracks->len; i++) {
-        g_autoptr(GPtrArray) newest = last_words(history, tracks->pdata[i], is_finished);
-        if (!stand_accepted(newest, tracks->pdata[i]))
-            g_ptr_array_extend(chosen, newest, NULL, NULL);
-    }
+    if (chosen->len == 0)
+        add_newest_runs(chosen, history, tracks);
     g_ptr_array_sort(chosen, run_compare_age);
     return chosen;
 }

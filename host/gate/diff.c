@@ -49,6 +49,7 @@ static void add_row(const Diff *diff, DeviceDiff *device, const RunCell *before,
         diff->gated && row.comparison.change != CHANGE_REGRESSED && failure_is_open(before, after);
     device->shared += compares(&row);
     row.before.fingerprint = row.after.fingerprint = NULL;
+    row.before.working = NULL;
     g_array_append_val(device->rows, row);
 }
 
@@ -85,12 +86,13 @@ static char *lasting_words(const char *fault)
     return g_regex_replace_literal(passing, stored, -1, 0, "#", 0, NULL);
 }
 
-static guint count_open_faults(const CellSet *before, const Run *after)
+/* Between stored runs, as with failing cells, only one that the baseline lacks counts. */
+static guint count_open_faults(const Diff *diff, const CellSet *before, const Run *after)
 {
     g_autoptr(GHashTable) accepted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint r = 0; r < before->runs->len; r++) {
         const Run *run = before->runs->pdata[r];
-        for (guint i = 0; run_failures_stand(run) && i < run->faults->len; i++)
+        for (guint i = 0; (!diff->gated || run_failures_stand(run)) && i < run->faults->len; i++)
             g_hash_table_add(accepted, lasting_words(run->faults->pdata[i]));
     }
     guint open = 0;
@@ -201,7 +203,7 @@ const DeviceDiff *diff_add_device(Diff *diff, const CellSet *before, const CellS
     }
     sum_up(device);
     device->before = commonest_baseline(device, before);
-    device->faults = diff->gated && device->after ? count_open_faults(before, device->after) : 0;
+    device->faults = device->after ? count_open_faults(diff, before, device->after) : 0;
     g_ptr_array_add(diff->devices, device);
     g_ptr_array_sort(diff->devices, device_order);
     return device;
@@ -215,6 +217,11 @@ const Run *device_diff_run(const DeviceDiff *device)
 const RunCell *diff_row_side(const DiffRow *row)
 {
     return row->after.cell ? &row->after : &row->before;
+}
+
+bool diff_row_fails(const DiffRow *row)
+{
+    return row->comparison.change <= CHANGE_LOST || row->fails_unaccepted;
 }
 
 Diff *diff_new(double threshold, bool gated)
@@ -250,8 +257,10 @@ bool diff_has_nothing_in_common(const Diff *diff)
 
 bool diff_device_fails(const Diff *diff, const DeviceDiff *device)
 {
-    return device->counts[CHANGE_REGRESSED] + device->counts[CHANGE_LOST] > 0 ||
-           device->failures + device->faults > 0 || diff_has_nothing_in_common(diff);
+    for (guint i = 0; i < device->rows->len; i++)
+        if (diff_row_fails(row_at(device, i)))
+            return true;
+    return device->faults > 0 || diff_has_nothing_in_common(diff);
 }
 
 bool diff_fails(const Diff *diff)
@@ -259,5 +268,5 @@ bool diff_fails(const Diff *diff)
     for (guint i = 0; i < diff->devices->len; i++)
         if (diff_device_fails(diff, diff->devices->pdata[i]))
             return true;
-    return diff->devices->len == 0 || diff->driver_failed;
+    return diff->devices->len == 0 || diff->driver_failed || diff->interrupted;
 }

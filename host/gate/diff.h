@@ -29,6 +29,7 @@ typedef struct {
     double threshold;   /* the factor that was asked for, or 0 for each cell's default */
     bool gated;         /* the newer runs were just made, so their failures count as well */
     bool driver_failed; /* a driver did not load */
+    bool interrupted;   /* before all was measured */
 } Diff;
 
 /* Whether a cell of the baseline that has no newer counterpart was asked for, and so is lost. */
@@ -53,6 +54,8 @@ const Run *device_diff_run(const DeviceDiff *device);
 
 /* The side that names the row: the newer, or for a lost cell the older. */
 const RunCell *diff_row_side(const DiffRow *row);
+
+bool diff_row_fails(const DiffRow *row);
 
 /* Orders DiffRow * from the worst to the best. */
 int diff_row_order(gconstpointer a, gconstpointer b);

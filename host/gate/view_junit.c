@@ -11,10 +11,8 @@ static void add_part(GString *message, const char *lead, const char *part)
 static Outcome outcome_of(const DiffRow *row)
 {
     const Change change = row->comparison.change;
-    if (change == CHANGE_REGRESSED || change == CHANGE_LOST)
-        return JUNIT_FAILURE;
-    if (row->fails_unaccepted)
-        return JUNIT_ERROR;
+    if (diff_row_fails(row))
+        return row->fails_unaccepted ? JUNIT_ERROR : JUNIT_FAILURE;
     return change == CHANGE_UNCLEAR || change == CHANGE_INCOMPARABLE ||
                    row->comparison.result == RESULT_VARIES || row->after.cell->status != STATUS_OK
                ? JUNIT_SKIPPED
@@ -53,9 +51,10 @@ char *diff_junit(const Diff *diff)
     Junit *junit = junit_begin("clprobe diff");
     for (guint i = 0; i < diff->devices->len; i++)
         add_suite(junit, diff->devices->pdata[i]);
-    if (diff_has_nothing_in_common(diff)) {
+    const char *shortfall = diff_shortfall(diff);
+    if (shortfall) {
         junit_suite(junit, "comparison");
-        junit_case(junit, (JunitCase){"baseline", JUNIT_FAILURE, DIFF_NOTHING_IN_COMMON, NULL});
+        junit_case(junit, (JunitCase){"baseline", JUNIT_FAILURE, shortfall, NULL});
     }
     if (diff->driver_failed)
         junit_driver_failure(junit);

@@ -201,6 +201,12 @@ START_TEST(an_ordinary_run_does_not_move_a_fresh_machines_baseline)
 {
     begin();
     move_to_machine("1", "another");
+    if (_i) {
+        expect(0, "", RUN, "--results=interrupted");
+        assert_shell("sed '1s/\"complete\":true/\"complete\":false/' interrupted/*/*/*/*.json "
+                     ">results/interrupted.json",
+                     "");
+    }
     script_driver("acme", "device driver=2\noutput value=2\n");
     expect(0, "", RUN);
     expect(1, "Driver 1 -> 2", GATE);
@@ -222,13 +228,34 @@ START_TEST(a_failure_that_a_like_machine_has_since_passed_is_not_accepted)
 }
 END_TEST
 
-START_TEST(an_accepted_failure_lasts_only_until_it_is_mended)
+static const char *const failures[] = {
+    "device driver=2\ncrash at=build source=a.cl\n",
+    "device driver=2\noutput kernel=plain source=a.cl value=2\n"};
+
+START_TEST(an_accepted_failure_excuses_nothing_once_it_is_mended)
 {
     begin();
-    script_driver("acme", "device driver=2\ncrash at=build source=a.cl\n");
-    expect(1, "crashed", GATE);
+    script_driver("acme", failures[_i]);
+    expect(1, "Failed", GATE);
     expect(0, "accepted", "accept");
-    expect(0, "Passed", GATE);
+    expect(0, "Passed, but not every cell could be judged: 1 failing", GATE);
+    script_driver("acme", "device driver=3\noutput source=a.cl value=5\n");
+    expect(1, "the baseline gave 1, this driver gives 5", GATE);
+    update("4", 100);
+    expect(1, "100x", GATE);
+    update("5", 1);
+    expect(0, "2 unchanged", GATE);
+    update("6", 100);
+    expect(1, "100x", GATE);
+    script_driver("acme", failures[_i]);
+    expect(1, "Failed", GATE);
+}
+END_TEST
+
+START_TEST(a_cell_that_never_worked_is_held_to_its_first_run_that_does)
+{
+    set_scene("%s", failures[0]);
+    expect(1, "crashed", RUN);
     update("3", 1);
     expect(0, "no longer fails", GATE);
     update("4", 100);
@@ -290,8 +317,52 @@ START_TEST(a_long_history_is_not_read)
 }
 END_TEST
 
+START_TEST(accepting_again_does_not_bring_back_an_old_machines_driver)
+{
+    begin();
+    move_to_machine("1", "first");
+    script_driver("acme", "device driver=2\noutput value=2\n");
+    expect(1, "changed result", GATE);
+    move_to_machine("2", "second");
+    for (int again = 0; again < 2; again++)
+        expect(0, "driver 2", "accept");
+    expect(0, "nothing to accept", "accept");
+    expect(0, "Driver 2 -> 2", GATE);
+}
+END_TEST
+
+START_TEST(an_ordinary_run_does_not_adopt_a_driver_beside_the_old_one)
+{
+    begin();
+    script_driver("beside", "device driver=2\noutput value=2\n");
+    expect(0, "", RUN, "--all-platforms");
+    expect(1, "Driver 1 -> 2", GATE, "--all-platforms");
+    expect(0, "driver 2", "accept");
+    expect(0, "Passed", GATE, "--all-platforms");
+
+    /* Those that were first run together have a baseline each. */
+    expect(0, "", RUN, "--all-platforms", "--results=both");
+    expect(0, "Passed", RUN, "--all-platforms", "--results=both", "--baseline=both");
+}
+END_TEST
+
+START_TEST(a_failure_of_a_driver_that_was_replaced_is_not_accepted)
+{
+    begin();
+    script_driver("acme", _i ? "platform\n" : "device driver=2\noutput value=2\n");
+    expect(1, "Failed", GATE);
+    update("3", 1);
+    expect(0, "", RUN);
+    expect(0, "accepted Scripted GPU, driver 3", "accept");
+    expect(0, "Passed", GATE);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, a_failure_of_a_driver_that_was_replaced_is_not_accepted, 0, 2);
+    tcase_add_test(tests, an_ordinary_run_does_not_adopt_a_driver_beside_the_old_one);
+    tcase_add_test(tests, accepting_again_does_not_bring_back_an_old_machines_driver);
     tcase_add_test(tests, small_steps_add_up);
     tcase_add_test(tests, an_ordinary_run_moves_nothing_until_it_is_accepted);
     tcase_add_loop_test(tests, an_edited_comment_does_not_adopt_a_slowdown, 0,
@@ -302,9 +373,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_run_from_the_future_neither_yields_nor_blocks, 0, 2);
     tcase_add_test(tests, a_folder_that_the_release_gated_is_held_to_its_last_accepted_run);
     tcase_add_test(tests, a_fresh_machine_is_held_to_ratios_by_a_like_one);
-    tcase_add_test(tests, an_ordinary_run_does_not_move_a_fresh_machines_baseline);
+    tcase_add_loop_test(tests, an_ordinary_run_does_not_move_a_fresh_machines_baseline, 0, 2);
     tcase_add_test(tests, a_failure_that_a_like_machine_has_since_passed_is_not_accepted);
-    tcase_add_test(tests, an_accepted_failure_lasts_only_until_it_is_mended);
+    tcase_add_loop_test(tests, an_accepted_failure_excuses_nothing_once_it_is_mended, 0,
+                        (int)G_N_ELEMENTS(failures));
+    tcase_add_test(tests, a_cell_that_never_worked_is_held_to_its_first_run_that_does);
     tcase_add_test(tests, the_first_run_with_outputs_supplies_them_to_a_baseline_of_format_1);
     tcase_add_test(tests, each_cell_gets_its_own_baselines_seed);
     tcase_add_test(tests, a_workspace_may_move);

@@ -1,4 +1,6 @@
 /* The gate and `clprobe diff`, over updates that the scripted driver plays. */
+#include <signal.h>
+
 #include "support/cli.h"
 #include "support/findings.h"
 #include "support/scripted.h"
@@ -69,7 +71,9 @@ START_TEST(a_kernel_that_never_ran_is_no_plain_pass)
 {
     set_scene("device\n");
     write_file("piped.cl", "/*!\nskip: not captured: it takes a pipe\n!*/\n");
-    expect(0, "yes", "--results=results", "--shape=single", "a.cl", "piped.cl");
+    expect(0, "yes", "--results=results", "--shape=single", "a.cl");
+    expect(0, "Passed, but not every cell could be judged: 1 new, 1 skipped", "--baseline=results",
+           "--results=results", "--shape=single", "a.cl", "piped.cl");
     expect(0, "Passed, but not every cell could be judged: 1 skipped", "--baseline=results",
            "--shape=single", "a.cl", "piped.cl");
 }
@@ -236,12 +240,15 @@ START_TEST(another_count_of_compute_units_hides_no_slowdown)
 }
 END_TEST
 
+static const char *const damages[] = {"truncate -s 900 results/*/other/*/*.json",
+                                      "rm -r results/*/other && ln -s gone results/run.json"};
+
 START_TEST(a_damaged_baseline_passes_nothing)
 {
     set_scene("device name=Card\ndevice name=Other\n");
     STORE("results");
     STORE("new");
-    assert_shell("truncate -s 900 results/*/other/*/*.json", "");
+    assert_shell(damages[_i], "");
     expect(2, "not every run in results can be read", GATE);
     expect(2, "not every run in results could be read", "diff", "results", "new");
     assert_shell("$CLPROBE report results/*/*/*/*.json 2>/dev/null | head -n 1", "Card (acme 1.0)");
@@ -279,6 +286,9 @@ START_TEST(a_lasting_driver_fault_can_be_accepted)
     set_scene("device\n");
     STORE("results");
     script_driver("acme", "device\ncrash at=exit\n");
+    expect(1, "", "--results=new", "a.cl", "c.cl");
+    expect(1, "a driver failed", "diff", "results", "new");
+    expect(0, "Passed", "diff", "new", "new");
     expect(1, "a driver failed", GATE);
     ck_assert(file_holds("results/acme/README.md", "failed the gate"));
     expect(0, "accepted", "accept");
@@ -312,14 +322,48 @@ START_TEST(a_lost_device_is_missed_however_it_was_named)
 }
 END_TEST
 
+START_TEST(an_interrupted_gate_passes_in_no_format)
+{
+    set_scene("device name=Card\ndevice name=Other\n");
+    STORE("results");
+    script_driver("acme", "device name=Card driver=2\ndevice name=Other driver=2\n"
+                          "journal at=build device=Other\nhang at=build device=Other\n");
+    Background gate = START_CLPROBE(GATE, "--timeout=900", "--junit=gate.xml");
+    await(file_holds("drivers/acme.so.journal", "\n"));
+    kill(gate.pid, SIGTERM);
+    g_autoptr(Outcome) outcome = finish_program(&gate);
+    assert_status(outcome, 128 + SIGTERM);
+    assert_holds(outcome->out, "Failed: the gate was interrupted.");
+    ck_assert(file_holds("gate.xml", "<failure"));
+    g_autoptr(Outcome) accepted = CLPROBE("accept");
+    assert_lacks(accepted->out, "driver 2");
+}
+END_TEST
+
+START_TEST(the_data_tell_an_open_failure_from_an_accepted_one)
+{
+    set_scene("device\ncrash at=build source=a.cl\n");
+    expect(1, "crashed", "--results=results", "--shape=single", "a.cl", "c.cl");
+    g_autoptr(Outcome) open = CLPROBE(GATE, "--shape=single", "--format=csv");
+    assert_status(open, 1);
+    assert_columns(open, "probe change fails", "a,unchanged,yes c,unchanged,no");
+    expect(0, "accepted", "accept");
+    g_autoptr(Outcome) accepted = CLPROBE(GATE, "--shape=single", "--format=csv");
+    assert_status(accepted, 0);
+    assert_columns(accepted, "fails", "no no");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_data_tell_an_open_failure_from_an_accepted_one);
+    tcase_add_test(tests, an_interrupted_gate_passes_in_no_format);
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_device);
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe);
     tcase_add_test(tests, what_was_not_gated_is_named);
     tcase_add_test(tests, another_count_of_compute_units_hides_no_slowdown);
     tcase_add_test(tests, a_long_single_kernel_gets_all_its_passes);
-    tcase_add_test(tests, a_damaged_baseline_passes_nothing);
+    tcase_add_loop_test(tests, a_damaged_baseline_passes_nothing, 0, (int)G_N_ELEMENTS(damages));
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);
     tcase_add_test(tests, a_fault_can_be_accepted_though_its_words_differ_each_time);
     tcase_add_test(tests, a_lasting_driver_fault_can_be_accepted);
