@@ -3,11 +3,36 @@
 #include <string.h>
 
 #include "hoist/analysis/effects.h"
+#include "hoist/analysis/roots.h"
 #include "hoist/analysis/tokens.h"
 
 static bool has_bit(Roots roots, int bit)
 {
     return roots >> bit & 1;
+}
+
+/* Of a pointer, or of the integer that it is cast to. */
+static Roots address_roots(const Node *node)
+{
+    if (type_is_pointer(&node->type))
+        return pointer_roots(node) & ~ANY_ROOT;
+    return node->kind == NODE_CAST ? address_roots(node->children[0]) : 0;
+}
+
+/* A kernel that compares or subtracts two pointers expects that they may share a buffer. */
+static Roots compared_with(const Function *function, Roots own)
+{
+    Roots others = 0;
+    for (guint id = 0; id < function->nodes->len; id++) {
+        const Node *node = function->nodes->pdata[id];
+        if (!node_is(node, NODE_BINARY, "== != < <= > >= -"))
+            continue;
+        const Roots left = address_roots(node->children[0]),
+                    right = address_roots(node->children[1]);
+        if (!(left & right))
+            others |= left & own ? right : right & own ? left : 0;
+    }
+    return others;
 }
 
 /* restrict promises more than a rewrite needs: that in the whole kernel, nothing that is written
@@ -21,6 +46,10 @@ static const char *restrict_obstacle(const Aliasing *aliasing, int bit, Roots wr
     if (partners && (partners | parameter->target) & written)
         return unit_printf(aliasing->unit, "a launch overlaps it with %s",
                            alias_names(aliasing, partners));
+    const Roots compared = compared_with(aliasing->function, parameter->target);
+    if (compared && (compared | parameter->target) & written)
+        return unit_printf(aliasing->unit, "the kernel compares it with %s",
+                           alias_names(aliasing, compared));
     if (aliasing->has_unknown_launch)
         return "a probe with a ? may overlap them";
     if (!name.file || name.file->tokens[name.first].invocation >= 0)

@@ -310,6 +310,7 @@ static void undo_array_spelling(Node *node)
         node->type = (Type){TYPE_POINTER,
                             .element = node->type.element,
                             .pointee = node->type.pointee,
+                            .record = node->type.record,
                             .points_to_volatile = node->type.points_to_volatile,
                             .space = SPACE_PRIVATE,
                             .pointee_space = node->type.pointee_space};

@@ -21,6 +21,14 @@ static Space space_of(CXType type)
     return MIN(clang.getAddressSpace(type), SPACE_GENERIC);
 }
 
+static const char *record_name(Unit *unit, CXType type)
+{
+    if (type.kind != CXType_Record)
+        return NULL;
+    const CXType unqualified = clang.getCursorType(clang.getTypeDeclaration(type));
+    return unit_keep(unit, libclang_text(clang.getTypeSpelling(unqualified)));
+}
+
 Type type_read(Unit *unit, CXType type)
 {
     Type result = {.length = 1};
@@ -34,14 +42,19 @@ Type type_read(Unit *unit, CXType type)
             result.name = unit_printf(unit, "%s%d", result.name, (int)result.length);
     } else if (type.kind == CXType_Pointer) {
         const Type pointee = type_read(unit, clang.getPointeeType(type));
-        result = (Type){TYPE_POINTER, .element = pointee.element, .pointee = pointee.name,
-                        .points_to_volatile = pointee.is_volatile, .pointee_space = pointee.space};
+        result = (Type){TYPE_POINTER,
+                        .element = pointee.element,
+                        .pointee = pointee.name,
+                        .record = record_name(unit, clang.getPointeeType(type)),
+                        .points_to_volatile = pointee.is_volatile,
+                        .pointee_space = pointee.space};
     } else if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray) {
         const Type element = type_read(unit, clang.getElementType(type));
         result =
             (Type){TYPE_ARRAY,
                    .element = element.element,
                    .pointee = element.name,
+                   .record = record_name(unit, clang.getElementType(type)),
                    .points_to_volatile = element.is_volatile || clang.isVolatileQualifiedType(type),
                    .pointee_space = space_of(type) ? space_of(type) : element.space,
                    .length = clang.getNumElements(type)};

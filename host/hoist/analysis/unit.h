@@ -66,6 +66,7 @@ typedef struct {
     const char *name;    /* such as "float4", or NULL when no variable can be declared by it */
     const char *element; /* the same for a lane, or for what it points to or holds */
     const char *pointee; /* the `name` of what it points to or holds */
+    const char *record;  /* the struct or union that it points to or holds, or NULL */
     gint64 length;       /* lanes, or an array's elements */
     Space space, pointee_space;
     bool is_volatile, is_restrict, points_to_volatile;

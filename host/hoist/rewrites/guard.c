@@ -83,6 +83,12 @@ static bool is_operand(const Node *node)
            (span.file && span.file->tokens[span.first].partner == span.last);
 }
 
+static bool point_alike(const Type *a, const Type *b)
+{
+    return (a->pointee || a->record) && g_strcmp0(a->pointee, b->pointee) == 0 &&
+           g_strcmp0(a->record, b->record) == 0;
+}
+
 /* The counter's first value, converted as its assignment converts it. */
 static const char *first_value(Draft *draft, const Counter *counter, const Node *target,
                                const GArray *earlier)
@@ -97,10 +103,7 @@ static const char *first_value(Draft *draft, const Counter *counter, const Node 
         counter->value->kind == NODE_CAST || counter->value->kind == NODE_DEREFERENCE;
     text = is_operand(counter->value) && !has_prefix ? text : unit_printf(unit, "(%s)", text);
     if (!type_is_arithmetic(type))
-        return type->kind == TYPE_POINTER && type_is_pointer(&counter->value->type) &&
-                       g_strcmp0(type->pointee, counter->value->type.pointee) == 0
-                   ? text
-                   : NULL;
+        return point_alike(type, &counter->value->type) ? text : NULL;
     if (g_strcmp0(type->name, counter->value->type.name) == 0 &&
         !type_is_open(unit, counter->variable))
         return text;
@@ -136,8 +139,12 @@ static bool simple_entry(Draft *draft, const Node *loop, const GArray *counters,
                               *limit->used_as.name == 'u' && *limit->type.element != 'u'))
         return false;
     const char *bound_text = move_text(draft, limit, target, substitutions);
-    *text =
-        bound_text ? unit_printf(unit, "%s >%s %d", bound_text, test->op + 1, (int)first) : NULL;
+    /* Its brackets may be in a macro's body. */
+    const bool binds = is_operand(limit) || limit->kind == NODE_UNARY ||
+                       node_is(limit, NODE_BINARY, "+ - * / % << >>");
+    *text = bound_text ? unit_printf(unit, binds ? "%s >%s %d" : "(%s) >%s %d", bound_text,
+                                     test->op + 1, (int)first)
+                       : NULL;
     return true;
 }
 

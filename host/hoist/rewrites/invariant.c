@@ -93,15 +93,22 @@ static Draft *try_to_move(const Walk *walk, const Node *node, unsigned cost)
     return NULL;
 }
 
+/* A loop whose whole test seems fixed waits for a flag, and must go on reading it. */
+static bool is_awaited(Context *context, const Node *node)
+{
+    return node->parent && node == node->parent->condition && node->effects & EFFECT_LOADS &&
+           invariance_of(context_region(context, node->parent), node).level == INVARIANT;
+}
+
 /* `is_explained` tells that a refusal of a larger expression covers this one. */
 static void visit(const Walk *walk, const Node *node, bool is_explained)
 {
     Context *context = walk->context;
     if (node->kind == NODE_CONSTANT || g_hash_table_contains(context->claimed, node) ||
-        g_hash_table_contains(walk->done, node))
+        g_hash_table_contains(walk->done, node) || is_awaited(context, node))
         return;
     const Node *loop = node_loop(node);
-    /* A statement's value is not used, and a loop that waits for a flag must go on reading it. */
+    /* A statement's value is not used, and a loop keeps its test. */
     const bool is_used = node->parent && node->parent->kind != NODE_BLOCK &&
                          node != node->parent->condition && node != node->parent->body;
     const bool is_candidate = loop && is_used && node_is_value(node) && node->kind != NODE_LIST &&

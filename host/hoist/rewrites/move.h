@@ -11,7 +11,7 @@ typedef struct {
 } Substitution;
 
 /* The node's text, to be evaluated just before the loop; or NULL, and the draft is refused.
- * `substitutions` may be NULL. */
+ * Without `substitutions`, which may be NULL, a dear part may move before a loop further out. */
 const char *move_text(Draft *draft, const Node *node, const Node *loop,
                       const GArray *substitutions);
 /* Such a text without the parentheses around it. */

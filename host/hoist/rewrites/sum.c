@@ -174,7 +174,9 @@ static Sum promote(Context *context, const Node *loop, const Access *store)
     if (layout_check_loop(draft, loop) && !(sum.is_read && is_written_before(&sum)))
         find_guard(&sum, &guard);
     const char *type = draft->refusal ? NULL : type_for(draft, place);
-    const char *text = type ? move_text(draft, place, loop, NULL) : NULL;
+    /* The text stands for every use, so no part of it may move out under the guard of this one. */
+    const GArray *verbatim = unit_array(context->unit, sizeof(Substitution));
+    const char *text = type ? move_text(draft, place, loop, verbatim) : NULL;
     if (type) /* its own copy is the load and the store */
         g_hash_table_remove(context->copied, place);
     if (text)
