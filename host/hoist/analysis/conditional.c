@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "hoist/analysis/contraction.h"
 #include "hoist/analysis/declarations.h"
 #include "hoist/analysis/macro.h"
 #include "hoist/analysis/tokens.h"
@@ -416,7 +417,7 @@ const char *conditional_obstacle(Unit *unit, const Node *loop)
         if (is_wild_macro(unit, token))
             return unit_printf(unit, "the macro %s at line %u has another definition under #if",
                                token->text, token->line);
-        if (at >= span.first && token_sets_contraction(token))
+        if (at >= span.first && contraction_is_set_by(unit, span.file, at))
             return unit_printf(unit, "the pragma at line %u sets how the loop rounds", token->line);
         if (token->directive != at || at < span.first)
             continue;

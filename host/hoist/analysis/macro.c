@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "hoist/analysis/builtins.h"
+#include "hoist/analysis/contraction.h"
 #include "hoist/analysis/tokens.h"
 
 /* A word that names nothing here, and is not called, can only be an option's constant. */
@@ -93,7 +94,7 @@ bool macro_is_tame(const Unit *unit, const GArray *definitions, const Definition
         if (token_is(file, at, "##") && token_is(file, at + 1, "f F u U l L") &&
             at + 2 == definition->end)
             break;
-        if (at + 1 < definition->end && may_trap(token))
+        if ((at + 1 < definition->end && may_trap(token)) || contraction_is_set_by(unit, file, at))
             return false;
         const bool follows_operand =
             at > definition->body &&

@@ -10,7 +10,7 @@ typedef struct {
 } Definition;
 
 /* Whether the body only computes one operand, from every parameter: no side effect, no load, no
- * condition and no trap. `definitions` holds all of the unit's. */
+ * condition, no trap and no change of rounding. `definitions` holds all of the unit's. */
 bool macro_is_tame(const Unit *unit, const GArray *definitions, const Definition *definition);
 
 /* The types of the body's literals and casts. */

@@ -218,13 +218,6 @@ const char *token_directive(const File *file, int at)
                                                                       : "";
 }
 
-bool token_sets_contraction(const Token *token)
-{
-    if (token->kind == TOKEN_LITERAL)
-        return strstr(token->text, "FP_CONTRACT") || strstr(token->text, "fp contract");
-    return token->directive >= 0 && is_one_of(token->text, "FP_CONTRACT contract");
-}
-
 bool token_is_hidden(const Token *token)
 {
     return token->skipped && token->open && token->kind != TOKEN_COMMENT;

@@ -22,8 +22,6 @@ int token_beside(const File *file, int at, int direction);
 bool token_precedes(const File *file, int at, const File *other, int other_at);
 /* The word after the # of the directive that holds the token, or "". */
 const char *token_directive(const File *file, int at);
-/* Whether it is part of a #pragma or a _Pragma that lets products fuse, or forbids it. */
-bool token_sets_contraction(const Token *token);
 /* Skipped here, but not in every build. */
 bool token_is_hidden(const Token *token);
 

@@ -31,9 +31,32 @@ static const struct {
                    "return n < 0 ? -r : r;"},
 };
 
+static bool is_signed(const char *type)
+{
+    return is_one_of(type, "int long");
+}
+
 static const char *unsigned_form(Unit *unit, const char *type)
 {
-    return *type == 'u' ? type : unit_printf(unit, "u%s", type);
+    return is_signed(type) ? unit_printf(unit, "u%s", type) : type;
+}
+
+/* The type of its helpers, or NULL. What is a ulong here keeps its own word, since size_t and its
+ * typedefs have 32 bits on some devices. */
+static const char *helper_type(Draft *draft, const Node *node)
+{
+    const char *word = type_fixed_for(draft, node);
+    return !word || is_one_of(node->type.name, "ulong") ? word : node->type.name;
+}
+
+/* Helpers of one type stand together. */
+static int helper_order(int which, const char *type)
+{
+    static const char *const types[] = {"int", "uint", "long", "ulong"};
+    size_t row = 0;
+    while (row < G_N_ELEMENTS(types) && strcmp(types[row], type) != 0)
+        row++;
+    return -16 + 3 * (int)row + which;
 }
 
 /* Defines it above the file's first function that every build has, and returns its name. */
@@ -59,12 +82,11 @@ static const char *define_helper(Draft *draft, int which, const char *type)
     }
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "/* %s */\n%s\n{\n\t%s\n}", helpers[which].comment, helpers[which].head,
-                    *type == 'u' ? helpers[which].if_unsigned : helpers[which].if_signed);
+                    is_signed(type) ? helpers[which].if_signed : helpers[which].if_unsigned);
     g_string_replace(text, "$F", name, 0);
     g_string_replace(text, "$T", type, 0);
     g_string_replace(text, "$U", unsigned_form(unit, type), 0);
-    layout_before_function(draft, first, -16 + which + 3 * (*type == 'u') + 6 * !!strchr(type, 'l'),
-                           text->str);
+    layout_before_function(draft, first, helper_order(which, type), text->str);
     return name;
 }
 
@@ -94,12 +116,12 @@ static bool is_candidate(Context *context, const Node *node)
            (node->kind == NODE_ASSIGN || invariance_of(region, node->children[0]).level == VARIES);
 }
 
-static void replace_operator(Draft *draft, const Node *node, const char *reciprocal)
+static void replace_operator(Draft *draft, const Node *node, const char *type,
+                             const char *reciprocal)
 {
     Unit *unit = draft->context->unit;
     const Span left = node->children[0]->span, right = node->children[1]->span;
-    const char *helper =
-        define_helper(draft, *node->op == '/' ? QUOTIENT : REMAINDER, node->type.name);
+    const char *helper = define_helper(draft, *node->op == '/' ? QUOTIENT : REMAINDER, type);
     const char *target = node->kind == NODE_ASSIGN
                              ? unit_printf(unit, "%s = ", node->children[0]->variable->name)
                              : "";
@@ -118,25 +140,25 @@ static void rewrite_division(Context *context, const Node *node, GHashTable *don
 {
     Unit *unit = context->unit;
     const Node *divisor = node->children[1];
-    const char *type = node->type.name;
     const Placement placement = move_place(context, divisor, &divisor, 1);
     Draft *draft = placement.draft;
-    if (draft_needs_operator(draft, node) && type_is_fixed(draft, node) && !draft->refusal) {
+    const char *type = draft_needs_operator(draft, node) ? helper_type(draft, node) : NULL;
+    if (type && !draft->refusal) {
         const char *name = name_fresh(context, context->function,
                                       unit_printf(unit, "%s_reciprocal", name_for(unit, divisor)));
         move_declare(&placement, node, KIND_DIVISION, &node->type, unsigned_form(unit, type), name,
                      unit_printf(unit, "%s(%s)", define_helper(draft, RECIPROCAL, type),
                                  move_bare(unit, divisor, placement.texts->pdata[0])));
-        replace_operator(draft, node, name);
+        replace_operator(draft, node, type, name);
         g_ptr_array_add(draft->sites, GSIZE_TO_POINTER(divisor));
         for (unsigned id = node->id + 1; id <= placement.guard.covers->last_id; id++) {
             const Node *other = context_node(context, id);
-            if (is_candidate(context, other) && is_one_of(other->type.name, type) &&
-                !g_hash_table_contains(done, other) && node_equal(divisor, other->children[1]) &&
+            if (is_candidate(context, other) && !g_hash_table_contains(done, other) &&
+                node_equal(divisor, other->children[1]) &&
                 move_covers(draft, &placement, other->children[1]) &&
                 draft_needs_operator(draft_new(context), other) &&
-                type_is_fixed(draft_new(context), other)) {
-                replace_operator(draft, other, name);
+                is_one_of(helper_type(draft_new(context), other), type)) {
+                replace_operator(draft, other, type, name);
                 g_hash_table_add(done, GSIZE_TO_POINTER(other));
             }
         }

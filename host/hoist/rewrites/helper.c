@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "hoist/analysis/conditional.h"
+#include "hoist/analysis/contraction.h"
 #include "hoist/analysis/tokens.h"
 #include "hoist/rewrites/layout.h"
 #include "hoist/rewrites/move.h"
@@ -198,7 +199,7 @@ static bool can_split(Draft *draft, const Function *helper, const Part *part)
         return draft_refuse(draft, "a macro declares %s", helper->name);
     for (int at = helper->extent.first; at <= helper->extent.last; at++)
         if (is_one_of(token_directive(name.file, at), "define undef") ||
-            token_sets_contraction(&name.file->tokens[at]) ||
+            contraction_is_set_by(draft->context->unit, name.file, at) ||
             (is_one_of(token_directive(name.file, at), "pragma") &&
              token_is(name.file, at, "OPENCL")))
             return draft_refuse(draft, "%s has a directive at line %u", helper->name,

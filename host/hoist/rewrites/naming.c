@@ -137,6 +137,7 @@ typedef struct {
     const Type *type;
     const char *word; /* of those that have its type */
     bool is_mixed;
+    bool is_wide;        /* one has 64 bits even where size_t has 32 */
     const char *open;    /* one that may be another type in another build */
     const char *number;  /* a macro among them that an option may make a float */
     const char *retyped; /* one that may be of another kind there */
@@ -173,6 +174,12 @@ static const char *first_named(Span span, GHashTable *names)
 
 static void note_constant(Words *words, const Node *constant)
 {
+    const Span span = constant->extent;
+    if (is_one_of(constant->type.name, "ulong") &&
+        tokens_have(span.file, span.first, span.last + 1, "sizeof"))
+        note_word(words, "size_t", &constant->type, true);
+    else
+        words->is_wide |= is_one_of(constant->type.name, "ulong");
     if (!words->number && words->type->kind == TYPE_INTEGER)
         words->number = first_named(constant->extent, words->unit->defaults);
 }
@@ -222,6 +229,8 @@ static void note_origin(Words *words, const Node *node)
 
 static void gather_words(Words *words, const Node *node)
 {
+    words->is_wide |= is_one_of(node->type.name, "long") ||
+                      (node->kind == NODE_CALL && g_str_has_prefix(node->op, "convert_ulong"));
     if (node_is_place(node) || type_is_pointer(&node->type)) {
         note_origin(words, node);
     } else if (node->kind == NODE_CAST) {
@@ -273,6 +282,8 @@ static const char *choose_type(Draft *draft, const Words *words)
         word = NULL;
     if (words->open && g_strcmp0(word, words->open) != 0)
         return refuse_open_type(draft, words->open);
+    if (words->is_wide && is_one_of(word, "size_t"))
+        return refuse_open_type(draft, word);
     /* A device without doubles takes 0.5 as a float, but not the word. */
     if (!word && is_one_of(words->type->element, "double") &&
         !names_double(unit, draft->context->function)) {
@@ -327,7 +338,7 @@ const char *type_for(Draft *draft, const Node *node)
     return all_have_one_type(draft, node) ? choose_type(draft, &words) : NULL;
 }
 
-bool type_is_fixed(Draft *draft, const Node *node)
+const char *type_fixed_for(Draft *draft, const Node *node)
 {
     const char *type = type_for(draft, node);
     if (type && g_hash_table_contains(draft->context->unit->open_names, type))

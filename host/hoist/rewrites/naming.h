@@ -19,8 +19,8 @@ const char *type_for(Draft *draft, const Node *node);
 const char *type_for_variable(Draft *draft, const Variable *variable);
 /* Whether another build may give the variable another type. */
 bool type_is_open(const Unit *unit, const Variable *variable);
-/* Whether the node has the same type in every build. Refuses when not. */
-bool type_is_fixed(Draft *draft, const Node *node);
+/* As type_for(), but it also refuses a word that another build may define otherwise. */
+const char *type_fixed_for(Draft *draft, const Node *node);
 
 /* The zero of such a type. */
 const char *zero_of(Unit *unit, const Type *type, const char *name);

@@ -102,9 +102,8 @@ static void regroup(Context *context, const Node *top, const GPtrArray *terms)
                      span_end(term->span));
         g_ptr_array_add(draft->sites, GSIZE_TO_POINTER(term));
     }
-    if (first->twin != first)
-        draft_refuse(draft, "it is part of a macro, at line %u", node_line(first));
-    if (!draft->refusal) {
+    /* As a macro's argument, the first term could lack its brackets. */
+    if (draft_needs_operator(draft, first->parent) && !draft->refusal) {
         const char *name = name_fresh(context, context->function,
                                       unit_printf(unit, "%s_%s", name_for(unit, first),
                                                   *top->op == '*' ? "product" : "total"));

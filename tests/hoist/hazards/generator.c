@@ -77,6 +77,7 @@ static const char *const expressions[] = {
     "(uint)((int)$V % ((int)d | 1 ? 7 - 2 * m : 1))",
     "(uint)(((long)$V << 20) / (long)(-5 - 2 * n))",
     "(uint)((ulong)$V * $V % ((ulong)d + 1))",
+    "(uint)((size_t)$V / (m | 64))",
     "in[$V & 15]",
     "in[3]",
     "(k < 16 ? in[k] : 0u)",
