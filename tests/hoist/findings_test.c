@@ -113,6 +113,17 @@ static const Case cases[] = {
      "typeof",
      NULL},
 
+    {.before = "",
+     LOOP "acc += i * vload_half(m, (global half *)c);",
+     "invariant,untimed",
+     "",
+     "const float value_vload_half_m_c ="},
+    {.before = "",
+     "global float *atom = a;\n    " LOOP "acc += i * atom[m];",
+     "load,untimed",
+     "",
+     "const float value_atom_m ="},
+
     /* Macros. */
     {.before = "#define T(v) sin(v)\n#define S(s, t) ((s) * 0.5f + (t))",
      LOOP "acc = S(acc, T(x));",

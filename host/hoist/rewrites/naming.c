@@ -70,10 +70,15 @@ static bool is_written_in(Span span, const char *name)
     return false;
 }
 
+static bool is_built_in(const char *name)
+{
+    return builtin_named(name).is_known || is_type_name(name);
+}
+
 static bool is_taken(const Context *context, const Function *function, const char *name)
 {
     const Unit *unit = context->unit;
-    if (is_taken_everywhere(unit, name) || builtin_named(name).is_known || is_type_name(name) ||
+    if (is_taken_everywhere(unit, name) || is_built_in(name) ||
         is_one_of(name, "auto break case continue default do else enum extern for goto if kernel "
                         "pipe register return sizeof struct switch typedef union uniform void "
                         "volatile while class new delete this template"))
@@ -96,6 +101,9 @@ const char *name_fresh(Context *context, const Function *function, const char *w
     Unit *unit = context->unit;
     const char *stem =
         is_taken(context, function, wish) ? unit_printf(unit, "%s_value", wish) : wish;
+    /* No ending frees a name that starts as a family of built-ins does, such as atom_count. */
+    if (is_built_in(stem))
+        stem = unit_printf(unit, "value_%s", wish);
     for (int number = 1;; number++) {
         const char *name = number == 1 ? stem : unit_printf(unit, "%s%d", stem, number);
         const char *key = unit_printf(unit, "%s %s", function ? function->name : "", name);
