@@ -1,6 +1,6 @@
-/* Stereo matching, one work-item a pixel, with a row in local memory and an early exit from each
- * window. Both variants are this kernel, built in different ways. In a linked build, unit 1 holds
- * the kernel and unit 2 its helper. */
+/* Stereo matching, one work-item a pixel, with a row in local memory. Both variants are this kernel,
+ * built in different ways. In a linked build, unit 1 holds the kernel and unit 2 its helper. No
+ * branch depends on the data: a CPU would learn it, and the kernel would speed up as it is timed. */
 #define WIDTH 64
 #define WINDOW 8
 #define DISPARITIES 8
@@ -27,9 +27,9 @@ kernel void match(global const float *left, global const float *right, global fl
         float best = WINDOW;
         for (uint shift = 0; shift < DISPARITIES; shift++) {
             float cost = 0;
-            for (uint k = 0; k < WINDOW && cost < best; k++)
+            for (uint k = 0; k < WINDOW; k++)
                 cost += penalty(left[start + (x + k) % WIDTH] - row[(x + k + shift) % WIDTH]);
-            best = cost < best ? cost : best;
+            best = fmin(best, cost);
         }
         acc = acc * 0.5f + best;
         barrier(CLK_LOCAL_MEM_FENCE);
