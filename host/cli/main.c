@@ -38,7 +38,7 @@ static const CommandRow commands[] = {
      TAKES_OUTPUT | TAKES_ROWS, 1, ANY_NUMBER},
     {"inspect", FILES, "Show what GPU compilers make of kernels", command_inspect,
      MAKES_RUNS | TAKES_TARGET | TAKES_DEVICE, 0, ANY_NUMBER},
-    {"ask", "EXPRESSION...", "Is this expression of x and y hoisted?", command_ask,
+    {"ask", "EXPRESSION...", "Tell if an expression is hoisted", command_ask,
      PRINTS | TAKES_BUILD | TAKES_TYPE | TAKES_DEVICE | TAKES_TARGET | TAKES_CELLS | TAKES_WORKERS,
      1, ANY_NUMBER},
     {"hoist", "FILE.cl|DIR...", "Find work left in loops, and write a patch", command_hoist,
@@ -99,8 +99,7 @@ static ExitStatus run_command(char **argv, GError **error)
     const CommandRow *command = find_command(argv[1]);
     const bool named = command != &commands[0];
     g_autofree char *program = g_strchomp(g_strconcat("clprobe ", command->name, NULL));
-    const char *stop = g_str_has_suffix(command->summary, "?") ? "" : ".";
-    g_autofree char *summary = named ? g_strconcat(command->summary, stop, NULL) : overview();
+    g_autofree char *summary = named ? g_strconcat(command->summary, ".", NULL) : overview();
     g_set_prgname(program);
     g_auto(GStrv) arguments = g_strdupv(argv + named);
     g_autoptr(Options) options =
