@@ -1,16 +1,9 @@
 /* Which stored run stands for each cell of a device: as its baseline, or as its newest. */
 #pragma once
 
-#include "gate/compare.h"
+#include "gate/cell_set.h"
 #include "gate/match.h"
 #include "results/history.h"
-
-/* At most one cell for each cell_key(). It borrows the runs. */
-typedef struct {
-    GPtrArray *list;    /* RunCell *, in the order that they were found */
-    GHashTable *by_key; /* cell_key() -> RunCell * */
-    GPtrArray *runs;    /* const Run *: those that gave a cell, the foremost first */
-} CellSet;
 
 /* The runs (Run *) that `device` is held to, the foremost first: the accepted ones, latest first,
  * and then the others, earliest first. `own` is its track among `tracks`, or NULL. */
@@ -23,19 +16,6 @@ CellSet *baseline_cells(History *history, const GPtrArray *runs, GHashTable *pri
 /* The newest cells that the device's newest driver gave. */
 CellSet *newest_cells(History *history, const Track *track);
 
-CellSet *cells_of_run(Run *run);
-
-/* Whether two sets of build options are the same but for absolute -I paths. */
-bool same_options(const char *a, const char *b);
-
-/* The counterpart of `cell`; one without a cell when there is none. An accepted failure is no
- * counterpart of a cell that works. */
-const RunCell *cell_set_find(const CellSet *set, const Cell *cell);
-
-/* Keeps the cells of the probes that the NULL-ended globs name. */
-void cell_set_narrow(CellSet *set, const char *const *probes);
-void cell_set_free(CellSet *set);
-
 /* Whether the track has a baseline, and its device's going has not been accepted. */
 bool track_is_expected(const Track *track);
 
@@ -45,5 +25,3 @@ bool track_has_gone(const Track *track, GPtrArray *matches);
 /* The runs (Run *) that `accept` makes the baseline, oldest first. These are the last gated runs of
  * the devices that fail the gate; or, when none does, the newest runs of every device. */
 GPtrArray *runs_to_accept(History *history);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(CellSet, cell_set_free)

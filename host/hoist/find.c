@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "hoist/analysis/conditional.h"
 #include "hoist/analysis/effects.h"
+#include "hoist/analysis/marking.h"
 #include "hoist/analysis/read.h"
 #include "hoist/analysis/spelling.h"
 #include "hoist/analysis/tokens.h"
@@ -283,7 +283,7 @@ json_t *hoist_handle(const json_t *request, GError **error)
         return NULL;
     g_autoptr(Unit) unit = unit_read(syntax, NULL, NULL);
     spelling_guess(unit);
-    conditional_mark(unit);
+    mark_conditional_code(unit);
     effects_find(unit);
 
     /* Each round that fails takes spans away, and the rewrites make do with the rest. */

@@ -5,9 +5,8 @@
 
 #include "hoist/analysis/unit.h"
 
-/* Sets Token.open and the unit's open names, and notes in each function what hidden code may do to
- * it: variables that it names count as in memory, and macros that it defines anew as unread. */
-void conditional_mark(Unit *unit);
+/* Whether another build may define this macro to do more than compute. */
+bool conditional_is_wild_macro(const Unit *unit, const Token *token);
 
 /* Whether the span names a macro or a type that another build may define otherwise. */
 bool conditional_varies(const Unit *unit, Span span);

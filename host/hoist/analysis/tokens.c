@@ -285,3 +285,16 @@ bool tokens_have(const File *file, int from, int to, const char *word)
             return true;
     return false;
 }
+
+int directive_end(const File *file, int at)
+{
+    const int hash = file->tokens[at].directive;
+    while (at < file->count && file->tokens[at].directive == hash)
+        at++;
+    return at;
+}
+
+int directive_operand(const File *file, int hash)
+{
+    return token_beside(file, token_beside(file, hash, 1), 1);
+}

@@ -22,6 +22,10 @@ int token_beside(const File *file, int at, int direction);
 bool token_precedes(const File *file, int at, const File *other, int other_at);
 /* The word after the # of the directive that holds the token, or "". */
 const char *token_directive(const File *file, int at);
+/* The token after the directive that holds `at`. */
+int directive_end(const File *file, int at);
+/* The token after the directive's own word. */
+int directive_operand(const File *file, int hash);
 /* Skipped here, but not in every build. */
 bool token_is_hidden(const Token *token);
 
