@@ -33,11 +33,11 @@ static void mark_line(GString *source, int line, const char *path)
     g_string_append_printf(source, "#line %d \"%s\"\n", line, g_strdelimit(name, "\"\\\n\r", '_'));
 }
 
-/* What follows "#pragma once", or NULL when the line is not that. */
+/* The end of a "#pragma once", or NULL when the line is not that. */
 static const char *after_pragma_once(const char *line)
 {
     const char *rest = after_directive(line, "pragma");
-    return rest && g_str_has_prefix(rest, "once") ? rest + strlen("once") : NULL;
+    return rest && g_str_has_prefix(rest, "once") ? rest + strcspn(rest, "/\n") : NULL;
 }
 
 /* Whether an #ifndef with its #define encloses all of the text's code. */
@@ -184,11 +184,10 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
         expansion->conditional = conditional || branches.depth > guard_depth;
         if (line_start && !include_at(expansion, path, at, &end, error))
             return false;
-        const char *once = line_start && !guarded ? after_pragma_once(at) : NULL;
-        if (once) {
+        if (line_start && !guarded && after_pragma_once(at)) {
             guard_once(source, branches.depth > 0 ? start : -1, text);
             guarded = true;
-            end = once + strcspn(once, "/\n");
+            end = after_pragma_once(at);
         }
         if (end > at) {
             branches.included |= branches.depth > 0;
