@@ -13,8 +13,8 @@
 #include "run/identity.h"
 #include "runner/progress.h"
 
-/* Saving after every cell would take quadratic time; this keeps it to a share of the run. */
-enum { REST_FOR_EACH_SAVE = 20 };
+/* Saving after every cell would take quadratic time, and the device waits meanwhile. */
+enum { REST_FOR_EACH_SAVE = 20, LEAST_REST_MICROSECONDS = 3000000 };
 
 static const char *results_folder(const Options *options)
 {
@@ -88,7 +88,8 @@ static void on_progress(Run *run, guint done, guint total, void *data)
         return;
     history_save(checkpoint->results, run, NULL);
     checkpoint->saved_cells = run->cells->len;
-    checkpoint->next_save = now + (g_get_monotonic_time() - now) * REST_FOR_EACH_SAVE;
+    checkpoint->next_save =
+        now + MAX((g_get_monotonic_time() - now) * REST_FOR_EACH_SAVE, LEAST_REST_MICROSECONDS);
 }
 
 /* Says each failure once, though a failed build fails the cells of every shape. Whose doing a
@@ -202,6 +203,15 @@ static ExitStatus finish_gate(const Invocation *invocation, GPtrArray *runs)
     return diff_fails(diff) ? EXIT_FINDING : written ? EXIT_OK : EXIT_USAGE;
 }
 
+static GArray *jobs_for(const Invocation *invocation, Wanted wanted)
+{
+    GArray *jobs =
+        plan_jobs(invocation->probes, READ_ONLY(invocation->options->option_sets), wanted);
+    if (invocation->results)
+        plan_omit_builtin_listings(jobs);
+    return jobs;
+}
+
 ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
                           const Inventory *inventory, Wanted wanted, GError **error)
 {
@@ -209,10 +219,8 @@ ExitStatus invocation_run(Invocation *invocation, const GPtrArray *handles,
         if (!store_check(invocation->results, ((const DeviceHandle *)handles->pdata[i])->device,
                          error))
             return EXIT_USAGE;
-    g_autoptr(GArray) jobs =
-        plan_jobs(invocation->probes, READ_ONLY(invocation->options->option_sets), wanted);
-    g_autoptr(GArray) code_jobs = plan_jobs(
-        invocation->probes, READ_ONLY(invocation->options->option_sets), (Wanted){.code = true});
+    g_autoptr(GArray) jobs = jobs_for(invocation, wanted);
+    g_autoptr(GArray) code_jobs = jobs_for(invocation, (Wanted){.code = true});
     if (invocation->gate && !gate_begin(invocation->gate, handles, inventory, jobs, error))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_free);

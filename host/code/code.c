@@ -7,6 +7,7 @@
 #include "code/analysis/work.h"
 #include "code/compilers/backend.h"
 #include "code/compilers/nvidia.h"
+#include "os/system.h"
 
 #define LACKS "the target lacks "
 
@@ -21,6 +22,7 @@ static const Backend *const backends[] = {&amd_backend, &intel_backend};
 /* What came of compiling a source with some options. */
 typedef struct {
     char *source, *options;
+    bool omits_detail;
     Compiled *compiled; /* NULL after a failure */
     GError *error;
     GBytes *binary, *with_lines; /* a driver's, until they have been read */
@@ -83,9 +85,9 @@ static void program_await(Program *program)
     g_clear_pointer(&program->with_lines, g_bytes_unref);
 }
 
-void code_compiler_omit_detail(CodeCompiler *compiler)
+void code_compiler_omit_detail(CodeCompiler *compiler, bool omits)
 {
-    compiler->omits_detail = true;
+    compiler->omits_detail = omits;
 }
 
 static void program_free(void *data)
@@ -134,7 +136,7 @@ static Listing *compile_offline(const CodeCompiler *compiler, const Program *pro
         return NULL;
     g_autoptr(GError) problem = NULL;
     Listing *listing = compiler->backend->compile(
-        compiler->state, program->source, program->options, !compiler->omits_detail, &problem);
+        compiler->state, program->source, program->options, !program->omits_detail, &problem);
     if (problem && problem->code == ERROR_BUILD)
         fail_with_log(error, ERROR_BUILD, "the compiler failed", problem->message);
     else if (problem)
@@ -155,11 +157,17 @@ static Listing *disassemble(const CodeCompiler *compiler, const Program *program
     return listing;
 }
 
+static void take_listing(Program *program, Listing *listing)
+{
+    program->compiled =
+        listing ? compiled_new(listing, program->omits_detail ? NULL : program->source) : NULL;
+}
+
 static void read_program(void *task, void *compiler)
 {
     Program *program = task;
-    Listing *listing = disassemble(compiler, program, &program->error);
-    program->compiled = listing ? compiled_new(listing, program->source) : NULL;
+    os_lower_thread_priority(); /* the device waits for builds, but not for listings */
+    take_listing(program, disassemble(compiler, program, &program->error));
     g_async_queue_push(program->read, program);
 }
 
@@ -174,7 +182,7 @@ static void begin_reading(CodeCompiler *compiler, Program *program, GBytes *buil
     if (!compiler->backend) {
         g_autofree char *options = g_strconcat(program->options, " " NVIDIA_LINE_OPTION, NULL);
         program->with_lines =
-            compiler->omits_detail
+            program->omits_detail
                 ? NULL
                 : compiler->build(compiler->driver, program->source, options, NULL);
     }
@@ -189,7 +197,8 @@ static void begin_reading(CodeCompiler *compiler, Program *program, GBytes *buil
 static int compare_programs(gconstpointer a, gconstpointer b)
 {
     const Program *first = a, *second = b;
-    return !g_str_equal(first->options, second->options) ||
+    return first->omits_detail != second->omits_detail ||
+           !g_str_equal(first->options, second->options) ||
            !g_str_equal(first->source, second->source);
 }
 
@@ -210,7 +219,8 @@ static Program *begin_variant(CodeCompiler *compiler, const Launch *launch, guin
     Program *program = g_new(Program, 1);
     *program =
         (Program){.source = built ? variant_source(launch, variant) : source_of(launch, variant),
-                  .options = g_strdup(variant->options)};
+                  .options = g_strdup(variant->options),
+                  .omits_detail = compiler->omits_detail};
     GList *kept = g_queue_find_custom(&compiler->programs, program, compare_programs);
     if (kept) {
         program_free(program);
@@ -219,9 +229,7 @@ static Program *begin_variant(CodeCompiler *compiler, const Launch *launch, guin
     } else if (compiler->build) {
         begin_reading(compiler, program, built);
     } else {
-        Listing *listing = compile_offline(compiler, program, &program->error);
-        program->compiled =
-            listing ? compiled_new(listing, compiler->omits_detail ? NULL : program->source) : NULL;
+        take_listing(program, compile_offline(compiler, program, &program->error));
     }
     g_queue_push_head(&compiler->programs, program);
     if (compiler->programs.length > (compiler->build ? KEPT_DRIVER_PROGRAMS : KEPT_PROGRAMS))

@@ -25,9 +25,9 @@ typedef GBytes *DriverBuild(const void *driver, const char *source, const char *
  * or when the vendor's disassembler is not installed. */
 CodeCompiler *code_compiler_of_driver(const char *vendor, DriverBuild *build, const void *driver);
 
-/* From now on cells need only their figures, and no loops or listings. Line tables, which those
- * need, add up to a fifth to a compile. */
-void code_compiler_omit_detail(CodeCompiler *compiler);
+/* Whether cells from now on need only their figures, and no loops or listings. Line tables, which
+ * those need, add up to a fifth to a compile, and take a second one on NVIDIA. */
+void code_compiler_omit_detail(CodeCompiler *compiler, bool omits);
 
 void code_compiler_close(CodeCompiler *compiler);
 

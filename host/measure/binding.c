@@ -25,7 +25,23 @@ static size_t guard_for(const Runtime *runtime, const BoundArg *bound)
                : 0;
 }
 
-static bool make_arg(Binding *binding, guint position, guint32 seed, GError **error)
+static Block *make_initial(const Binding *binding, guint position, guint32 seed, GError **error)
+{
+    const BoundArg *bound = &binding->args[position];
+    const size_t guard = guard_for(binding->build->runtime, bound);
+    Block *initial = inputs_make(binding->launch, position, &binding->range, seed, guard, error);
+    if (initial)
+        memset(initial->data + bound->size, GUARD_BYTE, guard);
+    return initial;
+}
+
+/* What the arguments start with: those of another binding, or else what the seed gives. */
+typedef struct {
+    const Binding *like;
+    guint32 seed;
+} Contents;
+
+static bool make_arg(Binding *binding, guint position, Contents contents, GError **error)
 {
     const Runtime *runtime = binding->build->runtime;
     const Arg *arg = launch_arg(binding->launch, position);
@@ -49,11 +65,10 @@ static bool make_arg(Binding *binding, guint position, guint32 seed, GError **er
         break;
     }
 
-    const size_t guard = guard_for(runtime, bound);
-    bound->initial = inputs_make(binding->launch, position, &binding->range, seed, guard, error);
+    bound->initial = contents.like ? block_ref(contents.like->args[position].initial)
+                                   : make_initial(binding, position, contents.seed, error);
     if (!bound->initial)
         return false;
-    memset(bound->initial->data + bound->size, GUARD_BYTE, guard);
     const bool changes =
         arg->fill == FILL_OUTPUT || (arg->expected && g_strcmp0(arg->expected, arg->file) != 0);
     if (arg->kind == ARG_IMAGE)
@@ -71,19 +86,32 @@ static bool blame(const Binding *binding, const Arg *arg, GError **error)
     return false;
 }
 
+size_t binding_bytes(const Binding *binding)
+{
+    size_t bytes = 0;
+    for (guint i = 0; i < binding->count; i++)
+        if (arg_owns_memory(launch_arg(binding->launch, i)))
+            bytes += arg_bytes(launch_arg(binding->launch, i), &binding->range);
+    return bytes;
+}
+
 static bool memory_fits(const Binding *binding, GError **error)
 {
     g_autoptr(GError) problem = NULL;
     if (!launch_check_memory(binding->launch, &binding->range, &problem))
         return fail(error, ERROR_UNSUPPORTED, "with %zu work-items %s",
                     range_items(&binding->range), problem->message);
-    size_t needed = 0;
-    for (guint i = 0; i < binding->count; i++)
-        if (arg_owns_memory(launch_arg(binding->launch, i)))
-            needed += arg_bytes(launch_arg(binding->launch, i), &binding->range);
-    const size_t held = binding->build->runtime->global_bytes;
+    const size_t needed = binding_bytes(binding), held = binding->build->runtime->global_bytes;
     return needed <= held || fail(error, ERROR_UNSUPPORTED,
                                   "the buffers need %zu bytes; the device has %zu", needed, held);
+}
+
+static bool bind_all(const Binding *binding, GError **error)
+{
+    for (guint i = 0; i < binding->launch->count; i++)
+        if (!binding_bind(binding, binding->build->kernels[i], error))
+            return false;
+    return true;
 }
 
 static bool local_memory_fits(const Runtime *runtime, cl_kernel kernel, GError **error)
@@ -94,29 +122,44 @@ static bool local_memory_fits(const Runtime *runtime, cl_kernel kernel, GError *
                 needed, runtime->local_bytes);
 }
 
-Binding *binding_new(const Build *build, Shape shape, guint32 seed, GError **error)
+static Binding *bind_range(const Build *build, Range range, Contents contents, GError **error)
 {
     const Launch *launch = build->launch;
     g_autoptr(Binding) binding = g_new(Binding, 1);
     *binding = (Binding){.build = build,
                          .launch = launch,
+                         .range = range,
                          .count = launch->args->len,
                          .args = g_new0(BoundArg, launch->args->len)};
-    if (!shape_choose_range(build, shape, &binding->range, error) || !memory_fits(binding, error))
+    if (!memory_fits(binding, error))
         return NULL;
     for (guint i = 0; i < binding->count; i++) {
-        if (!make_arg(binding, i, seed, error)) {
+        if (!make_arg(binding, i, contents, error)) {
             blame(binding, launch_arg(launch, i), error);
             return NULL;
         }
     }
+    if (!bind_all(binding, error))
+        return NULL;
     for (guint i = 0; i < launch->count; i++)
-        if (!binding_bind(binding, build->kernels[i], error) ||
-            !local_memory_fits(build->runtime, build->kernels[i].handle, error))
+        if (!local_memory_fits(build->runtime, build->kernels[i].handle, error))
             return NULL;
     return binding_restore(binding, RESTORE_INPUTS | RESTORE_OUTPUTS, error)
                ? g_steal_pointer(&binding)
                : NULL;
+}
+
+Binding *binding_new(const Build *build, Shape shape, guint32 seed, GError **error)
+{
+    Range range;
+    return shape_choose_range(build, shape, &range, error)
+               ? bind_range(build, range, (Contents){.seed = seed}, error)
+               : NULL;
+}
+
+Binding *binding_new_like(const Binding *other, GError **error)
+{
+    return bind_range(other->build, other->range, (Contents){.like = other}, error);
 }
 
 void binding_free(Binding *binding)
@@ -185,12 +228,7 @@ bool binding_swap(Binding *binding, guint position, Block **block, GError **erro
     Block *was = bound->initial;
     bound->initial = *block;
     *block = was;
-    if (arg_owns_memory(bound->arg))
-        return upload(binding, bound, error);
-    for (guint i = 0; i < binding->launch->count; i++)
-        if (!binding_bind(binding, binding->build->kernels[i], error))
-            return false;
-    return true;
+    return arg_owns_memory(bound->arg) ? upload(binding, bound, error) : bind_all(binding, error);
 }
 
 /* NVIDIA launches groups beyond the limit that it reports, so that is asked only after a refusal.

@@ -42,7 +42,12 @@ typedef struct {
 } Binding;
 
 Binding *binding_new(const Build *build, Shape shape, guint32 seed, GError **error);
+/* The same launch and inputs in new buffers. The kernels serve the new binding from now on. */
+Binding *binding_new_like(const Binding *other, GError **error);
 void binding_free(Binding *binding);
+
+/* What its buffers and images hold. */
+size_t binding_bytes(const Binding *binding);
 
 /* Gives a kernel all its arguments; binding_new() has done so for the build's own. */
 bool binding_bind(const Binding *binding, Kernel kernel, GError **error);

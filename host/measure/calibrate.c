@@ -5,7 +5,11 @@
 /* Nanoseconds. Short launches mostly escape other processes' time slices; the longest is far
  * below the quickest watchdog's 640 ms. */
 static const double SHORTEST_LAUNCH = 100e3;
-
+/* A GPU repeats its times so closely that less will do, if its clock ticks this often meanwhile. */
+static const double SHORTEST_PRECISE_LAUNCH = 75e3;
+static const double TICKS_OF_PRECISION = 750;
+/* What it takes an idle GPU to start, which the queued launches of a round do not pay. */
+static const double IDLE_START = 2e3;
 static const double LONG_ENOUGH = 20e6;
 static const double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
@@ -14,6 +18,7 @@ static const double FEWEST_OVERHEADS = 3;
 /* The growth test looks below the timed count where twice that would last longer than this. */
 static const double LONGEST_TEST = 400e6;
 
+static const double OVERSHOOT = 1.1;
 static const double LARGEST_STEP = 16;
 /* Variants within this factor of each other share one trip count. */
 static const double SHARING_FACTOR = 2;
@@ -30,20 +35,28 @@ typedef struct {
     size_t trips;
 } Estimate;
 
+/* How long a launch should last, if one of a single trip lasts `base`. */
+static double target_time(const Timer *timer, double base)
+{
+    const double enough = MAX(LONG_ENOUGH, MIN(FEWEST_OVERHEADS * base, base + LONGEST_LAUNCH));
+    if (!timer->precise || timer->clock != CLOCK_EVENTS)
+        return MAX(SHORTEST_LAUNCH, MIN(OVERHEADS_A_LAUNCH * base, enough));
+    const double shortest = CLAMP(TICKS_OF_PRECISION * (double)timer->watch.tick,
+                                  SHORTEST_PRECISE_LAUNCH, SHORTEST_LAUNCH);
+    return MAX(shortest, MIN(OVERHEADS_A_LAUNCH * (base - IDLE_START), enough));
+}
+
 /* Raises the trips until a launch is long enough. Each step is audited, since a clock that
  * stands still would otherwise lead straight into the watchdog. */
 static void climb(Timer *timer, guint variant, Estimate *estimate)
 {
-    const double base = estimate->overhead;
-
-    const double enough = MAX(LONG_ENOUGH, MIN(FEWEST_OVERHEADS * base, base + LONGEST_LAUNCH));
-    const double target = MAX(SHORTEST_LAUNCH, MIN(OVERHEADS_A_LAUNCH * base, enough));
+    const double base = estimate->overhead, target = target_time(timer, base);
     const double most = (double)timer->binding->launch->max_trips;
     double trips = 1, time = base;
     while (time < target && trips < most && !timer_stopped(timer)) {
         const double work = trips > 1 ? time - base : base;
-        const double step = work > 0 ? 1.1 * (target - base) / work : LARGEST_STEP;
-        trips = MIN(most, ceil(trips * CLAMP(step, 1.25, LARGEST_STEP)));
+        const double step = work > 0 ? OVERSHOOT * (target - base) / work : LARGEST_STEP;
+        trips = MIN(most, ceil(trips * CLAMP(step, OVERSHOOT, LARGEST_STEP)));
         time = (double)timer_audit(timer, variant, (size_t)trips);
         /* A launch that another process interrupted must not end the climb. */
         if (time >= target) {

@@ -18,8 +18,7 @@ static const double SINGLE_SECONDS = 0.1;
 
 static const double EARLIER_TRIPS_FACTOR = 2;
 
-/* A pass's first round finds the caches cold, which a launch of this many nanoseconds hardly feels.
- */
+/* A pass's first launch finds the caches cold, which one of this many nanoseconds hardly feels. */
 enum { PASS_ROUNDS = 2, LONG_LAUNCH = 10000000 };
 static const double WARMING_SECONDS = 0.02;
 
@@ -201,7 +200,8 @@ bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GE
     do {
         if (!has_threads)
             forget_samples(pass->variants, timer.variants);
-        const guint more = sampling->longest < LONG_LAUNCH ? PASS_ROUNDS : 1;
+        const bool is_warm = sampling->longest >= LONG_LAUNCH || rounds_are_queued(&timer);
+        const guint more = is_warm ? 1 : PASS_ROUNDS;
         rounds_take(&timer, random, pass->variants, pass->variants[0].samples->len + more);
     } while ((sampling->rested || has_threads) && !timer_stopped(&timer) &&
              g_timer_elapsed(elapsed, NULL) < WARMING_SECONDS);

@@ -1,10 +1,15 @@
 #include "measure/rounds.h"
 
+#include <string.h>
+
 #include "opencl/kernel.h"
 
 enum { OVERHEAD_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * VARIANT_LIMIT * 2 };
 /* Longer launches gain nothing from waiting in the queue, and would hold the device for long. */
 static const gint64 QUEUED_NANOSECONDS = 2000000;
+/* A GPU fetches commands while it works, and with over nine queued that adds a varying microsecond
+ * to each launch. Eight always hold a long one, during which the host catches up. */
+enum { QUEUE_DEPTH = 8 };
 
 typedef struct {
     guint variant;
@@ -79,45 +84,52 @@ static void launch_one_by_one(Batch *batch, const Turn *turns, guint count)
     }
 }
 
+/* Keeps the queue filled until all have ended, or one has failed. */
+static void run_queue(const Batch *batch, const Turn *turns, guint count, Pending *launches,
+                      LaunchTimes *times)
+{
+    Timer *timer = batch->timer;
+    const Binding *binding = timer->binding;
+    guint begun = 0;
+    for (guint ended = 0; ended < count; ended++) {
+        while (begun < MIN(count, ended + QUEUE_DEPTH) && !timer->error &&
+               binding_begin(binding, binding->build->kernels[turns[begun].variant],
+                             trips_of(batch, turns[begun]), &launches[begun], &timer->error))
+            begun++;
+        if (ended < begun)
+            runtime_await(launches[ended], &times[ended], timer->error ? NULL : &timer->error);
+    }
+}
+
 /* A GPU that finds its next launch waiting starts it sooner, and always equally soon. Returns
  * false, with nothing recorded, where the events then overlap. */
 static bool launch_queued(Batch *batch, const Turn *turns, guint count)
 {
     Timer *timer = batch->timer;
-    Pending launches[MOST_TURNS] = {0};
-    LaunchTimes times[MOST_TURNS] = {0};
     /* An unmeasured launch goes first, and lets the host get ahead. */
-    LaunchTimes unused;
-    Pending lead;
-    const guint leader = MIN(1, timer->variants - 1);
-    if (!binding_begin(timer->binding, timer->binding->build->kernels[leader],
-                       trips_of(batch, (Turn){leader, false}), &lead, &timer->error))
+    Turn queue[1 + MOST_TURNS] = {{.variant = MIN(1, timer->variants - 1)}};
+    memcpy(queue + 1, turns, count * sizeof *turns);
+    Pending launches[1 + MOST_TURNS] = {0};
+    LaunchTimes times[1 + MOST_TURNS] = {0};
+    run_queue(batch, queue, 1 + count, launches, times);
+    if (timer->error)
         return true;
-    guint begun = 0;
-    while (begun < count &&
-           binding_begin(timer->binding, timer->binding->build->kernels[turns[begun].variant],
-                         trips_of(batch, turns[begun]), &launches[begun], &timer->error))
-        begun++;
-    runtime_await(lead, &unused, timer->error ? NULL : &timer->error);
-    for (guint i = 0; i < begun; i++) {
-        runtime_await(launches[i], &times[i], timer->error ? NULL : &timer->error);
-        timer->overlaps |= i > 0 && times[i].start < times[i - 1].end;
-    }
-    if (timer->error || timer->overlaps)
-        return timer->error != NULL;
+    for (guint i = 2; i <= count; i++)
+        timer->overlaps |= times[i].start < times[i - 1].end;
+    if (timer->overlaps)
+        return false;
     /* The host sees only how long they all took. */
-    LaunchTimes all = {0};
-    for (guint i = 0; i < count; i++) {
+    LaunchTimes all = {.host = launches[count].began - launches[1].began + times[count].host};
+    for (guint i = 1; i <= count; i++) {
         const gint64 time = stopwatch_read(&timer->watch, &times[i]);
-        record(batch, turns[i], time);
+        record(batch, queue[i], time);
         all.end += (cl_ulong)time;
-        all.host = launches[i].began - launches[0].began + times[i].host;
     }
     compare_clocks(batch, &all);
     return true;
 }
 
-static bool may_queue(const Timer *timer)
+bool rounds_are_queued(const Timer *timer)
 {
     const Binding *binding = timer->binding;
     return timer->precise && timer->clock == CLOCK_EVENTS && !timer->overlaps &&
@@ -130,7 +142,7 @@ void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT
     Batch batch = {.timer = timer, .variants = variants, .shortest = G_MAXINT64};
     const GArray *taken = variants[0].samples;
     while (taken->len < count && !timer_stopped(timer)) {
-        const bool queued = may_queue(timer);
+        const bool queued = rounds_are_queued(timer);
         const guint end = MIN(taken->len + (queued ? QUEUED_ROUNDS : 1), count);
         Turn turns[MOST_TURNS] = {0};
         guint planned = 0;

@@ -13,6 +13,7 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/statvfs.h>
 #include <sys/un.h>
@@ -105,6 +106,12 @@ void os_unlock_name(int fd)
 {
     if (fd >= 0)
         close(fd);
+}
+
+void os_lower_thread_priority(void)
+{
+    enum { LOW_PRIORITY = 10 };
+    setpriority(PRIO_PROCESS, (id_t)gettid(), LOW_PRIORITY);
 }
 
 bool os_forbids_execution(const char *folder)

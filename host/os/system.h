@@ -1,4 +1,4 @@
-/* Everything that goes beyond POSIX and GLib. A port to another system rewrites os.c. */
+/* Everything that goes beyond POSIX and GLib. A port to another system rewrites this folder. */
 #pragma once
 
 #include <glib.h>
@@ -15,6 +15,9 @@ int os_usable_cores(void);
 
 /* Calls `work` for each item, in a thread for each of those cores, and waits for all. */
 void os_for_each_on_all_cores(const GPtrArray *items, GFunc work, void *data);
+
+/* Has this thread, and the programs that it starts, give way to the others. */
+void os_lower_thread_priority(void);
 
 /* A path that executes this very binary, even after a new one was installed over it. */
 const char *os_own_executable(void);

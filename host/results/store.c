@@ -10,7 +10,6 @@
 #include "os/file.h"
 #include "os/system.h"
 #include "os/temporary.h"
-#include "run/family.h"
 
 /* Files read at once; it bounds memory however many runs there are. */
 enum { READ_BATCH = 16 };
@@ -136,22 +135,6 @@ char *store_outputs_beside(const char *run_path)
     return NULL;
 }
 
-/* The built-ins' listings would be a fifth of a results folder. Their counts stay. */
-static void drop_builtin_listings(Run *run)
-{
-    enum { FEW_BUILTINS = 16 };
-    g_autoptr(GHashTable) builtins = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < run->probes->len; i++)
-        if (probe_is_of_a_builtin(run->probes->pdata[i]))
-            g_hash_table_add(builtins, ((ProbeInfo *)run->probes->pdata[i])->name);
-    for (guint i = 0; i < run->cells->len && g_hash_table_size(builtins) > FEW_BUILTINS; i++) {
-        Cell *cell = run->cells->pdata[i];
-        for (Role role = 0; role < ROLE_COUNT && g_hash_table_contains(builtins, cell->probe);
-             role++)
-            g_clear_pointer(&cell->variants[role].detail, g_free);
-    }
-}
-
 bool store_save(const char *root, Run *run, GError **error)
 {
     g_assert(!run->filtered);
@@ -161,7 +144,6 @@ bool store_save(const char *root, Run *run, GError **error)
             return refuse_folder(folder, error);
         run->path = g_strdup_printf("%s/%s.json", folder, run->id);
     }
-    drop_builtin_listings(run);
     g_autofree char *text = run_to_text(run);
     if (strlen(text) > RUN_FILE_LIMIT)
         return fail(error, ERROR_INPUT,

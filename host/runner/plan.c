@@ -1,6 +1,7 @@
 #include "runner/plan.h"
 
 #include "base/text.h"
+#include "run/family.h"
 
 static void job_clear(void *job)
 {
@@ -28,6 +29,19 @@ GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wante
         }
     }
     return jobs;
+}
+
+void plan_omit_builtin_listings(GArray *jobs)
+{
+    enum { FEW_BUILTINS = 16 };
+    g_autoptr(GHashTable) builtins = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < jobs->len; i++)
+        if (probe_is_of_a_builtin(g_array_index(jobs, Job, i).probe->info))
+            g_hash_table_add(builtins, g_array_index(jobs, Job, i).probe->info);
+    for (guint i = 0; i < jobs->len && g_hash_table_size(builtins) > FEW_BUILTINS; i++) {
+        Job *job = &g_array_index(jobs, Job, i);
+        job->omits_detail = g_hash_table_contains(builtins, job->probe->info);
+    }
 }
 
 Shape plan_code_shape(const Probe *probe)

@@ -12,6 +12,7 @@ typedef struct {
     bool timed[SHAPE_COUNT];
     bool code;                        /* wanted, where the handle can give it */
     bool every_kernel;                /* of its file is read; see census.h */
+    bool omits_detail;                /* its code gives figures, but no loops or listings */
     const Cell *earlier[SHAPE_COUNT]; /* a baseline's timings, whose trips are kept to; or NULL */
     bool tests_rounding; /* finds how far its outputs move with its inputs, though that is slow */
     bool has_seed;       /* of its own, in place of the run's */
@@ -26,6 +27,9 @@ typedef struct {
 /* An array of Job, which borrows the probes and the NULL-ended option sets that they were loaded
  * with. */
 GArray *plan_jobs(const GPtrArray *probes, const char *const *option_sets, Wanted wanted);
+
+/* For a run that will be stored: many built-ins' listings would be a fifth of a results folder. */
+void plan_omit_builtin_listings(GArray *jobs);
 
 /* Generated code does not depend on the launch, so it is filed under the shape that GPUs run. */
 Shape plan_code_shape(const Probe *probe);

@@ -95,12 +95,13 @@ void pool_run(DeviceHandle *handle, const GArray *jobs, const PoolSettings *sett
                  .reads_code = handle->target != NULL};
     if (settings->outputs_folder)
         text_take(&run->outputs_folder, g_strdup(settings->outputs_folder));
-    schedule_begin(&pool, jobs->len);
     for (guint i = 0; i < jobs->len; i++) {
         const Job *job = &g_array_index(jobs, Job, i);
         tasks[i] = (Task){.job = *job, .number = i, .mergeable = merge_allows(job->launch)};
+        tasks[i].job.omits_detail |= settings->omits_detail;
         g_queue_push_tail(&pool.waiting, &tasks[i]);
     }
+    schedule_begin(&pool);
 
     const int lock = lock_device(handle);
     while (!interrupted() && (pool.done < jobs->len || members->len > 0)) {

@@ -2,12 +2,13 @@
 #include <math.h>
 
 #include "os/system.h"
-#include "runner/state.h"
+#include "runner/bundles.h"
 
 enum {
     MOST_WORKERS = 16,
-    MOST_GPU_WORKERS = 6,  /* each holds a context, which takes time and device memory */
-    JOBS_A_GPU_WORKER = 4, /* fewer do not repay its start */
+    MOST_GPU_WORKERS = 10,      /* they compile more than a GPU can time */
+    GPU_WORKER_BYTES = 1 << 30, /* of device memory, since each holds a context */
+    JOBS_A_GPU_WORKER = 4,      /* fewer do not repay its start */
     /* The first turn is short, for early results; later ones are long, since workers idle at the
      * end of each. */
     FIRST_AHEAD = 4,
@@ -15,12 +16,7 @@ enum {
     MOST_AHEAD = 64,
     REST_MICROSECONDS = 50000, /* an idle device may have slowed its clock by then */
     GPU_AHEAD = 24,
-    GPU_MERGED = 4,       /* NVIDIA's build log has room for the registers of 13 kernels */
-    GPU_BUNDLES_LEFT = 2, /* for each worker, below which they shrink */
     KEEPING_TIMEOUTS = 8,
-    MOST_MERGED = 32,
-    MERGE_SEARCH = 128,         /* how far down the queue to look for jobs to merge */
-    JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
 };
 
 static guint choose_members(const Pool *pool, guint jobs)
@@ -31,16 +27,20 @@ static guint choose_members(const Pool *pool, guint jobs)
     if (pool->handle->target || pool->shares_cores)
         return MIN(MIN(cores, MOST_WORKERS), jobs);
     /* One core stays free for the worker that drives the device. */
-    return MAX(MIN(MIN(cores - 1, MOST_GPU_WORKERS), jobs / JOBS_A_GPU_WORKER), 1);
+    const gint64 most =
+        CLAMP(pool->handle->device->memory_bytes / GPU_WORKER_BYTES, 2, MOST_GPU_WORKERS);
+    return MAX(MIN(MIN(cores - 1, (guint)most), jobs / JOBS_A_GPU_WORKER), 1);
 }
 
-void schedule_begin(Pool *pool, guint jobs)
+void schedule_begin(Pool *pool)
 {
     pool->shares_cores = pool->handle->device->type == DEVICE_CPU;
     pool->shares_faults = !pool->shares_cores && !pool->handle->target;
-    pool->wanted_members = choose_members(pool, jobs);
+    pool->wanted_members = choose_members(pool, pool->waiting.length);
     pool->ahead = pool->shares_cores ? FIRST_AHEAD : GPU_AHEAD;
     pool->quota = pool->ahead * pool->wanted_members;
+    if (pool->shares_faults && pool->wanted_members > 1)
+        bundles_order_for_gpu(&pool->waiting);
 }
 
 static void add_member(Pool *pool)
@@ -150,55 +150,6 @@ static Headcount count_workers(const Pool *pool)
     return count;
 }
 
-static void take(Pool *pool, PoolWorker *member, GQueue *queue, GList *link)
-{
-    Task *task = link->data;
-    g_queue_delete_link(queue, link);
-    g_queue_push_tail(&member->held, task);
-    task->job.code = task->job.code && pool->reads_code;
-    member->taken++;
-    member->retiring = queue == &pool->suspects || member->taken >= JOBS_BEFORE_RETIRING;
-    pool->quota -= pool->quota > 0;
-}
-
-/* Bundles shrink towards the end, so that the workers finish together. A GPU is timed while others
- * compile, so there they also begin small, and give it work early. */
-static guint bundle_size(const Pool *pool, const PoolWorker *member, const Task *first)
-{
-    if (pool->handle->target || (pool->shares_cores && first->job.code))
-        return 1;
-    if (!pool->shares_cores)
-        return MIN(MIN(pool->waiting.length / (GPU_BUNDLES_LEFT * pool->wanted_members),
-                       2 * member->taken - 1),
-                   GPU_MERGED);
-    const guint room = 1 + MIN(pool->quota, pool->waiting.length);
-    return MIN((room + pool->wanted_members - 1) / pool->wanted_members, MOST_MERGED);
-}
-
-static void take_companions(Pool *pool, PoolWorker *member, const Task *first)
-{
-    guint wanted = bundle_size(pool, member, first);
-    GList *link = pool->waiting.head;
-    for (int i = 0; link && i < MERGE_SEARCH && wanted > 1 && !member->retiring; i++) {
-        GList *next = link->next;
-        if (tasks_can_merge(first, link->data)) {
-            take(pool, member, &pool->waiting, link);
-            wanted--;
-        }
-        link = next;
-    }
-}
-
-/* A worker keeps the program that it read last, so these cost it no further compile. */
-static void take_fellow_readers(Pool *pool, PoolWorker *member, const Task *first)
-{
-    for (GList *link = pool->waiting.head, *next; link && !member->retiring; link = next) {
-        next = link->next;
-        if (tasks_read_one_program(first, link->data))
-            take(pool, member, &pool->waiting, link);
-    }
-}
-
 /* Where faults are shared, suspects come last, and one at a time. */
 static bool may_take_suspect(const Pool *pool, const PoolWorker *member)
 {
@@ -212,16 +163,14 @@ static bool begin_new_job(Pool *pool, PoolWorker *member)
     const bool has_room = pool->shares_cores ? pool->quota > 0 : member->held.length < pool->ahead;
     if (member->retiring || !has_room || queue->length == 0)
         return false;
-    take(pool, member, queue, queue->head);
-    const GList *first = member->held.tail;
-    take_companions(pool, member, first->data);
+    const GList *first = bundle_take(pool, member, queue);
     if (first->next)
         set_to_work(member, first->data, (Step){.kind = STEP_MERGE}, tasks_merge_request(first),
                     pool->settings->worker.timeout);
     else
         begin_step(pool, member, first->data);
     if (((const Task *)first->data)->job.code && pool->handle->device->type != DEVICE_CPU)
-        take_fellow_readers(pool, member, first->data);
+        bundle_take_fellow_readers(pool, member, first->data);
     return true;
 }
 
@@ -246,12 +195,32 @@ static bool has_turns(const Pool *pool, const PoolWorker *member)
     return false;
 }
 
+static bool is_ready_to_time(const Pool *pool, const PoolWorker *member)
+{
+    for (const GList *link = member->held.head; link && member->state == WORKER_IDLE;
+         link = link->next) {
+        const Step step = next_step(pool, link->data);
+        if (step.kind == STEP_TIME && !task_uses_host_clock(link->data, step))
+            return true;
+    }
+    return false;
+}
+
+/* A worker that compiles cannot be timed, so one with work for a GPU stays free to take over. */
+static bool stands_by(const Pool *pool, const PoolWorker *member)
+{
+    for (guint i = 0; i < pool->members->len; i++)
+        if (pool->members->pdata[i] != member && is_ready_to_time(pool, pool->members->pdata[i]))
+            return false;
+    return !pool->shares_cores && is_ready_to_time(pool, member);
+}
+
 static void employ(Pool *pool, PoolWorker *member)
 {
     if (pool->timing_turn || count_workers(pool).on_host_clock > 0)
         return;
     Task *task = find_task(pool, member, false);
-    if (!task && begin_new_job(pool, member))
+    if (!task && (stands_by(pool, member) || begin_new_job(pool, member)))
         return;
     task = task ? task
                 : find_task(pool, member,

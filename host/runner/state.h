@@ -37,8 +37,8 @@ typedef struct {
     gint64 load, load_seen; /* the machine's, and when that was on the monotonic clock */
 } Pool;
 
-/* Sets the limits that suit the handle. */
-void schedule_begin(Pool *pool, guint jobs);
+/* Sets the limits and the order that suit the handle and the waiting jobs. */
+void schedule_begin(Pool *pool);
 
 /* Starts workers, and gives each idle one its next step. */
 void schedule(Pool *pool);

@@ -70,9 +70,10 @@ gint64 task_due(const Task *task, Step step)
 
 static json_t *build_request(const Task *task)
 {
-    return json_pack("{s:s,s:i,s:o,s:s,s:b,s:b}", "do", "build", "job", task->number, "launch",
+    return json_pack("{s:s,s:i,s:o,s:s,s:b,s:b,s:b}", "do", "build", "job", task->number, "launch",
                      launch_to_json(task->job.launch), "options", task->job.options, "code_only",
-                     !launches(task), "code", task->job.code);
+                     !launches(task), "code", task->job.code, "omits_detail",
+                     task->job.omits_detail);
 }
 
 /* Listings tell source files apart by their names alone, which one folder keeps distinct. */
@@ -88,7 +89,8 @@ bool tasks_can_merge(const Task *first, const Task *second)
     const Launch *one = first->job.launch, *other = second->job.launch;
     return first->mergeable && second->mergeable && is_timed(first) && is_timed(second) &&
            g_str_equal(one->variants[0].options, other->variants[0].options) &&
-           (!first->job.code || share_a_folder(one, other));
+           (!first->job.code ||
+            (share_a_folder(one, other) && first->job.omits_detail == second->job.omits_detail));
 }
 
 bool tasks_read_one_program(const Task *first, const Task *second)
@@ -143,7 +145,7 @@ json_t *task_request(const Task *task, Step step, const PoolSettings *settings, 
     if (step.kind == STEP_READ)
         return json_pack("{s:s,s:i,s:i,s:b,s:b}", "do", "read", "job", task->number, "shape",
                          step.shape, "every_kernel", task->job.every_kernel, "omits_detail",
-                         settings->omits_detail);
+                         task->job.omits_detail);
     const Cell *cell = task->cells[step.shape], *earlier = task->job.earlier[step.shape];
     json_t *request = step.kind == STEP_PASS ? pass_request(cell)
                       : step.kind == STEP_KEEP

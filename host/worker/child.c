@@ -12,6 +12,7 @@
 #include "opencl/platforms.h"
 #include "opencl/program.h"
 #include "os/child.h"
+#include "worker/environment.h"
 #include "worker/read.h"
 #include "worker/steps.h"
 
@@ -20,6 +21,8 @@ _Static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for ea
 static void held_free(void *data)
 {
     Held *held = data;
+    for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+        g_slist_free_full(held->bindings[shape], (GDestroyNotify)binding_free);
     g_clear_pointer(&held->build, build_free);
     launch_free(held->launch);
     g_free(held->options);
@@ -77,11 +80,11 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
     child->runtime = runtime_open((guint)message_number(request, "platform"),
                                   (guint)message_number(request, "device"),
                                   (guint)message_number(request, "of"), error);
-    if (child->runtime && json_is_true(json_object_get(request, "prove")) &&
+    if (!child->runtime || !environment_cut_start_cache(error))
+        return NULL;
+    if (json_is_true(json_object_get(request, "prove")) &&
         !((child->empty = empty_kernel_new(child->runtime, error)) &&
           empty_kernel_launch(child->empty, &(Range){1, {1}, {1}, {0}}, &(LaunchTimes){0}, error)))
-        return NULL;
-    if (!child->runtime)
         return NULL;
     child->compiler = read_open(child->runtime);
     return json_pack("{s:b}", "reads_code", child->compiler != NULL);
@@ -157,6 +160,12 @@ static json_t *describe_launch(const Held *held, Shape shape)
     return schema_write(&cell_schema, cell);
 }
 
+static void choose_detail(const Child *child, const json_t *request)
+{
+    code_compiler_omit_detail(child->compiler,
+                              json_is_true(json_object_get(request, "omits_detail")));
+}
+
 static json_t *do_build(Child *child, const json_t *request, GError **error)
 {
     g_autoptr(Launch) launch = launch_of(request);
@@ -169,8 +178,10 @@ static json_t *do_build(Child *child, const json_t *request, GError **error)
     g_hash_table_remove(child->shares, request_job(request));
     if (runs && !build)
         return NULL;
-    if (build && json_is_true(json_object_get(request, "code")))
+    if (build && json_is_true(json_object_get(request, "code"))) {
+        choose_detail(child, request);
         read_ahead(child->compiler, build);
+    }
     Held *held = g_new(Held, 1);
     *held = (Held){.launch = g_steal_pointer(&launch),
                    .options = g_strdup(message_text(request, "options")),
@@ -186,8 +197,7 @@ static json_t *do_read(Child *child, const json_t *request, GError **error)
 {
     const Held *held = g_hash_table_lookup(child->held, request_job(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_CODE);
-    if (json_is_true(json_object_get(request, "omits_detail")))
-        code_compiler_omit_detail(child->compiler);
+    choose_detail(child, request);
     if (json_is_true(json_object_get(request, "every_kernel")))
         return read_every_kernel(child->compiler, held->launch, cell, error);
     return read_launch(child->compiler, held->launch, held->build, cell, error) ? reply_with(cell)

@@ -10,9 +10,34 @@
 #include "run/fields.h"
 #include "verdict/verdict.h"
 
+enum { KEPT_BINDING_BYTES = 2 << 20 };
+
 void *request_job(const json_t *request)
 {
     return GINT_TO_POINTER(message_number(request, "job"));
+}
+
+static Binding *new_binding(const Held *held, const json_t *request, GError **error)
+{
+    const Shape shape = (Shape)message_number(request, "shape");
+    const GSList *earlier = held->bindings[shape];
+    Binding *binding =
+        earlier ? binding_new_like(earlier->data, error)
+                : binding_new(held->build, shape, (guint32)message_number(request, "seed"), error);
+    if (binding)
+        binding->behaviour = held->behaviour[shape];
+    return binding;
+}
+
+/* Where a small buffer lies can change a GPU's time by a fifth, and a driver gives freed memory out
+ * again. So such buffers are held, and each pass tries another place. */
+static json_t *end_step(Held *held, Binding **binding, const Cell *cell)
+{
+    held->behaviour[cell->shape] = (*binding)->behaviour;
+    if (held->build->runtime->type != DEVICE_CPU && binding_bytes(*binding) <= KEPT_BINDING_BYTES)
+        held->bindings[cell->shape] =
+            g_slist_prepend(held->bindings[cell->shape], g_steal_pointer(binding));
+    return reply_with(cell);
 }
 
 static Binding *checked_binding(Held *held, const json_t *request, GError **error)
@@ -21,11 +46,9 @@ static Binding *checked_binding(Held *held, const json_t *request, GError **erro
     if (shape == SHAPE_PARALLEL &&
         !shape_check_parallel(held->build->runtime, held->behaviour[SHAPE_SINGLE].one_trip, error))
         return NULL;
-    g_autoptr(Binding) binding =
-        binding_new(held->build, shape, (guint32)message_number(request, "seed"), error);
+    g_autoptr(Binding) binding = new_binding(held, request, error);
     if (!binding)
         return NULL;
-    binding->behaviour = held->behaviour[shape];
     binding->behaviour.varied_in_baseline |= json_is_true(json_object_get(request, "varied"));
     if (!held->checked[shape] && !check_first(binding, error))
         return NULL;
@@ -97,7 +120,7 @@ json_t *do_time(Child *child, const json_t *request, GError **error)
                          .settled = is_settled};
     for (guint i = 0; i < VARIANT_LIMIT; i++)
         sampling.earlier_trips[i] = trips_of(request, i);
-    return measure_cell(binding, &sampling, cell, error) ? reply_with(cell) : NULL;
+    return measure_cell(binding, &sampling, cell, error) ? end_step(held, &binding, cell) : NULL;
 }
 
 json_t *do_pass(Child *child, const json_t *request, GError **error)
@@ -112,7 +135,8 @@ json_t *do_pass(Child *child, const json_t *request, GError **error)
         (guint)message_number(request, "variants"), message_number(request, "longest"),
         message_number(request, "tick"), (guint32)message_number(request, "seed"),
         json_is_true(json_object_get(request, "rested"))};
-    return binding && measure_pass(binding, &sampling, pass, error) ? reply_with(pass) : NULL;
+    return binding && measure_pass(binding, &sampling, pass, error) ? end_step(held, &binding, pass)
+                                                                    : NULL;
 }
 
 /* Outputs that fail their check are the very ones to keep. */
@@ -120,11 +144,9 @@ json_t *do_keep(Child *child, const json_t *request, GError **error)
 {
     const Held *held = g_hash_table_lookup(child->held, request_job(request));
     g_autoptr(Cell) cell = begin_cell(held, request, EVIDENCE_TIMING);
-    g_autoptr(Binding) binding =
-        binding_new(held->build, cell->shape, (guint32)message_number(request, "seed"), error);
+    g_autoptr(Binding) binding = new_binding(held, request, error);
     if (!binding)
         return NULL;
-    binding->behaviour = held->behaviour[cell->shape];
     if (!held->checked[cell->shape] && !check_choose_trips(binding, error))
         return NULL;
     measure_describe(binding, cell);

@@ -12,6 +12,7 @@ typedef struct {
     Build *build;  /* NULL when only its code is read */
     bool checked[SHAPE_COUNT];
     Behaviour behaviour[SHAPE_COUNT];
+    GSList *bindings[SHAPE_COUNT]; /* of earlier steps, the newest first; see end_step() */
 } Held;
 
 typedef struct {

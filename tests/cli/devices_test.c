@@ -1,4 +1,5 @@
 /* Every registered driver is found, or explained. */
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -47,6 +48,48 @@ START_TEST(the_parent_loads_no_driver_and_workers_have_no_cache)
     g_autofree char *journal = driver_journal("acme");
     assert_holds(journal, loaded_by_a_child);
     ck_assert_ptr_eq(strchr(journal, '\n'), strrchr(journal, '\n'));
+}
+END_TEST
+
+/* The value in the journal's only line. */
+static char *await_journalled_path(const char *stage)
+{
+    await(file_holds("drivers/libnvidia-opencl.so.journal", stage));
+    g_autofree char *journal = driver_journal("libnvidia-opencl");
+    return g_strchomp(g_strdup(strchr(journal, '/')));
+}
+
+START_TEST(nvidias_cache_serves_the_context_and_no_build)
+{
+    static const char *const points[] = {"context", "build"};
+    enter_sandbox();
+    write_probe("a.cl");
+    g_autofree char *home = g_canonicalize_filename("cache", NULL);
+    g_setenv("XDG_CACHE_HOME", home, TRUE);
+    g_unsetenv("CUDA_CACHE_DISABLE");
+    g_autofree char *script = g_strdup_printf(
+        "device\njournal at=%s name=CUDA_CACHE_PATH\nhang at=%s\n", points[_i], points[_i]);
+    script_driver("libnvidia-opencl", script);
+    Background run = START_CLPROBE("--timeout=900", "a.cl");
+    g_autofree char *cache = await_journalled_path(points[_i]);
+    g_autofree char *entry = g_build_filename(cache, "entry", NULL);
+    const bool is_open = g_mkdir_with_parents(entry, 0700) == 0;
+    kill(run.pid, SIGTERM);
+    outcome_free(finish_program(&run));
+    ck_assert_int_eq(is_open, _i == 0);
+    ck_assert_int_eq(g_file_test("cache/clprobe/nvidia/entry", G_FILE_TEST_IS_DIR), _i == 0);
+}
+END_TEST
+
+START_TEST(nvidias_cache_stays_off_where_the_user_turned_it_off)
+{
+    enter_sandbox();
+    write_probe("a.cl");
+    g_setenv("CUDA_CACHE_DISABLE", "1", TRUE);
+    script_driver("libnvidia-opencl", "device\njournal at=context name=CUDA_CACHE_DISABLE\n");
+    expect(0, "yes", "a.cl");
+    g_autofree char *journal = driver_journal("libnvidia-opencl");
+    assert_holds(journal, " 0 1\n");
 }
 END_TEST
 
@@ -144,6 +187,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, drivers_without_devices_are_shown_with_the_reason);
     tcase_add_loop_test(tests, a_driver_that_takes_enumeration_down_hides_no_other, 0,
                         (int)G_N_ELEMENTS(stages));
+    tcase_add_loop_test(tests, nvidias_cache_serves_the_context_and_no_build, 0, 2);
+    tcase_add_test(tests, nvidias_cache_stays_off_where_the_user_turned_it_off);
     tcase_add_test(tests, the_parent_loads_no_driver_and_workers_have_no_cache);
     tcase_add_test(tests, every_device_of_clinfo_is_listed_under_its_number);
     tcase_add_loop_test(tests, pocl_and_intel_are_both_probed_in_either_order, 0, 2);

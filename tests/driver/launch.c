@@ -14,6 +14,8 @@ typedef struct {
     cl_ulong start, end;
 } Event;
 
+static size_t live_buffers;
+
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *status)
 {
@@ -23,11 +25,13 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     Buffer *buffer = outcome ? NULL : g_malloc0(sizeof *buffer + size);
     if (buffer)
         *buffer = (Buffer){&dispatch, size};
+    live_buffers += buffer != NULL;
     return created(buffer, outcome, status);
 }
 
 static cl_int release_buffer(cl_mem id)
 {
+    live_buffers--;
     g_free(id);
     return CL_SUCCESS;
 }
@@ -137,6 +141,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
     (void)queue, (void)offset, (void)local, (void)count, (void)earlier;
     Kernel *kernel = (Kernel *)id;
     Moment *moment = &kernel->moment;
+    moment->buffers = live_buffers;
     moment->items = 1;
     for (cl_uint i = 0; i < dimensions; i++)
         moment->items *= global[i];

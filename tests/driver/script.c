@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static Line *parse_line(char *const *words)
     for (words++; *words; words++) {
         g_auto(GStrv) pair = g_strsplit(*words, "=", 2);
         const char *key =
-            known(pair[0], "at device source options kernel shape trips_above ran "
+            known(pair[0], "at device source options kernel shape trips_above buffers_below ran "
                            "after times once marked since until "
                            "name vendor version driver type extensions units board bus file "
                            "launch first trip limit factor noise drift burst hump "
@@ -161,7 +162,9 @@ static bool applies(Line *line, const Moment *moment)
     if (!names(line, "at", moment->stage) || !names(line, "kernel", moment->kernel) ||
         !names(line, "shape", shape) || !holds(line, "device", moment->device) ||
         !holds(line, "source", moment->source) || !holds(line, "options", moment->options) ||
-        (double)moment->trips <= line_number(line, "trips_above", -1) || !marks_fit(line) ||
+        (double)moment->trips <= line_number(line, "trips_above", -1) ||
+        (double)moment->buffers >= line_number(line, "buffers_below", INFINITY) ||
+        !marks_fit(line) ||
         (line_text(line, "ran", NULL) && !g_hash_table_find(launched, source_is_meant, line)))
         return false;
     const double occasion = line->met++ - line_number(line, "after", 0);

@@ -15,7 +15,7 @@ typedef struct {
 /* What a line's conditions are tested against. Text that does not apply is NULL. */
 typedef struct {
     const char *stage, *device, *source, *options, *kernel;
-    size_t items, trips;
+    size_t items, trips, buffers;
 } Moment;
 
 /* Line *, in the script's order. */

@@ -89,6 +89,17 @@ START_TEST(a_fluke_is_measured_again_and_raises_no_alarm)
 }
 END_TEST
 
+/* The first two buffers lie badly, and the driver gives a freed place out again. */
+START_TEST(an_unlucky_place_in_memory_is_no_regression)
+{
+    set_scene("device\n");
+    expect(0, "yes", "--results=old", "--shape=single", "a.cl");
+    script_driver("acme", "device\ncost factor=1.2 buffers_below=3\n");
+    expect(0, "yes", "--results=new", "--shape=single", "a.cl");
+    expect(0, "1 unchanged", "diff", "old", "new");
+}
+END_TEST
+
 /* A pass of such a kernel is one launch, from which alone no clock looks fine enough. */
 START_TEST(a_long_single_kernel_gets_all_its_passes)
 {
@@ -362,6 +373,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_copy_of_the_baseline_does_not_stand_in_for_a_lost_probe);
     tcase_add_test(tests, what_was_not_gated_is_named);
     tcase_add_test(tests, another_count_of_compute_units_hides_no_slowdown);
+    tcase_add_test(tests, an_unlucky_place_in_memory_is_no_regression);
     tcase_add_test(tests, a_long_single_kernel_gets_all_its_passes);
     tcase_add_loop_test(tests, a_damaged_baseline_passes_nothing, 0, (int)G_N_ELEMENTS(damages));
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);

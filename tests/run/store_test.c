@@ -82,24 +82,24 @@ START_TEST(a_run_names_neither_the_user_nor_the_machine)
 }
 END_TEST
 
+/* NVIDIA's source lines take a second build, which a probe without a listing is spared. */
 START_TEST(only_many_builtins_are_stored_without_listings)
 {
     const bool many = _i;
-    set_scene("device\n");
-    expect(0, "yes", many ? "--probe=builtin/*ary" : "--probe=builtin/nan", "--probe=licm/guarded",
-           "--shape=single");
+    set_scene("platform name='NVIDIA CUDA'\ndevice extensions=cl_nv_compiler_options\n"
+              "binary file=binary\njournal at=build options=-nv-line-info\n");
+    write_file("binary", ".target none\n.entry plain()\n{\nret;\n}\n.entry hand()\n{\nret;\n}\n");
+    expect(0, "guarded", "inspect", "-d", "nvidia", "--results=results", "--all-rows",
+           many ? "--probe=builtin/*ary" : "--probe=builtin/nan", "--probe=licm/guarded");
     g_autoptr(GPtrArray) files = store_list((const char *const[]){"results", NULL}, NULL);
-    g_autoptr(Run) run = run_read(files->pdata[0], NULL);
-    for (guint i = 0; i < run->cells->len; i++)
-        ((Cell *)run->cells->pdata[i])->variants[ROLE_PLAIN].detail = g_strdup("packed");
-    ck_assert(store_save("results", run, NULL));
-    g_autoptr(Run) stored = run_read(run->path, NULL);
+    g_autoptr(Run) stored = run_read(files->pdata[0], NULL);
     ck_assert(many ? stored->cells->len > 17 : stored->cells->len == 2);
     for (guint i = 0; i < stored->cells->len; i++) {
         const Cell *cell = stored->cells->pdata[i];
-        ck_assert_pstr_eq(cell->variants[ROLE_PLAIN].detail,
-                          many && g_str_has_prefix(cell->probe, "builtin/") ? NULL : "packed");
+        ck_assert_int_eq(cell->variants[ROLE_PLAIN].detail == NULL,
+                         many && g_str_has_prefix(cell->probe, "builtin/"));
     }
+    assert_shell("wc -l <drivers/acme.so.journal", many ? "1" : "2");
 }
 END_TEST
 

@@ -68,6 +68,11 @@ static void restore_places(Listing *listing, const char *ptx, const GPtrArray *p
     }
 }
 
+static gint64 capability_of(const char *chip)
+{
+    return g_ascii_strtoll(chip + strcspn(chip, G_CSET_DIGITS), NULL, 10);
+}
+
 /* From the table of compute capabilities in NVIDIA's programming guide. Each of a multiprocessor's
  * four parts has 16,384 registers, of which a thread takes eight at a time. Only whole
  * work-groups fit, and from sm_80 on each has some local memory set aside for the system. */
@@ -81,7 +86,7 @@ void nvidia_add_occupancy(const char *chip, Resources *resources)
                  {60, 64, 64},  {61, 64, 96},   {62, 64, 64},  {70, 64, 96},  {72, 64, 96},
                  {75, 32, 64},  {80, 64, 164},  {86, 48, 100}, {87, 48, 164}, {89, 48, 100},
                  {90, 64, 228}, {100, 64, 228}, {120, 48, 100}};
-    const gint64 capability = g_ascii_strtoll(chip + strcspn(chip, G_CSET_DIGITS), NULL, 10);
+    const gint64 capability = capability_of(chip);
     resources->simd_width = WARP;
     for (size_t i = 0; i < G_N_ELEMENTS(chips) && resources->registers > 0; i++) {
         if (chips[i].capability != capability)
@@ -98,6 +103,16 @@ void nvidia_add_occupancy(const char *chip, Resources *resources)
                                      : by_memory < by_registers   ? LIMIT_LOCAL_MEMORY
                                                                   : LIMIT_REGISTERS;
     }
+}
+
+/* nvdisasm's dataflow analysis takes a quarter of its time. It adds the targets of indirect
+ * branches, of which the reader follows only those through the branch stack of old chips. */
+static char *disassemble(const char *nvdisasm, const char *chip, const char *folder)
+{
+    enum { STACKLESS_FROM = 70 };
+    const char *quick = capability_of(chip) >= STACKLESS_FROM ? "--no-dataflow" : NULL;
+    return tool_run((const char *const[]){nvdisasm, "-c", "-g", "probe.cubin", quick, NULL}, folder,
+                    NULL);
 }
 
 static Listing *assemble(const char *ptx, const char *options)
@@ -117,10 +132,7 @@ static Listing *assemble(const char *ptx, const char *options)
                                                 NULL},
                           folder, NULL)
                : NULL;
-    g_autofree char *sass =
-        log ? tool_run((const char *const[]){nvdisasm, "-c", "-g", "probe.cubin", NULL}, folder,
-                       NULL)
-            : NULL;
+    g_autofree char *sass = log ? disassemble(nvdisasm, chip, folder) : NULL;
     if (!sass)
         return NULL;
     Listing *listing = read_sass(sass);
