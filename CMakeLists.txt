@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(clprobe VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Shows which optimisations each OpenCL compiler performs")
 
@@ -12,7 +12,13 @@ option(CLPROBE_FUZZ "Build the fuzzer of tools/fuzz, which needs clang" OFF)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+# clang serves the linters and the fuzzer.
+if((CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16) OR
+   (CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22))
+  message(FATAL_ERROR "clprobe needs GCC 16 or clang 22, but ${CMAKE_C_COMPILER} is version "
+                      "${CMAKE_C_COMPILER_VERSION}. Set CC to a newer one, and run CMake with --fresh.")
+endif()
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -44,16 +50,19 @@ target_compile_options(strict_warnings INTERFACE
 # The catalogue and the report's assets are compiled in; see host/base/embedded.h.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      cl/*.cl cl/*.h host/*.html host/*.css host/*.js host/*.in)
-file(CONFIGURE OUTPUT embedded.list CONTENT "${embedded}")
-add_custom_command(OUTPUT embedded_files.c
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=embedded.list
-          -DOUTPUT=embedded_files.c -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
-  DEPENDS ${embedded} ${PROJECT_BINARY_DIR}/embedded.list tools/cmake/embed.cmake
-  COMMENT "Embedding the catalogue" VERBATIM)
+list(TRANSFORM embedded REPLACE "(.+)"
+     "{\"\\1\", (const char *)(const unsigned char[]){\n#embed \"${PROJECT_SOURCE_DIR}/\\1\" suffix(,)\n0}},")
+list(JOIN embedded "\n" embedded_rows)
+file(CONFIGURE OUTPUT embedded_files.c @ONLY CONTENT [[
+#include "base/embedded.h"
+const EmbeddedFile embedded_files[] = {
+@embedded_rows@
+{}};
+]])
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/*.c)
 list(FILTER sources EXCLUDE REGEX "/host/(cli/main\\.c$|layer/)")
-add_library(clprobe_core STATIC ${sources} embedded_files.c)
+add_library(clprobe_core STATIC ${sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(clprobe_core PUBLIC host)
 target_include_directories(clprobe_core SYSTEM PUBLIC ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(clprobe_core PUBLIC _POSIX_C_SOURCE=200809L

@@ -48,7 +48,12 @@ install_build_packages() {
     if is_installed opencl-dev 2>/dev/null; then loader=(); fi
     local libclang=(libclang-dev)
     if compgen -G '/usr/lib/llvm-*/include/clang-c/Index.h' >/dev/null; then libclang=(); fi
-    install_missing gcc libc6-dev make cmake pkg-config "${loader[@]}" opencl-headers clinfo \
+    # CMake says so if these are too old. One from outside apt may be the newer, so it is left alone.
+    local program toolchain=()
+    for program in gcc cmake; do
+        command -v "$program" >/dev/null || toolchain+=("$program")
+    done
+    install_missing "${toolchain[@]}" libc6-dev make pkg-config "${loader[@]}" opencl-headers clinfo \
         check libglib2.0-dev libjansson-dev libzstd-dev libxxhash-dev libdw-dev libbz2-dev "${libclang[@]}"
 }
 

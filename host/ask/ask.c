@@ -158,7 +158,7 @@ GPtrArray *ask_probes(const char *const *expressions, const char *const *types, 
         if (!check_expression(expression, error))
             return NULL;
         for (const char *const *word = types[0] ? types : only_float; *word; word++) {
-            RealType type = {0};
+            RealType type = {};
             if (!parse_type(*word, &type, error) ||
                 !add_question(probes, expression, type, types[0] && types[1], error))
                 return NULL;
@@ -172,7 +172,7 @@ GPtrArray *ask_probes(const char *const *expressions, const char *const *types, 
  * in the loop looks hoisted, whole or in part. */
 static bool needs_amplifying(const Judgement *own, Verdict amplified)
 {
-    static const double CHEAP_FACTOR = 3;
+    constexpr double CHEAP_FACTOR = 3;
     if (amplified == VERDICT_NONE || amplified == VERDICT_UNCLEAR)
         return false;
     const bool cheap = own->cost[ROLE_CONTROL] < CHEAP_FACTOR * own->cost[ROLE_HAND];

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef enum {
     ERROR_INPUT,       /* bad usage, or input that cannot be read */

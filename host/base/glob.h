@@ -1,8 +1,6 @@
 /* Probe names as users give them. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Whether `glob` names the probe, or the sweep or family that it belongs to, in any letter case. */
 bool glob_names(const char *glob, const char *name);
 

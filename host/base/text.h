@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* A file's text as valid UTF-8 with LF line ends and no BOM. Refuses more than `limit` bytes. */
 char *text_read(const char *path, size_t limit, GError **error);

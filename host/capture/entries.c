@@ -143,7 +143,7 @@ GPtrArray *entries_read(const Ledger *ledger, guint64 *launches)
             add(entries, (CaptureEntry){&ledger->kernels[shape->kernel % LEDGER_KERNELS], shape,
                                         .missing = ledger->launch_count > LEDGER_LAUNCHES
                                                        ? describe_gap(GAP_LEDGER_FULL, 0)
-                                                       : why_missing(&(LaunchRecord){0})});
+                                                       : why_missing(&(LaunchRecord){})});
     }
     for (guint i = 0; ledger->has_command_buffers && i < LEDGER_KERNELS; i++)
         if (ledger->kernels[i].in_command_buffer)

@@ -4,9 +4,8 @@
 #include "device/select.h"
 #include "os/interrupt.h"
 
-static char *view_answers(const Invocation *invocation, const GPtrArray *runs, const Style *style)
+static char *view_answers(const Invocation *, const GPtrArray *runs, const Style *style)
 {
-    (void)invocation;
     g_autoptr(Index) index = index_of_runs(runs);
     return report_expressions(index, style);
 }

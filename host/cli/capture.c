@@ -92,7 +92,7 @@ static bool capture(const Options *options, Ending *ending, GError **error)
 
 ExitStatus command_capture(const Options *options, GError **error)
 {
-    Ending ending = {0};
+    Ending ending = {};
     if (!capture(options, &ending, error))
         return EXIT_USAGE;
     application_end_like(ending);

@@ -74,7 +74,7 @@ static bool judge_and_publish(const Options *options, Survey *survey, const char
             : NULL;
     if (inventory && !handles)
         return interrupted();
-    Judge *judge = handles            ? timing_judge_new(handles, &settings,
+    Judge *judge = handles ? timing_judge_new(handles, &settings,
                                               options->parallel ? SHAPE_PARALLEL : SHAPE_SINGLE)
                    : targets->len > 0 ? counting_judge_new(targets, &settings)
                                       : NULL;

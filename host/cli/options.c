@@ -27,18 +27,11 @@ static void words_clear(Words *words)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Words, words_clear)
 
 /* GLib's "filename" arguments are passed on as bytes, whatever the locale. */
-#define FLAG(name, letter, place, help)                                                            \
-    {                                                                                              \
-        name, letter, 0, G_OPTION_ARG_NONE, place, help, NULL                                      \
-    }
+#define FLAG(name, letter, place, help) {name, letter, 0, G_OPTION_ARG_NONE, place, help, NULL}
 #define WORD(name, letter, place, help, value)                                                     \
-    {                                                                                              \
-        name, letter, 0, G_OPTION_ARG_FILENAME, place, help, value                                 \
-    }
+    {name, letter, 0, G_OPTION_ARG_FILENAME, place, help, value}
 #define LIST(name, letter, place, help, value)                                                     \
-    {                                                                                              \
-        name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, place, help, value                           \
-    }
+    {name, letter, 0, G_OPTION_ARG_FILENAME_ARRAY, place, help, value}
 
 static void add_entries(GOptionContext *context, OptionSets sets, Options *options, Words *words)
 {
@@ -110,7 +103,7 @@ static void add_entries(GOptionContext *context, OptionSets sets, Options *optio
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i].set & sets)
-            g_option_context_add_main_entries(context, (GOptionEntry[]){rows[i].entry, {0}}, NULL);
+            g_option_context_add_main_entries(context, (GOptionEntry[]){rows[i].entry, {}}, NULL);
 }
 
 /* Leaves *choice alone when the option was not given. */
@@ -272,7 +265,7 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
                        GError **error)
 {
     g_autoptr(Options) options = g_new0(Options, 1);
-    g_auto(Words) words = {0};
+    g_auto(Words) words = {};
     g_autoptr(GOptionContext) context = g_option_context_new(usage);
     g_option_context_set_summary(context, summary);
     /* What follows an application's name is its own. */
@@ -280,7 +273,7 @@ Options *options_parse(GStrv *arguments, OptionSets sets, const char *usage, con
     if (sets & TAKES_CELLS)
         sets |= TAKES_BUILD;
     add_entries(context, sets, options, &words);
-    const GOptionEntry rest[] = {LIST(G_OPTION_REMAINING, 0, &options->operands, NULL, NULL), {0}};
+    const GOptionEntry rest[] = {LIST(G_OPTION_REMAINING, 0, &options->operands, NULL, NULL), {}};
     g_option_context_add_main_entries(context, rest, NULL);
     if (!respell_arguments(*arguments, sets, error) ||
         !g_option_context_parse_strv(context, arguments, error) ||

@@ -295,7 +295,7 @@ bool code_inspect(CodeCompiler *compiler, Launch *launch, GBytes *const *binarie
         if (launch->variants[i].mode != BUILD_SOURCE)
             return fail(error, ERROR_UNSUPPORTED,
                         "how a driver links, loads or launches a program shows only in timing");
-    const Compiled *programs[VARIANT_LIMIT] = {0};
+    const Compiled *programs[VARIANT_LIMIT] = {};
     const char *isa = "";
     for (guint i = 0; i < launch->count; i++) {
         if (!(programs[i] =

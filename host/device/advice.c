@@ -1,7 +1,5 @@
 #include "device/advice.h"
 
-#include <stdbool.h>
-
 #include "device/registry.h"
 #include "os/file.h"
 

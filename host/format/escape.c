@@ -1,6 +1,5 @@
 #include "format/escape.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "base/text.h"

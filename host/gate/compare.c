@@ -12,7 +12,8 @@ const char *const result_names[] = {"", "same", "varies", "unclear", "lost", "ch
 
 const char CHANGED_RESULT[] = "changed result: ";
 
-static const double GPU_THRESHOLD = 1.10, CPU_THRESHOLD = 1.35;
+constexpr double GPU_THRESHOLD = 1.10;
+constexpr double CPU_THRESHOLD = 1.35;
 
 double device_threshold(const Device *device)
 {
@@ -311,9 +312,9 @@ static Change decide(const RunCell *before, const RunCell *after, double thresho
 /* How well plain fares; 0 when the verdict does not say. */
 static int merit(Verdict verdict)
 {
-    static const int merits[VERDICT_UNCLEAR + 1] = {
-        [VERDICT_YES] = 3,    [VERDICT_PARTIAL] = 2, [VERDICT_NO] = 1,
-        [VERDICT_SLOWER] = 3, [VERDICT_SAME] = 2,    [VERDICT_FASTER] = 1};
+    static const int merits[VERDICT_UNCLEAR + 1] = {[VERDICT_YES] = 3,  [VERDICT_PARTIAL] = 2,
+                                                    [VERDICT_NO] = 1,   [VERDICT_SLOWER] = 3,
+                                                    [VERDICT_SAME] = 2, [VERDICT_FASTER] = 1};
     return merits[verdict];
 }
 

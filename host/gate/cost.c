@@ -9,19 +9,20 @@ const char *const cost_unit_names[] = {"ns/trip", "ns/launch", "instructions/tri
 /* Busy threads for each 100 cores. */
 enum { LOADED = 30 };
 /* A thread that shares its core with a busy one runs at half speed, at the worst. */
-static const double SHARED_CORE = 2;
+constexpr double SHARED_CORE = 2;
 /* Nanoseconds. Among shorter launches on one thread, some are never interrupted. */
-static const double TIME_SLICE = 5e5;
+constexpr double TIME_SLICE = 5e5;
 /* On a quiet CPU the worst of single passes lay this far above the worst best of four. */
-static const double BURST = 1.5;
+constexpr double BURST = 1.5;
 /* Nanoseconds by which starting a launch varies between processes, with and without threads. */
-static const double HOST_JITTER = 5000, DEVICE_JITTER = 1000;
+constexpr double HOST_JITTER = 5000;
+constexpr double DEVICE_JITTER = 1000;
 /* A launch of fewer such steps is called short. */
-static const double SHORT_JITTERS = 20;
+constexpr double SHORT_JITTERS = 20;
 /* A launch at one trip is mostly its start, so it must grow by this many. */
-static const double OUTSIDE_JITTERS = 4;
+constexpr double OUTSIDE_JITTERS = 4;
 /* Register allocation and the way a loop is closed move a count by this much. */
-static const double INCIDENTAL_INSTRUCTIONS = 1;
+constexpr double INCIDENTAL_INSTRUCTIONS = 1;
 
 bool cell_shares_cores(const Run *run, const Cell *cell)
 {
@@ -70,16 +71,16 @@ static Cost code_cost(const Measurement *variant, CostUnit unit)
     return (Cost){work, work, work, work, INCIDENTAL_INSTRUCTIONS, NULL};
 }
 
-/* The two least times. A single one is both; none are NAN. */
-static void two_least(const GArray *times, double least[2])
+/* The time that is `rank`th from the least, or else the greatest. NAN where there is none. */
+static double ranked(const GArray *times, guint rank)
 {
-    least[0] = least[1] = NAN;
-    for (guint i = 0; i < times->len; i++) {
-        const double time = MAX((double)g_array_index(times, gint64, i), 1);
-        least[1] = i > 0 ? fmin(least[1], fmax(least[0], time)) : NAN;
-        least[0] = fmin(least[0], time);
-    }
-    least[1] = fmax(least[1], least[0]);
+    if (times->len == 0)
+        return NAN;
+    g_autofree double *sorted = g_new(double, times->len);
+    for (guint i = 0; i < times->len; i++)
+        sorted[i] = MAX((double)g_array_index(times, gint64, i), 1);
+    stats_median(sorted, times->len); /* sorts them */
+    return sorted[MIN(rank, times->len) - 1];
 }
 
 /* What a kernel's launches took, in nanoseconds. */
@@ -88,19 +89,19 @@ typedef struct {
     double overhead;
 } Launches;
 
-/* A run of format 1 took no passes, so its fastest launch stands for one. */
-static Launches launches_of(const Measurement *variant)
+/* On a GPU each pass tries another place in memory, and more tries find luckier places. So of
+ * twelve passes the third and the sixth stand for the two best of the usual four. A run of format 1
+ * took no passes, so its fastest launch stands for one. */
+static Launches launches_of(const Run *run, const Cell *cell, const Measurement *variant)
 {
-    Launches launches = {.overhead = (double)variant->least_overhead};
-    if (variant->passes->len > 0) {
-        two_least(variant->passes, launches.best);
-        return launches;
+    const GArray *passes = variant->passes;
+    if (passes->len == 0) {
+        const double fastest = ranked(variant->samples, 1);
+        return (Launches){{fastest, fastest}, fmax(ranked(variant->overhead, 1), 0)};
     }
-    two_least(variant->overhead, launches.best);
-    launches.overhead = fmax(launches.best[0], 0);
-    two_least(variant->samples, launches.best);
-    launches.best[1] = launches.best[0];
-    return launches;
+    const guint rank = cell_shares_cores(run, cell) ? 1 : MAX(passes->len / GPU_PASSES, 1);
+    return (Launches){{ranked(passes, rank), ranked(passes, 2 * rank)},
+                      (double)variant->least_overhead};
 }
 
 static bool is_one_group(const Cell *cell)
@@ -156,7 +157,7 @@ Cost cost_of(const Run *run, const Cell *cell, Role role, CostUnit unit)
         return code_cost(variant, unit);
     if (variant->samples->len == 0)
         return no_cost(cell->doubt ? cell->doubt : "it was not timed");
-    const Launches launches = launches_of(variant);
+    const Launches launches = launches_of(run, cell, variant);
     Cost cost =
         unit == UNIT_LAUNCH ? launch_cost(run, cell, launches) : trip_cost(cell, variant, launches);
     allow_for_noise(run, cell, variant, launches.best[0], &cost);
@@ -172,7 +173,7 @@ Cost cost_outside_loop(const Run *run, const Cell *cell, Role role)
     g_autofree double *times = g_new(double, count);
     for (guint i = 0; i < count; i++)
         times[i] = MAX((double)g_array_index(variant->overhead, gint64, i), 1);
-    const double least = MAX(launches_of(variant).overhead, 1);
+    const double least = MAX(launches_of(run, cell, variant).overhead, 1);
     const double jitter = cell_shares_cores(run, cell) ? HOST_JITTER : DEVICE_JITTER;
     Cost cost = {least, stats_median(times, count), least, least, OUTSIDE_JITTERS * jitter, NULL};
     allow_for_noise(run, cell, variant, least, &cost);

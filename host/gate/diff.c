@@ -193,7 +193,7 @@ const DeviceDiff *diff_add_device(Diff *diff, const CellSet *before, const CellS
             (after && cell_set_find(after, expected->cell)->cell))
             continue;
         if (asked(expected, data))
-            add_row(diff, device, expected, &(RunCell){0});
+            add_row(diff, device, expected, &(RunCell){});
         else
             note_unasked(device, expected, after);
     }

@@ -13,9 +13,8 @@ static const char *const IDLE_KEYS[] = {"about",  "advice",    "kind",  "illegal
 /* The name of a guard that stands for #pragma once ends in a hash of the file, comments and all. */
 static const char GUARD[] = "CLPROBE_ONCE_";
 
-static bool is_no_key(const char *key)
+static bool is_no_key(const char *)
 {
-    (void)key;
     return false;
 }
 

@@ -12,7 +12,7 @@ typedef enum {
 } Kinship;
 
 /* Drivers differ in how much memory they keep for themselves. */
-static const double MEMORY_ALLOWANCE = 0.125;
+constexpr double MEMORY_ALLOWANCE = 0.125;
 
 const Run *track_newest(const Track *track)
 {

@@ -10,7 +10,7 @@
  * can stay for seconds, so the later ones wait longer; a GPU has none to wait for. */
 static const double CPU_GAPS[] = {0.1, 0.3, 0.9}, GPU_GAPS[] = {0.03, 0.1};
 /* Waiting does not mend a slowdown of more than this many thresholds. */
-static const double BEYOND_NOISE = 2.5;
+constexpr double BEYOND_NOISE = 2.5;
 
 /* The cells of a run that may yet prove unchanged. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     const CellSet *baseline;
     double threshold;
     GHashTable *places;   /* cell_key() -> where the run holds the cell */
-    GHashTable *rounding; /* the names of probes whose results may differ only by rounding */
+    GHashTable *rounding; /* the names of probes whose rounding is to be tested */
 } Suspects;
 
 static Cell *cell_of(const Job *job, Shape shape, Evidence evidence)
@@ -68,6 +68,16 @@ static bool is_suspect(const RunCell *before, const RunCell *after, const Compar
            (found->result == RESULT_UNCLEAR && outputs_are_alike(before, after));
 }
 
+/* A first run does that only where it is quick, which the next may not find. */
+static bool tested_rounding(const Cell *cell)
+{
+    const GPtrArray *outputs = cell->variants[ROLE_PLAIN].outputs;
+    for (guint i = 0; i < outputs->len; i++)
+        if (((const Output *)outputs->pdata[i])->movement)
+            return true;
+    return false;
+}
+
 static void narrow(Suspects *suspects, guint rechecks)
 {
     GPtrArray *cells = suspects->run->cells;
@@ -80,7 +90,7 @@ static void narrow(Suspects *suspects, guint rechecks)
         const RunCell *before = cell_set_find(suspects->baseline, cell),
                       *after = cell_set_find(measured, cell);
         g_auto(Comparison) found = diff_cell(before, after, suspects->threshold);
-        if (found.result == RESULT_UNCLEAR)
+        if (found.result == RESULT_UNCLEAR || tested_rounding(cell))
             g_hash_table_add(suspects->rounding, after->probe->name);
         if (is_suspect(before, after, &found, rechecks))
             g_hash_table_insert(suspects->places, g_steal_pointer(&key), &cells->pdata[i]);

@@ -144,7 +144,7 @@ static ResultChange compare_samples(const Pair *pair, char **words)
     const size_t element = pair->arg.type->size * arg_stride(&pair->arg);
     const bool alike = old->size == now->size && now->size % element == 0 &&
                        pair->outputs[0]->step == output->step;
-    Difference found = alike ? compare_blocks(pair, old, now, NULL, true) : (Difference){0};
+    Difference found = alike ? compare_blocks(pair, old, now, NULL, true) : (Difference){};
     if (found.count > 0) {
         place_in_buffer(pair, &found.first);
         place_in_buffer(pair, &found.worst);

@@ -263,7 +263,7 @@ static void add_device(Page *page, const Diff *diff, const DeviceDiff *device, b
 
 static void add_conclusion(Page *page, const Diff *diff)
 {
-    guint counts[CHANGE_COUNT] = {0}, changed_results = 0, failures = 0, varying = 0, skipped = 0,
+    guint counts[CHANGE_COUNT] = {}, changed_results = 0, failures = 0, varying = 0, skipped = 0,
           known = 0, faults = diff->driver_failed;
     for (Change change = 0; change < CHANGE_COUNT; change++)
         counts[change] = diff_count(diff, change);

@@ -9,7 +9,7 @@ static void free_edit(void *edit)
 
 static const Field edit_fields[] = {
     {FIELD(Edit, path, TEXT)},  {FIELD(Edit, start, INTEGER)}, {FIELD(Edit, end, INTEGER)},
-    {FIELD(Edit, order, REAL)}, {FIELD(Edit, text, TEXT)},     {0},
+    {FIELD(Edit, order, REAL)}, {FIELD(Edit, text, TEXT)},     {},
 };
 
 const Schema edit_schema = {sizeof(Edit), edit_fields, free_edit};

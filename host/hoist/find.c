@@ -26,17 +26,17 @@ static const Field function_fields[] = {
     {FIELD(FunctionFound, end, INTEGER)},
     {FIELD(FunctionFound, is_kernel, FLAG)},
     {FIELD(FunctionFound, parameters, TEXTS)},
-    {0},
+    {},
 };
 static const Field file_fields[] = {
-    {FIELD(FileFound, path, TEXT)}, {FIELD(FileFound, text, TEXT)}, {0}};
+    {FIELD(FileFound, path, TEXT)}, {FIELD(FileFound, text, TEXT)}, {}};
 static const Schema function_schema = {sizeof(FunctionFound), function_fields, free_function};
 static const Schema file_schema = {sizeof(FileFound), file_fields, free_file};
 static const Field found_fields[] = {
     {FIELD(Found, findings, RECORDS), .schema = &finding_schema},
     {FIELD(Found, functions, RECORDS), .schema = &function_schema},
     {FIELD(Found, files, RECORDS), .schema = &file_schema},
-    {0},
+    {},
 };
 static const Schema found_schema = {sizeof(Found), found_fields, NULL};
 
@@ -102,7 +102,7 @@ static const GArray *overlaps_of(Unit *unit, const json_t *request, const Functi
     const json_t *pairs = json_object_get(request, "overlaps");
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         const char *kernel = "";
-        int pair[2] = {0};
+        int pair[2] = {};
         json_unpack(json_array_get(pairs, i), "[s,i,i]", &kernel, &pair[0], &pair[1]);
         if (!*kernel || strcmp(kernel, function->name) == 0)
             g_array_append_vals(positions, pair, 2);

@@ -15,7 +15,7 @@ static void free_result(void *result);
 static const Field result_fields[] = {
     {FIELD(Ruling, device, TEXT)},
     {FIELD(Ruling, note, TEXT)},
-    {0},
+    {},
 };
 
 static const Schema result_schema = {sizeof(Ruling), result_fields, free_result};
@@ -42,7 +42,7 @@ static const Field finding_fields[] = {
     {FIELD(Finding, edits, RECORDS), .schema = &edit_schema},
     {FIELD(Finding, control, RECORDS), .schema = &edit_schema},
     {FIELD(Finding, results, RECORDS), .schema = &result_schema},
-    {0},
+    {},
 };
 
 static void free_finding(void *finding)

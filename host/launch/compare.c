@@ -3,16 +3,16 @@
 #include <math.h>
 #include <string.h>
 
-static const double GATHERED_ROUNDING_LIMIT = 0.05;
+constexpr double GATHERED_ROUNDING_LIMIT = 0.05;
 /* Reordering a sum changes each of its roundings, and moving its inputs only a few. */
-static const double MOVEMENTS_ALLOWED = 16;
+constexpr double MOVEMENTS_ALLOWED = 16;
 /* However far a value moves, as at a threshold, it gets no more than this many roundings of its
  * buffer's usual size, which is what a long sum that cancels leaves. */
-static const double ROUNDINGS_NEAR_ZERO = 256;
+constexpr double ROUNDINGS_NEAR_ZERO = 256;
 /* Moving the inputs does not move a formula's own constants, which are mostly near 1, nor inputs
  * that must stay as they are. Those leave this many roundings of their size. */
-static const double UNMOVED_ROUNDINGS = 16;
-static const double LOOKS_LIKE_ROUNDING = 0.01;
+constexpr double UNMOVED_ROUNDINGS = 16;
+constexpr double LOOKS_LIKE_ROUNDING = 0.01;
 enum { MAGNITUDE_SAMPLES = 1024 };
 
 static const guint8 *place_of(const Values *values, size_t at)
@@ -116,7 +116,7 @@ static void compare_at(Scan *scan, size_t at)
 {
     const Values *a = &scan->a, *b = &scan->b, *before = scan->before;
     Difference *found = &scan->found;
-    DifferingPair pair = {at / a->arg->type->size, {value_at(a, at), value_at(b, at)}, {0}};
+    DifferingPair pair = {at / a->arg->type->size, {value_at(a, at), value_at(b, at)}, {}};
     found->inexact++;
     if (isfinite(distance(&pair)))
         found->largest = MAX(found->largest, (double)distance(&pair));

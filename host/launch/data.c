@@ -66,7 +66,7 @@ static bool check_npy_type(const char *path, const char *descr, const ScalarType
                            GError **error)
 {
     static const char *const kinds[] = {"int", "uint", "float"};
-    g_autofree char *code = g_strdup_printf("%c%zu", "iuf"[type->kind], type -> size);
+    g_autofree char *code = g_strdup_printf("%c%zu", "iuf"[type->kind], type->size);
     const bool foreign = *descr == (G_BYTE_ORDER == G_LITTLE_ENDIAN ? '>' : '<');
     const bool flags = type->size == 1 && g_str_equal(descr + 1, "b1");
     return (!foreign && (flags || g_str_equal(descr + 1, code))) ||
@@ -152,7 +152,7 @@ static bool open_values(DataFile *data, const char *path, const ScalarType *type
 
 bool data_size(const char *path, const ScalarType *type, size_t *size, GError **error)
 {
-    g_auto(DataFile) data = {0};
+    g_auto(DataFile) data = {};
     const bool opened = check_form(path, type, error) && open_values(&data, path, type, error);
     *size = data.size;
     return opened;
@@ -185,7 +185,7 @@ static bool read_piece(DataFile *data, ZSTD_outBuffer out, bool last, GError **e
 
 bool data_read(const char *path, const ScalarType *type, Block *block, size_t size, GError **error)
 {
-    g_auto(DataFile) data = {0};
+    g_auto(DataFile) data = {};
     if (!open_values(&data, path, type, error))
         return false;
     if (data.size != size)
@@ -207,7 +207,7 @@ static char *finish_digest(XXH3_state_t *state)
 
 char *data_digest(const char *path, GError **error)
 {
-    g_auto(DataFile) data = {0};
+    g_auto(DataFile) data = {};
     if (!open_file(&data, path, error) ||
         (text_has_suffix(path, ".zst") && !read_zstd_header(&data, error)))
         return NULL;

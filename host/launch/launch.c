@@ -59,7 +59,7 @@ void launch_keep_variants(Launch *launch, guint count)
         g_free(variant->kernel);
         g_free(variant->options);
         g_array_unref(variant->args);
-        *variant = (Variant){0};
+        *variant = (Variant){};
     }
 }
 

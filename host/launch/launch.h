@@ -36,10 +36,11 @@ typedef struct {
 typedef struct {
     char *name, *path; /* of the probe and of its file, for messages */
     char *defines;     /* #define lines; may be "" */
-    GStrv requires;    /* extensions */
-    Range range;       /* without dimensions when clprobe chooses the shape */
-    GPtrArray *args;   /* Arg * */
-    size_t max_trips;  /* the most that the kernels can take */
+    GStrv
+        requires;     /* extensions */
+    Range range;      /* without dimensions when clprobe chooses the shape */
+    GPtrArray *args;  /* Arg * */
+    size_t max_trips; /* the most that the kernels can take */
     Tolerance tolerance;
     /* Where an application got its expected files, or NULL; see measure/replay.h. */
     char *captured;

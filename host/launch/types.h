@@ -1,7 +1,6 @@
 /* OpenCL C's scalar types, and their values as bytes. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum { NUMBER_SIGNED, NUMBER_UNSIGNED, NUMBER_REAL } NumberKind;

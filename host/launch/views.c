@@ -72,8 +72,8 @@ Block *view_sorted(Values values)
 char *view_unmatched(Values own, Values expected)
 {
     const ScalarType *type = own.arg->type;
-    size_t at[2] = {0}, counts[2] = {0};
-    long double examples[2] = {0};
+    size_t at[2] = {}, counts[2] = {};
+    long double examples[2] = {};
     while (at[0] < own.size || at[1] < own.size) {
         const guint8 *places[] = {own.block->data + at[0], expected.block->data + at[1]};
         const int order = at[0] == own.size   ? 1

@@ -2,8 +2,6 @@
  * something that the application has yet to do, such as setting a user event. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "layer/layer.h"
 
 /* Whether a user event of the application's has yet to be set. */

@@ -25,13 +25,13 @@ static Span read_in(Search *search, const char *folder, size_t length, const cha
 {
     const char *slash = length && folder[length - 1] != '/' ? "/" : "";
     if (snprintf(path, PATH_SIZE, "%.*s%s%s", (int)length, folder, slash, name) >= PATH_SIZE)
-        return (Span){0};
+        return (Span){};
     for (size_t i = 0; i < search->given.count; i++)
         if (strcmp(search->given.names[i], path) == 0)
             return search->given.texts[i];
     size_t size = 0;
     char *bytes = system_read(path, HEADER_LIMIT, &size);
-    const Span text = bytes ? record_bytes(bytes, size) : (Span){0};
+    const Span text = bytes ? record_bytes(bytes, size) : (Span){};
     search->list->full |= bytes && !text.at;
     free(bytes);
     return text;
@@ -47,7 +47,7 @@ static size_t folder_length(const char *path)
  * look in the working folder, some before the -I folders and some after. */
 static Span find(Search *search, const char *includer, const char *name, char *path)
 {
-    Span text = {0};
+    Span text = {};
     if (includer && name[0] != '/')
         text = read_in(search, includer, folder_length(includer), name, path);
     if (text.at)
@@ -98,7 +98,7 @@ typedef struct {
 /* A macro's one definition, in the options or in the files so far. With several it has none. */
 static Text definition_of(const Search *search, Text name)
 {
-    Text found = {0};
+    Text found = {};
     size_t count = 0;
     for (OptionWord word = {.end = search->options}; option_word_next(&word);)
         if (word.letter == 'D' && strncmp(word.value, name.start, name.length) == 0 &&
@@ -117,7 +117,7 @@ static Text definition_of(const Search *search, Text name)
             found = (Text){at, operand_length(at)};
         }
     }
-    return count == 1 ? found : (Text){0};
+    return count == 1 ? found : (Text){};
 }
 
 /* Appends the path that a macro stands for. One with parameters is taken to quote its argument, as
@@ -131,7 +131,7 @@ static void expand(const Search *search, Text text, int depth, char *path)
         end = at + token.length;
         quoted ^= *at == '"' || *at == '<' || *at == '>';
         const Text value =
-            word && !quoted && depth < MACRO_DEPTH ? definition_of(search, token) : (Text){0};
+            word && !quoted && depth < MACRO_DEPTH ? definition_of(search, token) : (Text){};
         const size_t used = strlen(path);
         if (value.start)
             expand(search, value, depth + 1, path);
@@ -172,7 +172,7 @@ static void add_header(Search *search, int32_t includer, const char *path, const
     char *found = name + PATH_SIZE;
     expand(search, operand, 0, name);
     /* <name> is not looked for beside its includer while anything else has it. */
-    Span text = *at == '<' ? find(search, NULL, name, found) : (Span){0};
+    Span text = *at == '<' ? find(search, NULL, name, found) : (Span){};
     text = text.at ? text : find(search, path, name, found);
     const FileRecord header = {text, record_bytes(at, operand.length), includer};
     if ((header.text.at || !literal) && !is_listed(search, &header))

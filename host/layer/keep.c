@@ -111,7 +111,7 @@ static uint32_t form_regions(LaunchRecord *launch, Part *parts, size_t count)
     ArgRecord *args = record_at(launch->args);
     RegionRecord *regions = record_at(launch->regions);
     qsort(parts, count, sizeof *parts, by_place);
-    Memory whole = {0};
+    Memory whole = {};
     uint32_t formed = 0;
     for (Part *part = parts; part < parts + count; part++) {
         const Memory *memory = &part->memory;

@@ -15,7 +15,7 @@ enum { EXACT_SHAPES = 32 };
 /* While one thread keeps a launch, the others launch nothing that could change its memory. */
 static atomic_int launching;
 static atomic_bool keeping;
-static _Thread_local int depth; /* above 1 when the driver runs a callback within our call */
+static thread_local int depth; /* above 1 when the driver runs a callback within our call */
 
 static void take_turn(bool keep)
 {

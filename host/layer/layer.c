@@ -54,8 +54,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *
                                         const cl_properties *properties);
 cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
                                  cl_uint *entries_ret, const cl_icd_dispatch **table_ret,
-                                 const cl_properties *properties)
+                                 const cl_properties *)
 {
-    (void)properties;
     return clInitLayer(entries, target, entries_ret, table_ret);
 }

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -178,5 +177,5 @@ typedef struct {
     _Atomic uint64_t texts[LEDGER_TEXTS];
     /* For each kernel and argument, a bit for each later argument that it ever overlapped. */
     _Atomic uint8_t overlaps[LEDGER_KERNELS][LEDGER_ARGS][LEDGER_ARGS / 8];
-    _Alignas(8) char heap[LEDGER_HEAP];
+    alignas(8) char heap[LEDGER_HEAP];
 } Ledger;

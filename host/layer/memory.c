@@ -31,7 +31,7 @@ static size_t image_size(cl_mem handle, cl_image_info name)
 
 static ImageRecord describe_image(cl_mem handle, cl_mem_object_type type)
 {
-    cl_image_format format = {0};
+    cl_image_format format = {};
     next.clGetImageInfo(handle, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
     ImageRecord image = {type,
                          format.image_channel_order,

@@ -26,7 +26,7 @@ typedef struct {
     uint64_t changes;
 } Recent;
 
-static _Thread_local Recent recent[RECENT];
+static thread_local Recent recent[RECENT];
 
 static size_t bucket_of(const void *handle)
 {

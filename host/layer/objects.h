@@ -1,7 +1,6 @@
 /* What the layer knows of each OpenCL object, found by its handle. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {

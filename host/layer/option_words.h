@@ -1,7 +1,6 @@
 /* Splits build options as drivers do. The layer and clprobe both use it, so it is all here. */
 #pragma once
 
-#include <stdbool.h>
 #include <string.h>
 
 typedef struct {

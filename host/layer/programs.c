@@ -43,7 +43,7 @@ static ProgramRecord from_files(FileList *list)
 {
     const Span files = list && !list->full
                            ? record_bytes(list->files, list->count * sizeof *list->files)
-                           : (Span){0};
+                           : (Span){};
     const Gap gap = list && list->ambiguous ? GAP_AMBIGUOUS_HEADER : GAP_NONE;
     free(list);
     return files.at ? (ProgramRecord){files, gap} : NO_ROOM;
@@ -70,7 +70,7 @@ static cl_program create_with_source(cl_context context, cl_uint count, const ch
         memcpy(end, strings[i], length);
         end += length;
     }
-    const Span source = text ? record_bytes(text, size) : (Span){0};
+    const Span source = text ? record_bytes(text, size) : (Span){};
     free(text);
     return remember(handle, source, NO_ROOM);
 }
@@ -94,21 +94,21 @@ static cl_program create_with_binary(cl_context context, cl_uint count, const cl
     }
     return remember(next.clCreateProgramWithBinary(context, count, devices, lengths, binaries,
                                                    statuses, status),
-                    (Span){0},
+                    (Span){},
                     known ? known->program : without_source(GAP_BINARY, binaries[0], lengths[0]));
 }
 
 static cl_program create_with_il(cl_context context, const void *il, size_t size, cl_int *status)
 {
     cl_program handle = next.clCreateProgramWithIL(context, il, size, status);
-    return handle ? remember(handle, (Span){0}, without_source(GAP_IL, il, size)) : NULL;
+    return handle ? remember(handle, (Span){}, without_source(GAP_IL, il, size)) : NULL;
 }
 
 static cl_program create_built_in(cl_context context, cl_uint count, const cl_device_id *devices,
                                   const char *names, cl_int *status)
 {
     return remember(next.clCreateProgramWithBuiltInKernels(context, count, devices, names, status),
-                    (Span){0}, (ProgramRecord){.gap = GAP_BUILT_IN});
+                    (Span){}, (ProgramRecord){.gap = GAP_BUILT_IN});
 }
 
 /* Before the driver's turn, since its callback may launch a kernel. A build that names only some
@@ -134,8 +134,8 @@ static cl_int build(cl_program handle, cl_uint count, const cl_device_id *device
                     const char *options, Notify notify, void *data)
 {
     Program *program = object_find(handle, OBJECT_PROGRAM);
-    const Program earlier = program ? *program : (Program){0};
-    note_build(program, count, devices, options, (GivenHeaders){0});
+    const Program earlier = program ? *program : (Program){};
+    note_build(program, count, devices, options, (GivenHeaders){});
     const cl_int status = next.clBuildProgram(handle, count, devices, options, notify, data);
     if (program && status == CL_INVALID_OPERATION) /* one that has kernels is not built again */
         *program = earlier;
@@ -149,7 +149,7 @@ static cl_int compile(cl_program handle, cl_uint count, const cl_device_id *devi
     Span *texts = headers && names ? calloc(header_count + 1, sizeof *texts) : NULL;
     for (cl_uint i = 0; texts && i < header_count; i++) {
         const Program *header = object_find(headers[i], OBJECT_PROGRAM);
-        texts[i] = header ? header->source : (Span){0};
+        texts[i] = header ? header->source : (Span){};
     }
     note_build(object_find(handle, OBJECT_PROGRAM), count, devices, options,
                (GivenHeaders){texts ? header_count : 0, names, texts});
@@ -223,7 +223,7 @@ static void CL_CALLBACK on_linked(cl_program handle, void *data)
 {
     const Linking linking = *(Linking *)data;
     free(data);
-    linking.notify(remember(handle, (Span){0}, linking.record), linking.data);
+    linking.notify(remember(handle, (Span){}, linking.record), linking.data);
 }
 
 /* A callback can get the program before the call returns it. */
@@ -236,7 +236,7 @@ static cl_program link_programs(cl_context context, cl_uint device_count,
     if (!linking)
         return remember(next.clLinkProgram(context, device_count, devices, options, count, inputs,
                                            notify, data, status),
-                        (Span){0}, record);
+                        (Span){}, record);
     *linking = (Linking){record, notify, data};
     return next.clLinkProgram(context, device_count, devices, options, count, inputs, on_linked,
                               linking, status);

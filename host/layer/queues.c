@@ -111,7 +111,7 @@ static cl_int get_info(cl_command_queue handle, cl_command_queue_info name, size
     const Queue *queue = object_find(handle, OBJECT_QUEUE);
     const bool hides = queue && queue->hides_profiling;
     if (hides && name == CL_QUEUE_PROPERTIES_ARRAY &&
-        next.clGetCommandQueueInfo(handle, name, 0, NULL, &(size_t){0}) == CL_SUCCESS) {
+        next.clGetCommandQueueInfo(handle, name, 0, NULL, &(size_t){}) == CL_SUCCESS) {
         const size_t needed = queue->asked_count * sizeof *queue->asked;
         if (value && size < needed)
             return CL_INVALID_VALUE;

@@ -1,8 +1,6 @@
 /* Turns profiling on in every queue without the application seeing it. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "layer/layer.h"
 
 /* Whether the application did not ask for the profiling that this queue has. */

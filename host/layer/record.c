@@ -32,15 +32,15 @@ Span record_reserve(size_t size)
 {
     const uint64_t room = (size + 8) & ~(uint64_t)7;
     if (size >= LEDGER_HEAP)
-        return (Span){0};
+        return (Span){};
     const uint64_t at = 8 + atomic_fetch_add(&ledger->heap_used, room);
-    return at + room <= LEDGER_HEAP ? (Span){(uint32_t)at, (uint32_t)size} : (Span){0};
+    return at + room <= LEDGER_HEAP ? (Span){(uint32_t)at, (uint32_t)size} : (Span){};
 }
 
 Span record_bytes(const void *bytes, size_t size)
 {
     const uint64_t hash = record_hash(bytes, size);
-    Span copy = {0};
+    Span copy = {};
     for (uint64_t step = 0; step < PROBES; step++) {
         _Atomic uint64_t *slot = &ledger->texts[(hash + step) % LEDGER_TEXTS];
         uint64_t packed = *slot;
@@ -57,7 +57,7 @@ Span record_bytes(const void *bytes, size_t size)
         if (held.size == size && memcmp(record_at(held), bytes, size) == 0)
             return held;
     }
-    return (Span){0};
+    return (Span){};
 }
 
 Span record_text(const char *text)

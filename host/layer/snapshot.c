@@ -205,7 +205,7 @@ static cl_event read_piece(Snapshot *snapshot, const Part *part, const Window *w
 cl_event snapshot_take(LaunchRecord *launch, Moment moment, const Part *parts, size_t count,
                        cl_command_queue queue, WaitList after)
 {
-    Snapshot *snapshot = aligned_alloc(_Alignof(Snapshot), sizeof *snapshot);
+    Snapshot *snapshot = aligned_alloc(alignof(Snapshot), sizeof *snapshot);
     if (!snapshot) {
         record_gap(launch, GAP_SYSTEM, ENOMEM);
         return NULL;

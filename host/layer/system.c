@@ -44,7 +44,7 @@ static void begin_child(void)
     unlock_all();
 }
 
-__attribute__((constructor)) static void prepare_for_forks(void)
+[[gnu::constructor]] static void prepare_for_forks(void)
 {
     pthread_atfork(lock_all, unlock_all, begin_child);
 }

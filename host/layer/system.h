@@ -1,7 +1,6 @@
 /* The layer's system calls. It cannot use host/os, which would bring GLib into the application. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Shared memory of exactly this size, or NULL. */

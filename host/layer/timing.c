@@ -77,9 +77,8 @@ void timing_add(cl_event launch, ShapeRecord *shape, uint64_t weight)
         next.clReleaseEvent(launch);
 }
 
-static void CL_CALLBACK on_ended(cl_event launch, cl_int status, void *shape)
+static void CL_CALLBACK on_ended(cl_event launch, cl_int, void *shape)
 {
-    (void)status;
     read_time((Pending){launch, shape, 1});
 }
 

@@ -135,7 +135,7 @@ Share build_merged(const Runtime *runtime, const GPtrArray *launches)
 {
     for (guint i = 0; i < launches->len; i++)
         if (!check_requirements(runtime, launches->pdata[i], NULL))
-            return (Share){0};
+            return (Share){};
     g_autofree char *source = merge_sources(launches);
     const Launch *first = launches->pdata[0];
     cl_program program = program_build(runtime, source, first->variants[0].options, NULL);
@@ -159,7 +159,7 @@ static Build *build_from(const Runtime *runtime, const Launch *launch, const Sha
     g_autoptr(Build) build = g_new(Build, 1);
     *build =
         (Build){.runtime = runtime,
-                .share = share ? share_at(share, share->place) : (Share){0},
+                .share = share ? share_at(share, share->place) : (Share){},
                 .launch = launch_copy(launch),
                 .owned_programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_release)};
     /* In company, a kernel whose name a macro makes is not renamed, and so cannot be counted. */

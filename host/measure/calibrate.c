@@ -4,27 +4,27 @@
 
 /* Nanoseconds. Short launches mostly escape other processes' time slices; the longest is far
  * below the quickest watchdog's 640 ms. */
-static const double SHORTEST_LAUNCH = 100e3;
+constexpr double SHORTEST_LAUNCH = 100e3;
 /* A GPU repeats its times so closely that less will do, if its clock ticks this often meanwhile. */
-static const double SHORTEST_PRECISE_LAUNCH = 75e3;
-static const double TICKS_OF_PRECISION = 750;
+constexpr double SHORTEST_PRECISE_LAUNCH = 75e3;
+constexpr double TICKS_OF_PRECISION = 750;
 /* What it takes an idle GPU to start, which the queued launches of a round do not pay. */
-static const double IDLE_START = 2e3;
-static const double LONG_ENOUGH = 20e6;
-static const double LONGEST_LAUNCH = 100e6;
+constexpr double IDLE_START = 2e3;
+constexpr double LONG_ENOUGH = 20e6;
+constexpr double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
-static const double OVERHEADS_A_LAUNCH = 16;
-static const double FEWEST_OVERHEADS = 3;
+constexpr double OVERHEADS_A_LAUNCH = 16;
+constexpr double FEWEST_OVERHEADS = 3;
 /* The growth test looks below the timed count where twice that would last longer than this. */
-static const double LONGEST_TEST = 400e6;
+constexpr double LONGEST_TEST = 400e6;
 
-static const double OVERSHOOT = 1.1;
-static const double LARGEST_STEP = 16;
+constexpr double OVERSHOOT = 1.1;
+constexpr double LARGEST_STEP = 16;
 /* Variants within this factor of each other share one trip count. */
-static const double SHARING_FACTOR = 2;
+constexpr double SHARING_FACTOR = 2;
 /* What doubling the trips may multiply the time by, for a loop that counts as linear. */
-static const double LEAST_GROWTH = 1.5;
-static const double MOST_GROWTH = 2.8;
+constexpr double LEAST_GROWTH = 1.5;
+constexpr double MOST_GROWTH = 2.8;
 enum { OVERHEAD_LAUNCHES = 5, EARLY_ATTEMPTS = 5, GROWTH_ATTEMPTS = 10 };
 
 typedef enum { GROWTH_FLAT, GROWTH_LINEAR, GROWTH_STEEP } Growth;
@@ -126,7 +126,7 @@ static Growth test_growth(Timer *timer, guint variant, const Estimate *estimate)
 void calibrate(Timer *timer, Measurement variants[VARIANT_LIMIT])
 {
     const Build *build = timer->binding->build;
-    Estimate estimates[VARIANT_LIMIT] = {0};
+    Estimate estimates[VARIANT_LIMIT] = {};
 
     if (!launch_has_trips(build->launch))
         return;

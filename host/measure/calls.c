@@ -78,7 +78,7 @@ static void pass_token(Statement *statement, char first, const char *name)
 static void read_source(Uses *uses, const char *at)
 {
     g_autoptr(GPtrArray) heads = g_ptr_array_new();
-    Statement statement = {0};
+    Statement statement = {};
     for (int depth = 0; *at;) {
         const char first = *at;
         if (first == '#') {

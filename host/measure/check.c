@@ -8,7 +8,7 @@
 #include "measure/snapshot.h"
 
 /* A kernel whose single trip takes this long gets fewer, to stay clear of any watchdog. */
-static const gint64 SLOW_TRIP_NANOSECONDS = 20000000;
+constexpr gint64 SLOW_TRIP_NANOSECONDS = 20000000;
 enum { SLOW_TRIP_ATTEMPTS = 3 };
 
 /* One comparison of some variants at one trip count. */
@@ -77,14 +77,14 @@ static bool check_gradual(const Snapshot *first, guint other, GError **error)
     Difference found;
     while (agreeing + 1 < differing) {
         const size_t trips = agreeing + (differing - agreeing) / 2;
-        g_auto(Pair) pair = {0};
+        g_auto(Pair) pair = {};
         if (!pair_take(&pair, first, other, trips, error) ||
             !snapshots_compare(pair.first, pair.other, allowance, &found, error))
             return false;
         *(found.count ? &differing : &agreeing) = trips;
     }
-    g_auto(Pair) earlier = {0};
-    g_auto(Pair) later = {0};
+    g_auto(Pair) earlier = {};
+    g_auto(Pair) later = {};
     if (!pair_take(&earlier, first, other, agreeing, error) ||
         !pair_take(&later, first, other, differing, error))
         return false;
@@ -164,7 +164,7 @@ static bool check_proof(const Check *check, Written enough, GError **error)
     static const char *const findings[] = {"was never written", "is all NaN",
                                            "is all infinite or NaN"};
     Binding *binding = check->binding;
-    bool expected[ARG_LIMIT] = {0};
+    bool expected[ARG_LIMIT] = {};
     for (guint i = 0; i < binding->count; i++)
         expected[launch_owner(binding->launch, i)] |= binding->args[i].arg->expected != NULL;
     Written best = WROTE_NOTHING;
@@ -224,7 +224,7 @@ bool check_choose_trips(Binding *binding, GError **error)
 bool check_first(Binding *binding, GError **error)
 {
     const EmptyKernel *empty = binding->build->empty;
-    return (!empty || empty_kernel_launch(empty, &binding->range, &(LaunchTimes){0}, error)) &&
+    return (!empty || empty_kernel_launch(empty, &binding->range, &(LaunchTimes){}, error)) &&
            check_choose_trips(binding, error) &&
            check_at(binding, (1U << binding->launch->count) - 1, binding->behaviour.first_trips,
                     WROTE_NUMBERS, error);

@@ -51,7 +51,7 @@ static const SourceType *missing_number(const Arg *arg, const SourceType *type, 
 static bool holds_another_number(const SourceType *type, const Arg *arg)
 {
     g_autofree char *scalar = source_type_scalar(type);
-    return scalar && !types_are_alike(type_parse(scalar, &(unsigned){0}), arg->type);
+    return scalar && !types_are_alike(type_parse(scalar, &(unsigned){}), arg->type);
 }
 
 static char *value_problem(const Arg *arg, const Range *range, const SourceType *type)
@@ -152,7 +152,7 @@ static size_t driver_evaluates(const Runtime *runtime, const Variant *variant, c
         return GPOINTER_TO_SIZE(*answer);
     cl_program program = program_build(runtime, text, variant->options, NULL);
     cl_kernel kernel = NULL;
-    size_t group[3] = {0};
+    size_t group[3] = {};
     if (program && kernel_create(program, "clprobe_asks", &kernel, NULL) && kernel)
         kernel_required_group(runtime, kernel, group);
     kernel_release(kernel);

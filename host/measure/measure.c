@@ -8,19 +8,19 @@
 #include "opencl/kernel.h"
 
 /* A settled verdict is sampled on for a narrower interval, where that is in reach and cheap. */
-static const double WANTED_SPREAD = 0.01;
-static const double REACHABLE_SPREAD = 0.06;
-static const double REFINING_SECONDS = 0.016;
-static const double RESCUING_SECONDS = 0.05;
+constexpr double WANTED_SPREAD = 0.01;
+constexpr double REACHABLE_SPREAD = 0.06;
+constexpr double REFINING_SECONDS = 0.016;
+constexpr double RESCUING_SECONDS = 0.05;
 
 enum { SINGLE_ROUNDS = 3 };
-static const double SINGLE_SECONDS = 0.1;
+constexpr double SINGLE_SECONDS = 0.1;
 
-static const double EARLIER_TRIPS_FACTOR = 2;
+constexpr double EARLIER_TRIPS_FACTOR = 2;
 
 /* A pass's first launch finds the caches cold, which one of this many nanoseconds hardly feels. */
 enum { PASS_ROUNDS = 2, LONG_LAUNCH = 10000000 };
-static const double WARMING_SECONDS = 0.02;
+constexpr double WARMING_SECONDS = 0.02;
 
 void measure_describe_launch(const Build *build, const Range *range, Cell *cell)
 {
@@ -118,7 +118,7 @@ static void attempt(Timer *timer, const Sampling *sampling, Cell *cell)
     calibrate(timer, cell->variants);
     keep_earlier_trips(sampling, build->launch->count, cell->variants);
 
-    size_t trips[VARIANT_LIMIT] = {0};
+    size_t trips[VARIANT_LIMIT] = {};
     for (guint variant = 0; variant < build->launch->count; variant++)
         trips[variant] = (size_t)cell->variants[variant].trips;
     if (!timer_stopped(timer) &&

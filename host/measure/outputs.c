@@ -9,11 +9,11 @@
 
 enum { SAMPLED_VALUES = 16 };
 /* A launch that is read back this quickly is repeated more often, to find outputs that vary. */
-static const gint64 QUICK_MICROSECONDS = 10000;
+constexpr gint64 QUICK_MICROSECONDS = 10000;
 enum { QUICK_REPEATS = 3 };
 
 /* Well below the quickest watchdog's 640 ms. */
-static const double LONGEST_NANOSECONDS = 4e8;
+constexpr double LONGEST_NANOSECONDS = 4e8;
 
 size_t outputs_trips(const Binding *binding, size_t earlier)
 {
@@ -168,7 +168,7 @@ bool outputs_keep(Binding *binding, guint variant, size_t trips, const Keeping *
     if (!snapshot)
         return false;
     const bool quick = keeping->folder && g_get_monotonic_time() - began < QUICK_MICROSECONDS;
-    bool varies[ARG_LIMIT] = {0};
+    bool varies[ARG_LIMIT] = {};
     for (int i = 0; i < (quick ? QUICK_REPEATS : 1); i++)
         if (!launch_again(snapshot, varies, error))
             return false;

@@ -78,7 +78,7 @@ static bool take_halves(Reordering *reordering, Order order, size_t groups)
     if (!take(reordering, halves, order, 0, groups / 2) ||
         !take(reordering, halves, order, groups / 2, groups))
         return false;
-    reordering->binding.behaviour = (Behaviour){0}; /* so that nothing is restored first */
+    reordering->binding.behaviour = (Behaviour){}; /* so that nothing is restored first */
     return take(reordering, halves, order, 0, groups / 2);
 }
 

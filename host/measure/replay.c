@@ -66,12 +66,12 @@ static void leave_unchecked(Replay *replay, const Difference *found, const char 
 
 static bool equal(Values a, Values b)
 {
-    return compare_values(a, b, NULL, &(Allowance){0}).inexact == 0;
+    return compare_values(a, b, NULL, &(Allowance){}).inexact == 0;
 }
 
 static Arg bytes_of(const Arg *arg)
 {
-    return (Arg){arg->name, .kind = ARG_BUFFER, .type = type_parse("uchar", &(unsigned){0}),
+    return (Arg){arg->name, .kind = ARG_BUFFER, .type = type_parse("uchar", &(unsigned){}),
                  .lanes = 1};
 }
 
@@ -278,13 +278,13 @@ static bool check_other_bytes(Replay *replay, guint position, Values stored, GEr
     const size_t rest = stored.size % stored.arg->record_size, whole = stored.size - rest;
     Difference found =
         compare_values((Values){&bytes, own, whole, rest}, (Values){&bytes, expected, whole, rest},
-                       NULL, &(Allowance){0});
+                       NULL, &(Allowance){});
     if (found.count > 0)
         return fail(error, ERROR_MISMATCH,
                     "%zu bytes of %s after its last whole struct differ from the application's",
                     found.count, bytes.name);
     found = compare_values((Values){&bytes, own, 0, whole}, (Values){&bytes, expected, 0, whole},
-                           NULL, &(Allowance){0});
+                           NULL, &(Allowance){});
     if (found.count > 0)
         leave_unchecked(replay, &found, "they are bytes between the fields of its `layout`");
     return true;
@@ -315,7 +315,7 @@ static bool check_values(Replay *replay, guint position, Values stored, GError *
     g_autofree char *name = real ? g_strdup_printf("((%s *)%s)", real, own.arg->name) : NULL;
     if (real)
         view.arg =
-            (Arg){name, .kind = ARG_BUFFER, .type = type_parse(real, &(unsigned){0}), .lanes = 1};
+            (Arg){name, .kind = ARG_BUFFER, .type = type_parse(real, &(unsigned){}), .lanes = 1};
     view.may_be_pixels = real && view_may_be_pixels(own, stored, view.arg.type->size);
     return check_view(replay, view, stored, error);
 }

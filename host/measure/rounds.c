@@ -6,7 +6,7 @@
 
 enum { OVERHEAD_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * VARIANT_LIMIT * 2 };
 /* Longer launches gain nothing from waiting in the queue, and would hold the device for long. */
-static const gint64 QUEUED_NANOSECONDS = 2000000;
+constexpr gint64 QUEUED_NANOSECONDS = 2000000;
 /* A GPU fetches commands while it works, and with over nine queued that adds a varying microsecond
  * to each launch. Eight always hold a long one, during which the host catches up. */
 enum { QUEUE_DEPTH = 8 };
@@ -109,8 +109,8 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
     /* An unmeasured launch goes first, and lets the host get ahead. */
     Turn queue[1 + MOST_TURNS] = {{.variant = MIN(1, timer->variants - 1)}};
     memcpy(queue + 1, turns, count * sizeof *turns);
-    Pending launches[1 + MOST_TURNS] = {0};
-    LaunchTimes times[1 + MOST_TURNS] = {0};
+    Pending launches[1 + MOST_TURNS] = {};
+    LaunchTimes times[1 + MOST_TURNS] = {};
     run_queue(batch, queue, 1 + count, launches, times);
     if (timer->error)
         return true;
@@ -144,7 +144,7 @@ void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT
     while (taken->len < count && !timer_stopped(timer)) {
         const bool queued = rounds_are_queued(timer);
         const guint end = MIN(taken->len + (queued ? QUEUED_ROUNDS : 1), count);
-        Turn turns[MOST_TURNS] = {0};
+        Turn turns[MOST_TURNS] = {};
         guint planned = 0;
         for (guint round = taken->len; round < end; round++)
             planned += add_round(&batch, random, round, turns + planned);

@@ -8,7 +8,7 @@
 enum { PARALLEL_GROUP = 256, GROUPS_EACH_UNIT = 4, UNITS_LIMIT = 4096 };
 
 /* Even in vectors of 16, a group of such work-items would take seconds for each launch. */
-static const gint64 SLOWEST_SERIAL_TRIP = 100000000;
+constexpr gint64 SLOWEST_SERIAL_TRIP = 100000000;
 
 static bool required_group(const Build *build, size_t local[3])
 {
@@ -33,19 +33,19 @@ static size_t largest_group(const Build *build)
 Range shape_usual_range(const Launch *launch, Shape shape, DeviceType type, size_t compute_units)
 {
     if (shape == SHAPE_SINGLE)
-        return (Range){1, {1}, {1}, {0}};
+        return (Range){1, {1}, {1}, {}};
     if (shape == SHAPE_FIXED)
         return launch->range;
     /* A CPU gets one work-group: when several are spread over threads, the time shows how they
      * were scheduled, and identical kernels differ by tens of percent. */
     const size_t groups =
         type == DEVICE_CPU ? 1 : CLAMP(compute_units, 1, UNITS_LIMIT) * GROUPS_EACH_UNIT;
-    return (Range){1, {groups * PARALLEL_GROUP}, {PARALLEL_GROUP}, {0}};
+    return (Range){1, {groups * PARALLEL_GROUP}, {PARALLEL_GROUP}, {}};
 }
 
 bool shape_choose_range(const Build *build, Shape shape, Range *range, GError **error)
 {
-    size_t required[3] = {0};
+    size_t required[3] = {};
     const bool constrained = required_group(build, required);
     *range = shape_usual_range(build->launch, shape, build->runtime->type,
                                build->runtime->compute_units);

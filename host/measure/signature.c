@@ -34,7 +34,7 @@ static bool is_of_its_kind(const Arg *arg, const KernelArg *real)
                                                                               : arg->kind;
     /* A typedef of sampler_t looks like that of any value. */
     if (kind == ARG_SAMPLER && kind_of(real) == ARG_SCALAR)
-        return !type_of_parameter(real->type, &(unsigned){0});
+        return !type_of_parameter(real->type, &(unsigned){});
     g_autofree char *image = kind == ARG_IMAGE ? image_type_name(&arg->image) : NULL;
     return kind_of(real) == kind &&
            (!image || !names_an_image(real) || g_str_equal(real->type, image));

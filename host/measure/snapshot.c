@@ -188,7 +188,7 @@ static Difference compare_all(const Snapshot *snapshot, const Values *others, Al
             g_array_append_val(parts, part);
     }
 
-    Difference found = {0};
+    Difference found = {};
     allowance.unmoved_input = snapshot->unmoved_input;
     for (guint i = 0; i < binding->count && found.count == 0; i++) {
         if (!others[i].block)

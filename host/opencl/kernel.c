@@ -27,7 +27,7 @@ unsigned kernel_arg_count(cl_kernel kernel)
 bool kernel_arg_describe(cl_kernel kernel, unsigned index, KernelArg *arg)
 {
     cl_kernel_arg_address_qualifier space = 0;
-    *arg = (KernelArg){0};
+    *arg = (KernelArg){};
     if (clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space,
                            NULL) != CL_SUCCESS ||
         clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof arg->type - 1, arg->type,

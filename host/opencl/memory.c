@@ -60,7 +60,7 @@ bool memory_create_image(const Runtime *runtime, const Image *image, size_t byte
         g_autofree char *type = image_type_name(image);
         return fail(error, ERROR_UNSUPPORTED, "the device has no %s of the format %s", type, words);
     }
-    Memory pixels = {0};
+    Memory pixels = {};
     if (image->layout == IMAGE_BUFFER && !memory_create_buffer(runtime, bytes, &pixels, error))
         return false;
     shape.buffer = pixels.handle;

@@ -158,7 +158,7 @@ char *device_address(cl_device_id device)
     };
     enum { TOPOLOGY_BYTES = 24, TOPOLOGY_BUS = 21, UUID_BYTES = 16 };
     cl_uint pci[4]; /* the domain, the bus, the device and the function */
-    guint8 bytes[TOPOLOGY_BYTES] = {0};
+    guint8 bytes[TOPOLOGY_BYTES] = {};
     if (clGetDeviceInfo(device, PCI_BUS_INFO_KHR, sizeof pci, pci, NULL) == CL_SUCCESS)
         return g_strdup_printf("pci/%02x:%02x", pci[1], pci[2]);
     if (clGetDeviceInfo(device, TOPOLOGY_AMD, sizeof bytes, bytes, NULL) == CL_SUCCESS)

@@ -2,10 +2,7 @@
 
 #include "base/error.h"
 
-#define ROW(status, code)                                                                          \
-    {                                                                                              \
-#status, status, code                                                                      \
-    }
+#define ROW(status, code) {#status, status, code}
 
 static const struct {
     const char *name;

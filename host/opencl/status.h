@@ -3,7 +3,6 @@
 
 #include <CL/cl.h>
 #include <glib.h>
-#include <stdbool.h>
 
 /* True for CL_SUCCESS. Otherwise sets an error that names `call` and the status: a limit of the
  * device is ERROR_UNSUPPORTED, a fault of the probe ERROR_BUILD, and the rest ERROR_DRIVER. */

@@ -189,7 +189,7 @@ void *shared_memory_new(size_t size, int *id, GError **error)
 
 int shared_memory_others(int id)
 {
-    struct shmid_ds status = {0};
+    struct shmid_ds status = {};
     /* Some kernels take a moment to count a process as gone. */
     for (int looks = 0; looks < 10 && shmctl(id, IPC_STAT, &status) == 0 && status.shm_nattch > 1;
          looks++)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Makes a closed pipe or a file-size limit a failed write. An application starts without that. */
 void ignore_write_signals(void);
@@ -18,7 +17,7 @@ bool application_run(char *const *command, char *const *environment, void (*mean
                      void *data, Ending *ending, GError **error);
 
 /* Ends this process in the same way. */
-G_GNUC_NORETURN void application_end_like(Ending ending);
+[[noreturn]] void application_end_like(Ending ending);
 
 /* Zeroed memory that this user's processes can attach by *id. It goes with the last of them. */
 void *shared_memory_new(size_t size, int *id, GError **error);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* A multiple of every element's size. */
 enum { BLOCK_PIECE = 3 << 22 };

@@ -20,9 +20,8 @@ enum { CHANNEL_FD = 3, READ_SIZE = 1 << 16 };
 enum { REAP_MICROSECONDS = 3000000, REAP_STEP_MICROSECONDS = 200 };
 
 /* A group of its own keeps Ctrl-C from it, and lets one signal reach the compilers it starts. */
-static void prepare_child(void *unused)
+static void prepare_child(void *)
 {
-    (void)unused;
     setpgid(0, 0);
     os_die_with_parent();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Equal for all the paths of one file or folder, links included; NULL when there is none. */
 char *file_identity(const char *path);

@@ -1,8 +1,6 @@
 /* Ctrl-C and its like: noted, so that finished work can be stored before the program ends. */
 #pragma once
 
-#include <stdbool.h>
-
 void interrupt_catch(void);
 bool interrupted(void);
 

@@ -31,9 +31,8 @@ typedef struct {
     char *path;
 } Search;
 
-static int match_loaded(struct dl_phdr_info *library, size_t size, void *data)
+static int match_loaded(struct dl_phdr_info *library, size_t, void *data)
 {
-    (void)size;
     Search *search = data;
     g_autofree char *file = g_path_get_basename(library->dlpi_name);
     if (g_str_has_prefix(file, search->name))

@@ -18,7 +18,7 @@ typedef struct {
 
 static Counts read_counts(void)
 {
-    Counts counts = {0};
+    Counts counts = {};
     cpu_set_t allowed;
     g_autofree char *text = NULL;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 ||

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Makes the folder, or takes over an empty one. *made tells which. */

@@ -120,9 +120,8 @@ bool os_forbids_execution(const char *folder)
     return statvfs(folder, &system) == 0 && system.f_flag & ST_NOEXEC;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status, (void)type, (void)place;
     remove(path);
     return 0;
 }

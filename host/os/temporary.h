@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Replaces `path` with `text` in one step: after a crash or on a full disk it is old or new. */

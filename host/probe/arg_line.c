@@ -50,7 +50,7 @@ static bool parse_sequence(Arg *arg, char **words, GError **error)
         return fail(error, ERROR_INPUT, "sequence takes two numbers, START and STEP");
     /* Unsigned values may count down too. */
     const ScalarType *step =
-        type_parse(arg->type->kind == NUMBER_REAL ? "double" : "long", &(unsigned){0});
+        type_parse(arg->type->kind == NUMBER_REAL ? "double" : "long", &(unsigned){});
     return parse_values(arg->type, (char *[]){words[0], NULL}, arg->values, error) &&
            parse_values(step, words + 1, arg->values, error);
 }
@@ -264,8 +264,8 @@ static bool parse_line(Arg *arg, const char *text, const Launch *launch, GError 
 static bool is_declaration(const char *text)
 {
     g_auto(GStrv) words = text_words(text, " *[");
-    const bool type_first = words[0] && words[1] && type_parse(words[0], &(unsigned){0}) &&
-                            !type_parse(words[1], &(unsigned){0});
+    const bool type_first = words[0] && words[1] && type_parse(words[0], &(unsigned){}) &&
+                            !type_parse(words[1], &(unsigned){});
     return type_first ||
            g_regex_match_simple("^(\\w+ +)?(_*(global|constant|const|unsigned) +[a-z]|\\w+ *[*=])",
                                 text, G_REGEX_RAW, 0);

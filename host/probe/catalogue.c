@@ -67,9 +67,8 @@ static bool add_text(const Loader *loader, const char *file_name, const char *pa
     return true;
 }
 
-static char *read_embedded(const char *path, void *unused, GError **error)
+static char *read_embedded(const char *path, void *, GError **)
 {
-    (void)unused, (void)error;
     return g_strdup(embedded_text(path + 1));
 }
 

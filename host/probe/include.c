@@ -173,7 +173,7 @@ static bool expand(Expansion *expansion, const char *path, const char *text, GEr
     const bool conditional = expansion->conditional;
     const int guard_depth = has_guard(text);
 
-    Branches branches = {0};
+    Branches branches = {};
     bool guarded = false;
     int line = 1;
     for (const char *at = text, *end; *at; line += count_lines(at, end), at = end) {

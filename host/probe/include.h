@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum { SOURCE_LIMIT = 4 << 20 };
 

@@ -35,9 +35,8 @@ static bool set_build(const Setting *setting, GError **error)
     return true;
 }
 
-static bool set_role_options(const Setting *setting, GError **error)
+static bool set_role_options(const Setting *setting, GError **)
 {
-    (void)error;
     text_take(&setting->launch->variants[setting->role].options, g_strdup(setting->value));
     return true;
 }
@@ -133,9 +132,8 @@ static bool set_share(const Setting *setting, GError **error)
            fail(error, ERROR_INPUT, "'%s' is not a percentage from 0 to 100", setting->value);
 }
 
-static bool set_captured(const Setting *setting, GError **error)
+static bool set_captured(const Setting *setting, GError **)
 {
-    (void)error;
     text_take(&setting->launch->captured, g_strdup(setting->value));
     return true;
 }
@@ -143,7 +141,7 @@ static bool set_captured(const Setting *setting, GError **error)
 static bool set_skip(const Setting *setting, GError **error)
 {
     setting->launch->skip = g_strdup(setting->value);
-    setting->launch->range = (Range){1, {1}, {0}, {0}}; /* one cell, and not one for each shape */
+    setting->launch->range = (Range){1, {1}, {}, {}}; /* one cell, and not one for each shape */
     return *setting->value || fail(error, ERROR_INPUT, "say why the probe is skipped");
 }
 
@@ -160,9 +158,8 @@ TEXT_KEY(set_options, options)
 
 /* Of "sin, cos | others", the first kind that names the probe's last sweep value, or else the last.
  */
-static bool set_kind(const Setting *setting, GError **error)
+static bool set_kind(const Setting *setting, GError **)
 {
-    (void)error;
     ProbeInfo *info = setting->probe->info;
     const char *slash = strrchr(info->name, '/');
     g_auto(GStrv) kinds = text_words(setting->value, "|");
@@ -237,12 +234,12 @@ static int find_key(const char *name, Role *role)
 
 bool key_is_known(const char *key)
 {
-    return find_key(key, &(Role){0}) >= 0;
+    return find_key(key, &(Role){}) >= 0;
 }
 
 bool key_may_repeat(const char *key)
 {
-    const int row = find_key(key, &(Role){0});
+    const int row = find_key(key, &(Role){});
     return row >= 0 && keys[row].flags & REPEATS;
 }
 
@@ -260,7 +257,7 @@ bool keys_apply(Probe *probe, const GPtrArray *lines, int *line, GError **error)
 {
     g_autofree int *rows = g_new(int, lines->len);
     g_autofree Role *roles = g_new0(Role, lines->len);
-    RoleLines given = {0};
+    RoleLines given = {};
     for (guint i = 0; i < lines->len; i++) {
         const HeaderLine *each = lines->pdata[i];
         rows[i] = find_key(each->key, &roles[i]);

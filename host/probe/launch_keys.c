@@ -76,7 +76,7 @@ bool add_overlap(const Setting *setting, GError **error)
     GStrv names = text_words(setting->value, " ,");
     g_ptr_array_add(setting->probe->overlaps, names);
     for (char **name = names; *name; name++)
-        if (!arg_position(setting->launch, *name, &(guint){0}, error))
+        if (!arg_position(setting->launch, *name, &(guint){}, error))
             return false;
     return g_strv_length(names) >= 2 ||
            fail(error, ERROR_INPUT, "expected the names of two or more arg lines");

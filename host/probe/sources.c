@@ -48,9 +48,8 @@ void source_cache_unref(SourceCache *cache)
     g_rc_box_release_full(cache, source_cache_clear);
 }
 
-char *source_read_from_disk(const char *path, void *unused, GError **error)
+char *source_read_from_disk(const char *path, void *, GError **error)
 {
-    (void)unused;
     file_protect(path);
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? text_read(path, SOURCE_LIMIT, error) : NULL;
 }

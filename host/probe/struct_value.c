@@ -21,7 +21,7 @@ typedef struct {
 static void pad_to(GByteArray *bytes, size_t alignment)
 {
     while (bytes->len % alignment != 0)
-        g_byte_array_append(bytes, (const guint8[]){0}, 1);
+        g_byte_array_append(bytes, (const guint8[]){}, 1);
 }
 
 /* Reads "TYPE VALUE..." or "TYPE[COUNT] VALUE...". */
@@ -77,7 +77,7 @@ static bool read_member(Layout *member, const char **at, int depth, GError **err
 {
     g_autofree char *name = g_strndup(*at, strcspn(*at, " ;}"));
     *at += strlen(name);
-    if (!is_identifier(name) || type_parse(name, &(unsigned){0}))
+    if (!is_identifier(name) || type_parse(name, &(unsigned){}))
         return fail(error, ERROR_INPUT, "'%s' is not a field's name; %s", name, FIELD_FORM);
     if (skip_word(at, "struct"))
         return read_struct(member, at, depth + 1, error);

@@ -184,7 +184,7 @@ static Probe *probe_at(Header *header, unsigned index, const char *const *option
 bool probe_file_expand(ProbeFile *file, const char *const *option_sets, GPtrArray *probes,
                        GError **error)
 {
-    g_auto(Header) header = {0};
+    g_auto(Header) header = {};
     if (!header_read(&header, file, error))
         return false;
     for (unsigned index = 0; index < header.points; index++) {

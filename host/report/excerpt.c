@@ -22,9 +22,8 @@ static void statement_clear(void *data)
 
 #define BRACKETED "(\\((?:[^()]++|(?-1))*+\\))"
 
-static gboolean take_branch(const GMatchInfo *match, GString *out, void *unused)
+static gboolean take_branch(const GMatchInfo *match, GString *out, void *)
 {
-    (void)unused;
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     const bool holds = g_ascii_strtoull(parts[1], NULL, 10) & g_ascii_strtoull(parts[2], NULL, 10);
     g_string_append(out, parts[holds ? 3 : 5]);

@@ -105,7 +105,7 @@ static double share_missed(const GPtrArray *headings, const char *kind)
     double missed = 0, total = 0;
     for (guint i = 0; i < headings->len; i++) {
         const GPtrArray *rows = rows_of_kind(headings->pdata[i], kind);
-        const Tally tally = rows ? tally_rows(rows, BASIS_MANY) : (Tally){0};
+        const Tally tally = rows ? tally_rows(rows, BASIS_MANY) : (Tally){};
         missed += tally.counts[RATING_PARTIAL] * 0.5 + tally.counts[RATING_NO] +
                   tally.counts[RATING_ILLEGAL] * 2;
         total += tally.total;

@@ -82,7 +82,7 @@ static double *count_of(GHashTable *counts, char *key)
  * are paired first, which leaves the marks on the lines that differ. */
 static void match_rows(Side *own, const Side *other)
 {
-    static const double ROUNDING = 1e-6;
+    constexpr double ROUNDING = 1e-6;
     g_autoptr(GHashTable) spare = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (guint i = 0; i < other->rows->len; i++) {
         const ListingRow *row = row_at(other, i);

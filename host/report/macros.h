@@ -2,8 +2,6 @@
  * as much of the preprocessor as the catalogue uses. */
 #pragma once
 
-#include <stdbool.h>
-
 /* The source without comments and directives, but for #pragma. With `expand`, macros are written
  * out, except that long repetitions are abridged; NULL when that would give too much text. */
 char *source_for_reading(const char *source, bool expand);

@@ -133,7 +133,7 @@ bool rows_are_of_one_work_item(const GPtrArray *rows)
 
 Tally tally_rows(const GPtrArray *rows, Basis basis)
 {
-    Tally tally = {0};
+    Tally tally = {};
     for (guint i = 0; i < rows->len; i++) {
         const Result *result = row_result(rows->pdata[i], basis);
         if (!result)

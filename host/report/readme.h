@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Regenerates ROOT/README.md and each ROOT/VENDOR/README.md from all the runs stored there. */
 bool readmes_write(const char *root, GError **error);

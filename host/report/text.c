@@ -88,7 +88,7 @@ char *result_text(const Result *result)
 static char *gain_clause(const Result *result)
 {
     /* An interval this wide is told in place of its middle. */
-    static const double VAGUE_FACTOR = 3;
+    constexpr double VAGUE_FACTOR = 3;
     const Interval speedup = result->judgement.speedup;
     if (!result->judgement.has_speedup)
         return result_gain(result) < 1.5

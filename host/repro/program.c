@@ -158,8 +158,8 @@ static bool append_argument(const Writer *writer, guint position, const Range *r
         return false;
     if (arg_owns_memory(arg) || arg->kind == ARG_SUB_BUFFER)
         g_string_append_printf(out, ", .number = '%c', .size = %zu%s", "iuf"[arg->type->kind],
-                               arg -> type -> size,
-                               arg_stride(arg) > arg -> lanes ? ", .padded = 1" : "");
+                               arg->type->size,
+                               arg_stride(arg) > arg->lanes ? ", .padded = 1" : "");
     if (arg->kind == ARG_SUB_BUFFER)
         g_string_append_printf(out, ", .parent = %u, .offset = %zu", arg->other, arg->offset);
     if (arg->kind == ARG_IMAGE)

@@ -23,7 +23,7 @@ static void join_party(Party *parties, const Vote *vote)
 
 char *fleet_count(Result *result, const GArray *votes)
 {
-    Party parties[PARTIES] = {0};
+    Party parties[PARTIES] = {};
     result->machines = 0;
     for (guint i = 0; i < votes->len; i++) {
         const Vote *vote = &g_array_index(votes, Vote, i);

@@ -159,9 +159,8 @@ typedef struct {
     GError *error;
 } Reading;
 
-static void read_one(void *task, void *unused)
+static void read_one(void *task, void *)
 {
-    (void)unused;
     Reading *reading = task;
     reading->run = run_read_part(reading->path, reading->filter, &reading->error);
 }
@@ -190,7 +189,7 @@ bool store_visit(const char *const *paths, const RunFilter *filter, RunVisitor v
     bool readable = files != NULL;
     json_object_seed(0);
     for (guint first = 0; readable && first < files->len; first += READ_BATCH) {
-        Reading readings[READ_BATCH] = {0};
+        Reading readings[READ_BATCH] = {};
         const guint count = MIN(READ_BATCH, files->len - first);
         for (guint i = 0; i < count; i++)
             readings[i] = (Reading){.path = files->pdata[first + i], .filter = filter};

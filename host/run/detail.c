@@ -21,12 +21,12 @@ static void free_loop(void *record)
 static const Field counts_fields[] = {
     {FIELD(Counts, instructions, REAL)}, {FIELD(Counts, loads, REAL)},
     {FIELD(Counts, stores, REAL)},       {FIELD(Counts, divisions, REAL)},
-    {FIELD(Counts, calls, REAL)},        {0},
+    {FIELD(Counts, calls, REAL)},        {},
 };
 static const Schema counts_schema = {sizeof(Counts), counts_fields, NULL};
 
 static const Field quote_fields[] = {
-    {FIELD(Quote, file, TEXT)}, {FIELD(Quote, line, INTEGER)}, {FIELD(Quote, text, TEXT)}, {0}};
+    {FIELD(Quote, file, TEXT)}, {FIELD(Quote, line, INTEGER)}, {FIELD(Quote, text, TEXT)}, {}};
 static const Schema quote_schema = {sizeof(Quote), quote_fields, NULL};
 
 static const Field line_fields[] = {
@@ -34,7 +34,7 @@ static const Field line_fields[] = {
     {FIELD(LoopLine, trip, RECORD), .schema = &counts_schema},
     {FIELD(LoopLine, always_stores, FLAG)},
     {FIELD(LoopLine, columns, INTEGERS)},
-    {0},
+    {},
 };
 const Schema loop_line_schema = {sizeof(LoopLine), line_fields, free_line};
 
@@ -45,14 +45,14 @@ static const Field loop_fields[] = {
     {FIELD(CountedLoop, trip, RECORD), .schema = &counts_schema},
     {FIELD(CountedLoop, written, FLAG)},
     {FIELD(CountedLoop, lines, RECORDS), .schema = &loop_line_schema},
-    {0},
+    {},
 };
 const Schema counted_loop_schema = {sizeof(CountedLoop), loop_fields, free_loop};
 
 static const Field detail_fields[] = {
     {FIELD(Detail, loops, RECORDS), .schema = &counted_loop_schema},
     {FIELD(Detail, rows, TEXT)},
-    {0},
+    {},
 };
 const Schema detail_schema = {sizeof(Detail), detail_fields, NULL};
 

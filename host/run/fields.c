@@ -51,7 +51,7 @@ static const Field output_fields[] = {
     {FIELD(Output, effect, OPTIONAL_TEXT)},
     {FIELD(Output, relative, REAL), .fallback = UNKNOWN},
     {FIELD(Output, absolute, REAL)},
-    {0},
+    {},
 };
 const Schema output_schema = {sizeof(Output), output_fields, free_output};
 
@@ -84,7 +84,7 @@ static const Field measurement_fields[] = {
     {FIELD(Measurement, loop_accesses, REAL), .fallback = UNKNOWN},
     {FIELD(Measurement, detail, OPTIONAL_TEXT)},
     {FIELD(Measurement, listing, OPTIONAL_TEXT)},
-    {0},
+    {},
 };
 static const Schema measurement_schema = {sizeof(Measurement), measurement_fields, NULL};
 
@@ -111,7 +111,7 @@ static const Field cell_fields[] = {
     {VARIANT("plain", ROLE_PLAIN)},
     {VARIANT("hand", ROLE_HAND)},
     {VARIANT("control", ROLE_CONTROL)},
-    {0},
+    {},
 };
 const Schema cell_schema = {sizeof(Cell), cell_fields, free_cell};
 
@@ -128,13 +128,13 @@ static const Field device_fields[] = {
     {FIELD(Device, compute_units, INTEGER), .fallback = UNKNOWN},
     {FIELD(Device, clock_mhz, INTEGER), .fallback = UNKNOWN},
     {FIELD(Device, memory_bytes, INTEGER), .fallback = UNKNOWN},
-    {0},
+    {},
 };
 const Schema device_schema = {sizeof(Device), device_fields, NULL};
 
 static const Field host_fields[] = {
     {FIELD(Host, system, TEXT)},   {FIELD(Host, arch, TEXT)}, {FIELD(Host, cpu, TEXT)},
-    {FIELD(Host, cores, INTEGER)}, {FIELD(Host, id, TEXT)},   {0},
+    {FIELD(Host, cores, INTEGER)}, {FIELD(Host, id, TEXT)},   {},
 };
 static const Schema host_schema = {sizeof(Host), host_fields, NULL};
 
@@ -154,14 +154,14 @@ static const Field probe_info_fields[] = {
     {FIELD(ProbeInfo, axis, OPTIONAL_TEXT)},
     {FIELD(ProbeInfo, position, REAL)},
     {FIELD(ProbeInfo, growth, REAL), .fallback = UNKNOWN},
-    {0},
+    {},
 };
 const Schema probe_info_schema = {sizeof(ProbeInfo), probe_info_fields, free_probe_info};
 
 static const Field source_fields[] = {
     {FIELD(Source, file, TEXT), .required = true},
     {FIELD(Source, text, TEXT), .required = true},
-    {0},
+    {},
 };
 const Schema source_schema = {sizeof(Source), source_fields, free_source};
 
@@ -182,6 +182,6 @@ static const Field run_fields[] = {
     {FIELD(Run, probes, RECORDS), .required = true, .schema = &probe_info_schema},
     {FIELD(Run, sources, RECORDS), .schema = &source_schema},
     {FIELD(Run, cells, RECORDS), .required = true, .schema = &cell_schema},
-    {0},
+    {},
 };
 const Schema run_schema = {sizeof(Run), run_fields, NULL};

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "run/role.h"
 
@@ -33,6 +32,9 @@ extern const char *const gate_names[];
 
 /* A figure that the driver or compiler does not report. */
 enum { UNKNOWN = -1 };
+
+/* The passes of a stored run. A GPU needs fewer, since it has no neighbours on its cores. */
+enum { CPU_PASSES = 8, GPU_PASSES = 4 };
 
 /* What keeps a kernel's occupancy below the chip's most. */
 typedef enum { LIMIT_UNKNOWN, LIMIT_NONE, LIMIT_REGISTERS, LIMIT_LOCAL_MEMORY } OccupancyLimit;

@@ -9,9 +9,8 @@ enum {
     JOBS_BEFORE_RETIRING = 128, /* drivers leak, so a worker's memory is bounded by its life */
 };
 
-static int compare_lengths(gconstpointer a, gconstpointer b, void *unused)
+static int compare_lengths(gconstpointer a, gconstpointer b, void *)
 {
-    (void)unused;
     const size_t first = strlen(((const Task *)a)->job.launch->variants[0].source),
                  second = strlen(((const Task *)b)->job.launch->variants[0].source);
     return (first < second) - (first > second);

@@ -3,13 +3,12 @@
 #include "stats/stats.h"
 
 /* Passes are dear where the inputs are large, but then each also lies far from the last. */
-static const double MOST_SECONDS = 3;
+constexpr double MOST_SECONDS = 3;
 enum { FEWEST_PASSES = 3 };
 
 PassPlan passes_usual(const Device *device)
 {
-    /* A GPU has no neighbours on its cores. */
-    return (PassPlan){.count = device->type == DEVICE_CPU ? 8 : 4, .gap = 0.15};
+    return (PassPlan){.count = device->type == DEVICE_CPU ? CPU_PASSES : GPU_PASSES, .gap = 0.15};
 }
 
 static double lower_median(double *values, guint count)

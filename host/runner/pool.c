@@ -7,7 +7,7 @@
 #include "os/system.h"
 #include "runner/state.h"
 
-static const double PROGRESS_SECONDS = 0.2;
+constexpr double PROGRESS_SECONDS = 0.2;
 
 static void member_free(void *data)
 {

@@ -9,9 +9,8 @@ enum { BAR_WIDTH = 24, REDRAW_MICROSECONDS = 100000 };
 
 static gint64 drawn_at; /* 0 while no bar is on the screen */
 
-void progress_draw(Run *run, guint done, guint total, void *unused)
+void progress_draw(Run *run, guint done, guint total, void *)
 {
-    (void)unused;
     const gint64 now = g_get_monotonic_time();
     const int columns = now - drawn_at < REDRAW_MICROSECONDS ? 0 : os_terminal_columns(stderr);
     if (columns == 0 || g_strcmp0(g_getenv("TERM"), "dumb") == 0)

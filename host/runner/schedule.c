@@ -138,7 +138,7 @@ typedef struct {
 
 static Headcount count_workers(const Pool *pool)
 {
-    Headcount count = {0};
+    Headcount count = {};
     for (guint i = 0; i < pool->members->len; i++) {
         const PoolWorker *member = pool->members->pdata[i];
         count.busy += member->state != WORKER_IDLE;
@@ -237,7 +237,7 @@ static void employ_all(Pool *pool)
 {
     const bool may_time =
         (pool->timing_turn || !pool->shares_cores) && count_workers(pool).timing == 0;
-    const Turn turn = may_time ? next_turn(pool) : (Turn){0};
+    const Turn turn = may_time ? next_turn(pool) : (Turn){};
     if (turn.member && turn.due <= g_get_monotonic_time())
         begin_step(pool, turn.member, turn.task);
     for (guint i = 0; i < pool->members->len; i++)

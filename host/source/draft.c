@@ -62,7 +62,7 @@ static char *usable_name(const char *name, const char *prefix, gint64 number)
     const bool usable = *name && g_str_is_ascii(name) && !strchr(name, '$');
     if (!usable)
         return g_strdup_printf("%s%" G_GINT64_FORMAT, prefix, number);
-    return g_strconcat(name, type_parse(name, &(unsigned){0}) ? "_" : "", NULL);
+    return g_strconcat(name, type_parse(name, &(unsigned){}) ? "_" : "", NULL);
 }
 
 static void append_value(GString *text, const SourceType *type);

@@ -30,7 +30,7 @@ static const Field parameter_fields[] = {
     {FIELD(Parameter, channel, TEXT)},
     {FIELD(Parameter, output, FLAG)},
     {FIELD(Parameter, type, RECORD), .schema = &source_type_schema},
-    {0},
+    {},
 };
 static const Schema parameter_schema = {sizeof(Parameter), parameter_fields, free_parameter};
 
@@ -40,7 +40,7 @@ static const Field kernel_fields[] = {
     {FIELD(SourceKernel, group, INTEGERS)},
     {FIELD(SourceKernel, dimensions, INTEGER), .fallback = 1},
     {FIELD(SourceKernel, uses_groups, FLAG)},
-    {0},
+    {},
 };
 static const Schema kernel_schema = {sizeof(SourceKernel), kernel_fields, free_kernel};
 

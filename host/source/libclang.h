@@ -7,7 +7,6 @@
 
 #include <clang-c/Index.h>
 #include <glib.h>
-#include <stdbool.h>
 
 /* Functions that version 14 has. */
 #define LIBCLANG_FUNCTIONS(X)                                                                      \
@@ -101,7 +100,7 @@
 
 typedef struct {
 /* NOLINTBEGIN(bugprone-macro-parentheses): these declare the names */
-#define MEMBER(name) __typeof__(clang_##name) *name;
+#define MEMBER(name) typeof(clang_##name) *name;
 #define LATER_MEMBER(name, result, ...) result (*name)(__VA_ARGS__);
     /* NOLINTEND(bugprone-macro-parentheses) */
     LIBCLANG_FUNCTIONS(MEMBER)

@@ -146,9 +146,8 @@ void syntax_free(Syntax *syntax)
     g_free(syntax);
 }
 
-static enum CXChildVisitResult collect(CXCursor child, CXCursor parent, CXClientData children)
+static enum CXChildVisitResult collect(CXCursor child, CXCursor, CXClientData children)
 {
-    (void)parent;
     g_array_append_val((GArray *)children, child);
     return CXChildVisit_Continue;
 }

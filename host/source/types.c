@@ -22,7 +22,7 @@ static const Field type_fields[] = {
     {FIELD(SourceType, count, INTEGER), .fallback = 1},
     {FIELD(SourceType, rank, INTEGER)},
     {FIELD(SourceType, fields, RECORDS), .schema = &source_type_schema},
-    {0},
+    {},
 };
 const Schema source_type_schema = {sizeof(SourceType), type_fields, free_type};
 

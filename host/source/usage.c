@@ -134,9 +134,8 @@ static void note_builtin(Usage *usage, CXCursor call)
 
 static void walk_function(Usage *usage, CXCursor function);
 
-static enum CXChildVisitResult walk(CXCursor cursor, CXCursor parent, CXClientData data)
+static enum CXChildVisitResult walk(CXCursor cursor, CXCursor, CXClientData data)
 {
-    (void)parent;
     Usage *usage = data;
     g_array_append_val(usage->path, cursor);
     const enum CXCursorKind kind = clang.getCursorKind(cursor);

@@ -3,10 +3,10 @@
 #include "verdict/rule.h"
 
 /* Register allocation and the way a loop is closed move a count by this much. */
-static const double INCIDENTAL_INSTRUCTIONS = 1;
+constexpr double INCIDENTAL_INSTRUCTIONS = 1;
 
-static const double INCIDENTAL_SHARE = 0.02;
-static const double CLEAR_FACTOR = 1.3;
+constexpr double INCIDENTAL_SHARE = 0.02;
+constexpr double CLEAR_FACTOR = 1.3;
 
 static Interval exactly(double value)
 {
@@ -52,7 +52,7 @@ const char *code_handicap(const Measurement *own, const Measurement *other)
 static const char *doubt_about_pair(const Measurement *plain, const Measurement *hand,
                                     Verdict verdict)
 {
-    Judgement cheapest = {0};
+    Judgement cheapest = {};
     apply_rule(plain->loop_least, hand->loop_least, 0, &cheapest);
     if (plain->loop_guessed || hand->loop_guessed)
         return "it depends on how often a loop runs, which the code does not show";

@@ -16,7 +16,7 @@
 #include "worker/read.h"
 #include "worker/steps.h"
 
-_Static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for each variant");
+static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for each variant");
 
 static void held_free(void *data)
 {
@@ -54,9 +54,8 @@ static json_t *describe_platform(cl_platform_id platform)
                      "devices", devices, "problem", problem ? problem->message : NULL);
 }
 
-static json_t *do_list(Child *child, const json_t *request, GError **error)
+static json_t *do_list(Child *, const json_t *request, GError **error)
 {
-    (void)child;
     g_autoptr(GArray) ids = platform_ids(error);
     if (!ids)
         return NULL;
@@ -84,7 +83,7 @@ static json_t *do_open(Child *child, const json_t *request, GError **error)
         return NULL;
     if (json_is_true(json_object_get(request, "prove")) &&
         !((child->empty = empty_kernel_new(child->runtime, error)) &&
-          empty_kernel_launch(child->empty, &(Range){1, {1}, {1}, {0}}, &(LaunchTimes){0}, error)))
+          empty_kernel_launch(child->empty, &(Range){1, {1}, {1}, {}}, &(LaunchTimes){}, error)))
         return NULL;
     child->compiler = read_open(child->runtime);
     return json_pack("{s:b}", "reads_code", child->compiler != NULL);
@@ -97,9 +96,8 @@ static void share_free(void *data)
 }
 
 /* A merge that does not compile is no error: each probe is then built alone. */
-static json_t *do_merge(Child *child, const json_t *request, GError **error)
+static json_t *do_merge(Child *child, const json_t *request, GError **)
 {
-    (void)error;
     const json_t *jobs = json_object_get(request, "jobs");
     g_autoptr(GPtrArray) launches = g_ptr_array_new_with_free_func((GDestroyNotify)launch_free);
     for (size_t i = 0; i < json_array_size(jobs); i++)
@@ -155,7 +153,7 @@ static json_t *describe_launch(const Held *held, Shape shape)
     g_autoptr(Cell) cell = cell_new(held->launch->name, held->options, shape, EVIDENCE_TIMING);
     Range range;
     measure_describe_launch(
-        held->build, shape_choose_range(held->build, shape, &range, NULL) ? &range : &(Range){0},
+        held->build, shape_choose_range(held->build, shape, &range, NULL) ? &range : &(Range){},
         cell);
     return schema_write(&cell_schema, cell);
 }
@@ -204,9 +202,8 @@ static json_t *do_read(Child *child, const json_t *request, GError **error)
                                                                                 : NULL;
 }
 
-static json_t *do_release(Child *child, const json_t *request, GError **error)
+static json_t *do_release(Child *child, const json_t *request, GError **)
 {
-    (void)error;
     g_hash_table_remove(child->held, request_job(request));
     return json_object();
 }

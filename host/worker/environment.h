@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Makes `folder` and returns an environment with the drivers' caches off and their temporary files
  * inside it. Unless `library` is NULL, the ICD loader then finds that driver and no other. */

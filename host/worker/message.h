@@ -21,7 +21,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "run/fields.h"
 

@@ -294,8 +294,8 @@ static const struct {
     Resources hand;
     const char *reason;
 } handicaps[] = {
-    {{29, 56}, {4, 16}, {0}, "memory accesses"},
-    {{40, 20}, {8, 1}, {0}, "memory accesses"},
+    {{29, 56}, {4, 16}, {}, "memory accesses"},
+    {{40, 20}, {8, 1}, {}, "memory accesses"},
     {{40, 20}, {0, 0}, {.spill_bytes = 64, .simd_width = 16, .occupancy = 8}, "spills"},
     {{40, 20}, {0, 0}, {.simd_width = 8, .occupancy = 8}, "SIMD width"},
     {{40, 20}, {0, 0}, {.simd_width = 16, .occupancy = 4}, "occupancy"},

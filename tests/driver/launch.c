@@ -16,10 +16,8 @@ typedef struct {
 
 static size_t live_buffers;
 
-static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
-                            cl_int *status)
+static cl_mem create_buffer(cl_context context, cl_mem_flags, size_t size, void *, cl_int *status)
 {
-    (void)flags, (void)host;
     const cl_int outcome =
         script_play(&(Moment){.stage = "buffer", .device = ((Device *)context)->name});
     Buffer *buffer = outcome ? NULL : g_malloc0(sizeof *buffer + size);
@@ -36,20 +34,16 @@ static cl_int release_buffer(cl_mem id)
     return CL_SUCCESS;
 }
 
-static cl_int write_buffer(cl_command_queue queue, cl_mem id, cl_bool blocking, size_t offset,
-                           size_t size, const void *from, cl_uint count, const cl_event *earlier,
-                           cl_event *event)
+static cl_int write_buffer(cl_command_queue, cl_mem id, cl_bool, size_t offset, size_t size,
+                           const void *from, cl_uint, const cl_event *, cl_event *)
 {
-    (void)queue, (void)blocking, (void)count, (void)earlier, (void)event;
     memcpy(((Buffer *)id)->bytes + offset, from, size);
     return CL_SUCCESS;
 }
 
-static cl_int read_buffer(cl_command_queue queue, cl_mem id, cl_bool blocking, size_t offset,
-                          size_t size, void *to, cl_uint count, const cl_event *earlier,
-                          cl_event *event)
+static cl_int read_buffer(cl_command_queue queue, cl_mem id, cl_bool, size_t offset, size_t size,
+                          void *to, cl_uint, const cl_event *, cl_event *)
 {
-    (void)blocking, (void)count, (void)earlier, (void)event;
     memcpy(to, ((Buffer *)id)->bytes + offset, size);
     return script_play(&(Moment){.stage = "read", .device = ((Device *)queue)->name});
 }
@@ -134,11 +128,10 @@ static void stamp(Event *event, const Moment *moment, gint64 start, gint64 end)
     event->end = rows[row].end;
 }
 
-static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, const size_t *offset,
-                     const size_t *global, const size_t *local, cl_uint count,
-                     const cl_event *earlier, cl_event *made)
+static cl_int launch(cl_command_queue, cl_kernel id, cl_uint dimensions, const size_t *,
+                     const size_t *global, const size_t *, cl_uint, const cl_event *,
+                     cl_event *made)
 {
-    (void)queue, (void)offset, (void)local, (void)count, (void)earlier;
     Kernel *kernel = (Kernel *)id;
     Moment *moment = &kernel->moment;
     moment->buffers = live_buffers;
@@ -169,9 +162,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel id, cl_uint dimensions, c
 }
 
 /* Like some real drivers, it reports a kernel's failure only in the event. */
-static cl_int wait_for_events(cl_uint count, const cl_event *events)
+static cl_int wait_for_events(cl_uint, const cl_event *)
 {
-    (void)count, (void)events;
     return CL_SUCCESS;
 }
 

@@ -116,12 +116,10 @@ static cl_int device_info(cl_device_id id, cl_device_info name, size_t room, voi
     }
 }
 
-static cl_context create_context(const cl_context_properties *properties, cl_uint count,
-                                 const cl_device_id *ids,
-                                 void (*notify)(const char *, const void *, size_t, void *),
-                                 void *data, cl_int *status)
+static cl_context create_context(const cl_context_properties *, cl_uint, const cl_device_id *ids,
+                                 void (*)(const char *, const void *, size_t, void *), void *,
+                                 cl_int *status)
 {
-    (void)properties, (void)count, (void)notify, (void)data;
     Device *device = (Device *)ids[0];
     return created(device, script_play(&(Moment){.stage = "context", .device = device->name}),
                    status);
@@ -132,16 +130,14 @@ static cl_int release_context(cl_context context)
     return script_play(&(Moment){.stage = "close", .device = ((Device *)context)->name});
 }
 
-static cl_command_queue create_queue(cl_context context, cl_device_id device,
-                                     cl_command_queue_properties properties, cl_int *status)
+static cl_command_queue create_queue(cl_context context, cl_device_id, cl_command_queue_properties,
+                                     cl_int *status)
 {
-    (void)device, (void)properties;
     return created(context, CL_SUCCESS, status);
 }
 
-static cl_int leave_queue(cl_command_queue queue)
+static cl_int leave_queue(cl_command_queue)
 {
-    (void)queue;
     return CL_SUCCESS;
 }
 

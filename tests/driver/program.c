@@ -19,27 +19,23 @@ static Moment moment_of(const Program *program, const char *stage)
                     .options = program->options};
 }
 
-static cl_program from_source(cl_context context, cl_uint count, const char **texts,
-                              const size_t *lengths, cl_int *status)
+static cl_program from_source(cl_context context, cl_uint, const char **texts, const size_t *,
+                              cl_int *status)
 {
-    (void)count, (void)lengths;
     return new_program((Device *)context, texts[0], status);
 }
 
 /* A binary is its source. */
-static cl_program from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
-                              const size_t *lengths, const unsigned char **binaries,
-                              cl_int *statuses, cl_int *status)
+static cl_program from_binary(cl_context context, cl_uint, const cl_device_id *, const size_t *,
+                              const unsigned char **binaries, cl_int *statuses, cl_int *status)
 {
-    (void)count, (void)devices, (void)lengths;
     created(NULL, CL_SUCCESS, statuses);
     return new_program((Device *)context, (const char *)binaries[0], status);
 }
 
-static cl_int build(cl_program id, cl_uint count, const cl_device_id *devices, const char *options,
-                    void (*notify)(cl_program, void *), void *data)
+static cl_int build(cl_program id, cl_uint, const cl_device_id *, const char *options,
+                    void (*)(cl_program, void *), void *)
 {
-    (void)count, (void)devices, (void)notify, (void)data;
     Program *program = (Program *)id;
     program->options = g_intern_string(options);
     const Moment moment = moment_of(program, "build");
@@ -49,19 +45,16 @@ static cl_int build(cl_program id, cl_uint count, const cl_device_id *devices, c
 }
 
 static cl_int compile(cl_program id, cl_uint count, const cl_device_id *devices,
-                      const char *options, cl_uint header_count, const cl_program *headers,
-                      const char **names, void (*notify)(cl_program, void *), void *data)
+                      const char *options, cl_uint, const cl_program *, const char **,
+                      void (*notify)(cl_program, void *), void *data)
 {
-    (void)header_count, (void)headers, (void)names;
     return build(id, count, devices, options, notify, data);
 }
 
-static cl_program link_units(cl_context context, cl_uint count, const cl_device_id *devices,
-                             const char *options, cl_uint unit_count, const cl_program *units,
-                             void (*notify)(cl_program, void *), void *data, cl_int *status)
+static cl_program link_units(cl_context, cl_uint, const cl_device_id *, const char *, cl_uint,
+                             const cl_program *units, void (*)(cl_program, void *), void *,
+                             cl_int *status)
 {
-    (void)context, (void)count, (void)devices, (void)options, (void)unit_count;
-    (void)notify, (void)data;
     return created(g_memdup2(units[0], sizeof(Program)), CL_SUCCESS, status);
 }
 
@@ -113,10 +106,9 @@ static cl_int program_info(cl_program id, cl_program_info name, size_t room, voi
                   g_bytes_get_size(binary));
 }
 
-static cl_int build_info(cl_program id, cl_device_id device, cl_program_build_info name,
-                         size_t room, void *value, size_t *size)
+static cl_int build_info(cl_program id, cl_device_id, cl_program_build_info name, size_t room,
+                         void *value, size_t *size)
 {
-    (void)device;
     return name == CL_PROGRAM_BUILD_LOG
                ? answer_text((Query){room, value, size}, ((Program *)id)->log)
                : CL_INVALID_VALUE;
@@ -246,18 +238,16 @@ static cl_int kernel_info(cl_kernel id, cl_kernel_info name, size_t room, void *
                                       : CL_INVALID_VALUE;
 }
 
-static cl_int arg_info(cl_kernel id, cl_uint index, cl_kernel_arg_info name, size_t room,
-                       void *value, size_t *size)
+static cl_int arg_info(cl_kernel, cl_uint, cl_kernel_arg_info, size_t room, void *value,
+                       size_t *size)
 {
-    (void)id, (void)index, (void)name;
     answer_text((Query){room, value, size}, "");
     return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 }
 
-static cl_int group_info(cl_kernel id, cl_device_id device, cl_kernel_work_group_info name,
-                         size_t room, void *value, size_t *size)
+static cl_int group_info(cl_kernel, cl_device_id, cl_kernel_work_group_info name, size_t room,
+                         void *value, size_t *size)
 {
-    (void)id, (void)device;
     const Query query = {room, value, size};
     return name == CL_KERNEL_WORK_GROUP_SIZE ? ANSWER(query, size_t, 64) : CL_INVALID_VALUE;
 }

@@ -60,7 +60,7 @@ static Line *parse_line(char *const *words)
     return line;
 }
 
-__attribute__((constructor)) static void load(void)
+[[gnu::constructor]] static void load(void)
 {
     Dl_info self;
     dladdr(&lines, &self);
@@ -84,7 +84,7 @@ __attribute__((constructor)) static void load(void)
     script_play(&(Moment){.stage = "load"});
 }
 
-__attribute__((destructor)) static void unload(void)
+[[gnu::destructor]] static void unload(void)
 {
     script_play(&(Moment){.stage = "exit"});
 }
@@ -132,9 +132,8 @@ static bool names(const Line *line, const char *key, const char *name)
     return !glob || (name && g_pattern_match_simple(glob, name));
 }
 
-static gboolean source_is_meant(void *source, void *unused, void *line)
+static gboolean source_is_meant(void *source, void *, void *line)
 {
-    (void)unused;
     return holds(line, "ran", source);
 }
 

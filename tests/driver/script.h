@@ -4,7 +4,6 @@
 
 #include <CL/cl.h>
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct {
     char *verb;

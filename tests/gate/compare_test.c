@@ -14,8 +14,9 @@ typedef struct {
     Status status;
     bool cpu, code, no_trips, flat, one_pass, host_clock, other_machine, edited, guessed, absent;
     int load, spills;
-    double burst; /* slows all its passes but two */
-    double luck;  /* speeds up one pass */
+    double burst;  /* slows all its passes but two */
+    double places; /* with twelve passes, speeds up two */
+    double luck;   /* speeds up one pass */
 } Side;
 
 /* A row leaves out what is 0. */
@@ -33,6 +34,7 @@ static const struct {
     {"the same", {100, 100, 900}, {100, 100, 900}, CHANGE_UNCHANGED, 1},
     {"a GPU within 10%", {100, 100}, {109, 100}, CHANGE_UNCHANGED, 1.09},
     {"a GPU past 10%", {100, 100}, {111, 111}, CHANGE_REGRESSED, 1.11},
+    {"more passes find luckier places", {100}, {115, .places = 1.14}, CHANGE_REGRESSED, 1.15},
     {"hand alone", {100, 100}, {100, 120}, CHANGE_REGRESSED, 1.2},
     {"hand slower, plain faster", {900, 100}, {120, 120}, CHANGE_REGRESSED, 1.2},
     {"the control alone", {100, 100, 900}, {100, 100, 9000}, CHANGE_UNCHANGED, 1},
@@ -117,6 +119,8 @@ static void fill_variant(const Side *side, double cost, Measurement *variant)
     add_times(variant->passes, launch * MAX(side->burst, 1), side->one_pass ? 0 : 3);
     add_times(variant->passes, launch, side->one_pass ? 0 : 2);
     add_times(variant->passes, OVERHEAD + (launch - OVERHEAD) / MAX(side->luck, 1), side->luck > 0);
+    add_times(variant->passes, launch, side->places > 0 ? 5 : 0);
+    add_times(variant->passes, launch / MAX(side->places, 1), side->places > 0 ? 2 : 0);
     variant->least_overhead = OVERHEAD;
 }
 
@@ -125,7 +129,7 @@ static RunCell cell_for(const Side *side, Run *run)
 {
     static char original[] = "original", edited[] = "edited";
     if (side->absent)
-        return (RunCell){0};
+        return (RunCell){};
     Cell *cell = cell_new("a", "", SHAPE_SINGLE, side->code ? EVIDENCE_CODE : EVIDENCE_TIMING);
     g_ptr_array_add(run->cells, cell);
     run->device.type = side->cpu ? DEVICE_CPU : DEVICE_GPU;

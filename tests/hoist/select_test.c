@@ -50,9 +50,8 @@ static double time_of(const ScriptedJudge *judge, guint device, const GPtrArray 
     return 100;
 }
 
-static void answer(Judge *base, const Survey *survey, Trial *trials, guint count)
+static void answer(Judge *base, const Survey *, Trial *trials, guint count)
 {
-    (void)survey;
     ScriptedJudge *judge = (ScriptedJudge *)base;
     judge->round++;
     for (Trial *trial = trials; trial < trials + count; trial++) {

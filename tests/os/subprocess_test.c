@@ -12,7 +12,7 @@
 enum { MEMORY = 64 << 20, LONG_INPUT = 1 << 20 };
 
 /* subprocess_run() executes this very program, which then plays a part before main() is reached. */
-__attribute__((constructor)) static void play_a_part(int argc, char **argv)
+[[gnu::constructor]] static void play_a_part(int argc, char **argv)
 {
     if (argc != 2)
         return;

@@ -1,7 +1,6 @@
 /* Order statistics, and the error rate of the rule that looks at them. */
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 
 #include "stats/stats.h"
 #include "support/suite.h"

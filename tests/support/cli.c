@@ -73,9 +73,8 @@ void check_outcome(Outcome *outcome, int status, const char *part, const char *f
     outcome_free(outcome);
 }
 
-static void become_a_job(void *unused)
+static void become_a_job(void *)
 {
-    (void)unused;
     setpgid(0, 0);
     signal(SIGHUP, SIG_DFL); /* the tests themselves may run under nohup */
     os_die_with_parent();

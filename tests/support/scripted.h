@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Writes drivers/NAME.so, its script and drivers/NAME.icd in the sandbox, and makes that folder the
  * loader's only one. Calling it again for the same name plays a driver update. */

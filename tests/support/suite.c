@@ -22,9 +22,8 @@ static void isolate_device_locks(void)
     close(fd);
 }
 
-int main(int argc, char **argv)
+int main(int, char **argv)
 {
-    (void)argc;
     isolate_device_locks();
     Suite *suite = suite_create(argv[0]);
     TCase *tests = tcase_create("all");

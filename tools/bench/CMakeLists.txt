@@ -1,5 +1,8 @@
 # The programs that the benchmarks set beside clprobe. Google Benchmark has no C interface.
 enable_language(CXX)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(benchmark REQUIRED)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

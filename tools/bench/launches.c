@@ -76,7 +76,7 @@ void launches_merge(Launches *launches, const unsigned *probes, unsigned count)
         if (merge_allows(probe) && !*probe->variants[0].options)
             g_ptr_array_add(merged, probe);
     }
-    Share all = merged->len > 1 ? build_merged(started(launches), merged) : (Share){0};
+    Share all = merged->len > 1 ? build_merged(started(launches), merged) : (Share){};
     for (unsigned i = 0, place = 0; all.program && i < count; i++)
         if (g_ptr_array_find(merged, launches->probes->pdata[probes[i]], &place))
             launches->shares[probes[i]] = share_at(&all, place);
@@ -115,7 +115,7 @@ size_t launches_most_trips(const Launches *launches)
 double launches_run(const Launches *launches, unsigned variant, size_t trips)
 {
     GError *error = NULL;
-    LaunchTimes times = {0};
+    LaunchTimes times = {};
     binding_launch(launches->binding, launches->build->kernels[variant], trips, &times, &error);
     stop_on(&error);
     return (double)(times.end - times.start) * 1e-9;

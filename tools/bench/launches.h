@@ -2,7 +2,6 @@
  * the peer share. It uses the loader's first device, and ends the program on any failure. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Launches Launches;

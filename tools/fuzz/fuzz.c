@@ -15,9 +15,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size); /* NOLINT: libFuzzer's name */
 
-static char *read_header(const char *path, void *unused, GError **error)
+static char *read_header(const char *path, void *, GError **)
 {
-    (void)unused, (void)error;
     return g_str_has_suffix(path, ".h") ? g_strdup("#pragma once\n#include \"b.h\"\n") : NULL;
 }
 

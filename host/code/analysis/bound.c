@@ -41,7 +41,7 @@ static Value value_of(const Tracer *tracer, Site site)
         value.offset += value.root->constant;
         site = g_array_index(writers, Site, 0);
     }
-    return (Value){0};
+    return (Value){};
 }
 
 /* The writers of a register, by whether they are in the loop. */
@@ -54,7 +54,7 @@ typedef struct {
 
 static Writers find_writers(const Tracer *tracer, const Loop *loop, Site reader, Register source)
 {
-    Writers found = {0};
+    Writers found = {};
     g_autoptr(GArray) writers = trace_writers(tracer, reader, source, &found.enters);
     for (guint i = 0; i < writers->len; i++) {
         const Site site = g_array_index(writers, Site, i);
@@ -67,7 +67,7 @@ static Writers find_writers(const Tracer *tracer, const Loop *loop, Site reader,
             const Value value = value_of(tracer, site);
             const bool agrees = found.before.known && found.before.root == value.root &&
                                 found.before.offset == value.offset;
-            found.before = !found.enters || agrees ? value : (Value){0};
+            found.before = !found.enters || agrees ? value : (Value){};
             found.enters = true;
         }
     }
@@ -111,14 +111,14 @@ static Value find_limit(const Tracer *tracer, const Loop *loop, Site test, guint
 {
     const Instruction *compare = site_instruction(tracer, test);
     if (compare->operation != OP_COMPARE || compare->uses_argument || compare->read_count > 2)
-        return (Value){0};
+        return (Value){};
     if (compare->read_count == 1)
         return (Value){NULL, compare->constant, true};
     const Writers writers = find_writers(tracer, loop, test, compare->reads[1 - place]);
     if (!writers.inside.block)
         return writers.before;
     const Value inside = value_of(tracer, writers.inside);
-    return writers.enters || writers.conflict || inside.root ? (Value){0} : inside;
+    return writers.enters || writers.conflict || inside.root ? (Value){} : inside;
 }
 
 /* 0 when it is not a constant. The kind of comparison is not read, so this may be one short. */
@@ -166,7 +166,7 @@ static bool bound_at(const Tracer *tracer, const Loop *loop, Site site, Site tes
 {
     const Instruction *instruction = site_instruction(tracer, site);
     for (guint k = 0; site.block->loop == loop && k < instruction->read_count; k++) {
-        Counter counter = {0};
+        Counter counter = {};
         if (!find_counter(tracer, loop, site, instruction->reads[k], &counter))
             continue;
         const gint64 passes = count_passes(counter, find_limit(tracer, loop, site, k));

@@ -24,7 +24,7 @@ Compiled *compiled_new(Listing *listing, const char *source)
     Compiled *compiled = g_new(Compiled, 1);
     *compiled = (Compiled){
         listing, source ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free) : NULL};
-    Position next = {0};
+    Position next = {};
     for (const char *at = source; at && *at; at += *at != '\0') {
         const size_t length = strcspn(at, "\n"), indent = strspn(at, " \t");
         g_autofree char *line = g_strndup(at + indent, MIN(length - indent, QUOTE_LIMIT));

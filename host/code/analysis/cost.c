@@ -7,7 +7,7 @@
 enum { CALL_DEPTH_LIMIT = 16, TRACE_BUDGET = 50 * 1000 * 1000 };
 
 /* The trips that are assumed for an inner loop whose count is not in the code. */
-static const double ASSUMED_TRIPS = 16;
+constexpr double ASSUMED_TRIPS = 16;
 
 /* What the functions of one kernel share. */
 typedef struct {
@@ -34,7 +34,7 @@ Cost instruction_cost(const Instruction *instruction)
 {
     const Operation operation = instruction->operation;
     if (operation == OP_FREE || instruction->repeats)
-        return (Cost){0};
+        return (Cost){};
     /* AMD loads data that all work-items share just as it loads arguments. */
     const bool access =
         operation == OP_MEMORY || (operation == OP_ARGUMENT && instruction->read_count > 0);
@@ -89,11 +89,11 @@ static void offer_edges(Paths *paths, const Block *block, const Loop *inner, Cos
 {
     const Loop *loop = paths->loop;
     if (block->leaves && !loop)
-        *choice = cost_either(*choice, (Cost){0});
+        *choice = cost_either(*choice, (Cost){});
     for (guint i = 0; i < block->successors->len; i++) {
         const Block *next = block->successors->pdata[i];
         if (loop && next == loop->header)
-            *choice = cost_either(*choice, (Cost){0});
+            *choice = cost_either(*choice, (Cost){});
         else if ((!loop || loop->holds[next->number]) && !(inner && inner->holds[next->number]))
             *choice = cost_either(*choice, cost_from(paths, next));
     }
@@ -119,7 +119,7 @@ static Cost cost_from(Paths *paths, const Block *block)
     paths->known[place] = true;
     const Cost own = !inner              ? paths->blocks[place]
                      : paths->with_inner ? whole_loop(paths->function, inner)
-                                         : (Cost){0};
+                                         : (Cost){};
     paths->onward[place] = cost_add(own, choice);
     return paths->onward[place];
 }

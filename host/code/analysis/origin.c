@@ -3,9 +3,9 @@
 enum { MOST_UNROLLING = 128 };
 
 /* Of a loop's work, this share must come in whole multiples for it to count as unrolled. */
-static const double COPIED_SHARE = 0.7;
+constexpr double COPIED_SHARE = 0.7;
 /* And this share must be found again in the code for the trips that are left over. */
-static const double SHARED_SHARE = 0.5;
+constexpr double SHARED_SHARE = 0.5;
 
 static bool same_line(Position a, Position b)
 {
@@ -36,7 +36,7 @@ static Position find_position(const Compiled *compiled, const Function *function
                               const Origin *origins, const Loop *loop)
 {
     enum { ANY = 1, COMPARES = 2, CLOSES = 4, KEYWORD = 8, NOT_INNER = 16 };
-    Position best = {0};
+    Position best = {};
     int best_rank = 0;
     for (guint i = 0; i < function->graph->blocks->len; i++) {
         const Block *block = function->graph->blocks->pdata[i];

@@ -86,7 +86,7 @@ static void doubt(Cell *cell, Role role, const char *why)
  * that leaving it out left the right loops to compare. */
 static void record_loops(Function *const functions[ROLE_COUNT], Role roles, Cell *cell)
 {
-    GArray *stages[ROLE_COUNT] = {0};
+    GArray *stages[ROLE_COUNT] = {};
     guint shared = G_MAXUINT;
     for (Role role = 0; role < roles; role++) {
         stages[role] = find_stages(functions[role]);
@@ -96,7 +96,7 @@ static void record_loops(Function *const functions[ROLE_COUNT], Role roles, Cell
     }
     for (Role role = 0; role < roles && shared > 0; role++) {
         const Stage *last = &g_array_index(stages[role], Stage, 0);
-        Cost trip = {0};
+        Cost trip = {};
         for (guint i = 0; i < shared; i++)
             trip = cost_add(trip, g_array_index(stages[role], Stage, i).trip);
         record_cost(&cell->variants[role], trip);
@@ -113,7 +113,7 @@ static void record_loops(Function *const functions[ROLE_COUNT], Role roles, Cell
 void work_record(const Compiled *const programs[ROLE_COUNT], bool has_trips, Cell *cell)
 {
     Role roles = 0;
-    Function *functions[ROLE_COUNT] = {0};
+    Function *functions[ROLE_COUNT] = {};
     bool readable = true;
     for (; roles < ROLE_COUNT && cell->variants[roles].kernel; roles++) {
         Measurement *variant = &cell->variants[roles];

@@ -152,7 +152,7 @@ static char *headers_beside(const char *library)
 {
     g_autofree char *folder = g_path_get_dirname(library);
     g_autofree char *pattern = g_build_filename(folder, "clang", "*", "include", NULL);
-    glob_t found = {0};
+    glob_t found = {};
     char *headers =
         glob(pattern, 0, NULL, &found) == 0 ? g_strdup(found.gl_pathv[found.gl_pathc - 1]) : NULL;
     globfree(&found);

@@ -67,7 +67,7 @@ typedef struct {
 } Functions;
 
 static const char *const function_names[] = {FUNCTIONS(NAME)};
-G_STATIC_ASSERT(sizeof(Functions) == sizeof function_names);
+static_assert(sizeof(Functions) == sizeof function_names);
 
 struct Comgr {
     Functions call;
@@ -247,9 +247,8 @@ static void take_text(const char *text, void *data)
     ((Decoding *)data)->text = g_strstrip(g_strdup(text));
 }
 
-static void ignore_address(guint64 address, void *data)
+static void ignore_address(guint64, void *)
 {
-    (void)address, (void)data;
 }
 
 ComgrObject *comgr_object_open(const Comgr *comgr, GBytes *binary, GError **error)

@@ -64,7 +64,7 @@ static void restore_places(Listing *listing, const char *ptx, const GPtrArray *p
         Position *position = &g_array_index(listing->instructions, Instruction, i).position;
         const bool known = position->line > 0 && position->line <= places->len &&
                            reader_position(listing, files, places->pdata[position->line - 1]);
-        *position = known ? listing->next_position : (Position){0};
+        *position = known ? listing->next_position : (Position){};
     }
 }
 

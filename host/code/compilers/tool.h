@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* A new folder that holds `bytes` as the file `name`. The length of text may be -1. */
 char *tool_folder_new(const char *name, const char *bytes, gssize length, GError **error);

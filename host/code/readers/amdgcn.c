@@ -196,7 +196,7 @@ Listing *read_amdgcn(const char *text)
         char *line = reader_cut(*at, ";");
         if (g_str_has_prefix(line, ".amdhsa_kernel ")) {
             kernel = listing_add_kernel(listing, line + strlen(".amdhsa_kernel "));
-            listing->next_position = (Position){0};
+            listing->next_position = (Position){};
         } else if (g_str_has_suffix(line, ":")) {
             reader_label(listing, line);
         } else if (!reader_position(listing, files, line) && *line != '.') {

@@ -62,7 +62,7 @@ Span listing_extent(const Listing *listing, const ListedKernel *kernel)
 Position listing_position(Listing *listing, const char *path, guint line, guint column)
 {
     if (!path || line == 0)
-        return (Position){0};
+        return (Position){};
     const char *slash = strrchr(path, '/');
     return (Position){g_string_chunk_insert_const(listing->strings, slash ? slash + 1 : path), line,
                       column};

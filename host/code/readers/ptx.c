@@ -91,7 +91,7 @@ static void read_heading(Listing *listing, char *line)
     if (*name == '(' && strchr(name, ')'))
         name = strchr(name, ')') + 1;
     listing_add_label(listing, reader_cut(name, "("));
-    listing->next_position = (Position){0};
+    listing->next_position = (Position){};
     if (entry)
         listing_add_kernel(listing, name);
 }

@@ -174,7 +174,7 @@ Listing *read_sass(const char *text)
         char *line = *at, *past_address = strstr(line, "*/ ");
         if (g_str_has_prefix(line, ".section .text.")) {
             kernel = listing_add_kernel(listing, reader_cut(line + strlen(".section .text."), ","));
-            listing->next_position = (Position){0};
+            listing->next_position = (Position){};
         } else if (g_str_has_prefix(line, "//## File \"")) {
             read_position(listing, line);
         } else if (g_str_has_prefix(line, "/*") && past_address && kernel) {

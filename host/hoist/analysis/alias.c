@@ -122,7 +122,7 @@ static Alias between_parameters(const Aliasing *aliasing, int a, int b)
     /* Each local argument of a launch gets memory of its own. */
     if (!spaces_meet(p->type.pointee_space, q->type.pointee_space) || p->type.is_restrict ||
         q->type.is_restrict || (is_launched && p->type.pointee_space == SPACE_LOCAL))
-        return (Alias){0};
+        return (Alias){};
     const Roots assumed =
         (aliasing->no_restrict[a] ? 0 : p->target) | (aliasing->no_restrict[b] ? 0 : q->target);
     if (is_launched && aliasing->may_assume && assumed)
@@ -147,7 +147,7 @@ static Alias between_roots(const Aliasing *aliasing, int a, int b)
         return between_parameters(aliasing, a, b);
     if ((p_is_passed && is_of_program(q)) || (q_is_passed && is_of_program(p)))
         return (Alias){unit_printf(aliasing->unit, "%s may overlap %s", q->name, p->name), 0};
-    return (Alias){0};
+    return (Alias){};
 }
 
 Alias alias_between(const Aliasing *aliasing, const Access *access, const Access *other)
@@ -160,14 +160,14 @@ Alias alias_between(const Aliasing *aliasing, const Access *access, const Access
                             alias_names(aliasing, aliasing->overlapping[a] & other->roots)),
                 0};
     if (!spaces_meet(access->space, other->space) || !access->roots || !other->roots)
-        return (Alias){0};
+        return (Alias){};
     if ((access->roots | other->roots) & ANY_ROOT)
         return (Alias){"where one of the pointers leads is not known", 0};
     if (access->roots & other->roots)
         return (Alias){unit_printf(unit, "both are in %s",
                                    alias_names(aliasing, access->roots & other->roots)),
                        0};
-    Alias alias = {0};
+    Alias alias = {};
     for (int a = 0; access->roots >> a; a++) {
         for (int b = 0; has_bit(access->roots, a) && other->roots >> b; b++) {
             const Alias pair = has_bit(other->roots, b) ? between_roots(aliasing, a, b) : alias;

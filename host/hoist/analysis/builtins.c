@@ -2,14 +2,8 @@
 
 #include <string.h>
 
-#define PURE(price)                                                                                \
-    {                                                                                              \
-        .cost = (price), .is_known = true                                                          \
-    }
-#define IMPURE(what, ...)                                                                          \
-    {                                                                                              \
-        EFFECT_WRITES | EFFECT_RISKY | (what), 20, __VA_ARGS__                                     \
-    }
+#define PURE(price) {.cost = (price), .is_known = true}
+#define IMPURE(what, ...) {EFFECT_WRITES | EFFECT_RISKY | (what), 20, __VA_ARGS__}
 
 /* The first row that fits counts. A name that ends in * is a prefix. */
 static const struct {

@@ -1,6 +1,5 @@
 #include "hoist/analysis/printed.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static bool is_word_character(char c)

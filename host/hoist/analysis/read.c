@@ -21,7 +21,7 @@ Layer reader_layer(Reader *reader, CXCursor cursor)
 {
     const CXSourceRange range = clang.getCursorExtent(cursor);
     CXFile first = NULL, last = NULL;
-    Layer layer = {0};
+    Layer layer = {};
     clang.getFileLocation(clang.getRangeStart(range), &first, NULL, NULL, &layer.start);
     clang.getFileLocation(clang.getRangeEnd(range), &last, NULL, NULL, &layer.end);
     if (first && first == last)
@@ -43,7 +43,7 @@ static Span name_place(Reader *reader, CXCursor declaration)
 static Span name_span(Reader *reader, CXCursor declaration, const char *name)
 {
     const Span place = name_place(reader, declaration);
-    return token_is(place.file, place.first, name) ? place : (Span){0};
+    return token_is(place.file, place.first, name) ? place : (Span){};
 }
 
 static const char *type_word(Reader *reader, CXCursor declaration)

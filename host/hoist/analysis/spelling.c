@@ -74,14 +74,14 @@ static Span loop_span(Span span, Span with_attributes)
     const int next = token_beside(file, span.last, 1);
     if (token_is(file, next, ";") && !token_is(file, span.last, "; }"))
         span.last = next;
-    return file->tokens[span.first].invocation < 0 ? span : (Span){0};
+    return file->tokens[span.first].invocation < 0 ? span : (Span){};
 }
 
 static void guess_span(Node *node)
 {
     const Layer *layers = (const Layer *)node->layers->data;
     const guint innermost = node->layers->len - 1;
-    const Span around = node->parent ? node->parent->extent : (Span){0};
+    const Span around = node->parent ? node->parent->extent : (Span){};
     node->extent = widen(node, layers[innermost]);
     if (!node->extent.file)
         return;
@@ -111,7 +111,7 @@ static gboolean equal_spans(const void *a, const void *b)
 static void forget_span(Node *node)
 {
     for (Node *twin = node; twin->span.file; twin = twin->twin)
-        twin->span = (Span){0};
+        twin->span = (Span){};
 }
 
 static void guess_spans(const Function *function)

@@ -226,7 +226,7 @@ bool token_is_hidden(const Token *token)
 Span tokens_between(const File *file, unsigned start, unsigned end)
 {
     if (!file || file->count == 0)
-        return (Span){0};
+        return (Span){};
     const int first = MIN(token_at(file, start), file->count - 1);
     /* An end inside a macro's body comes as the start of the macro's name. */
     int last = token_at(file, end);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Of a tree. Every walk is recursive; sums of a few hundred terms occur in generated code. */
 enum { DEPTH_LIMIT = 1000 };

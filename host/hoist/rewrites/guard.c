@@ -34,7 +34,7 @@ static bool note_step(GArray *steps, const Node *child, Draft *draft)
 {
     const Node *parent = child->parent;
     const bool is_first = parent->children[0] == child;
-    Step step = {0};
+    Step step = {};
     if (parent->kind == NODE_BLOCK)
         return follows_no_jump(draft, child);
     if (parent->kind == NODE_IF || parent->kind == NODE_CHOICE) {

@@ -92,7 +92,7 @@ static Part part_for(Context *context, const Node *call)
     for (unsigned i = 0; i < call->count; i++)
         if (invariance_of(loop, call->children[i]).level != INVARIANT)
             g_ptr_array_add(body->varying, helper->variables->pdata[i]);
-    Part part = {0};
+    Part part = {};
     find_dearest(context, body, helper->body, &part);
     if (part.node) {
         g_ptr_array_sort(part.parameters, compare_parameters);

@@ -35,7 +35,7 @@ static bool starts_line(const File *file, int at)
 static const char *indent_step(const Context *context)
 {
     const Node *body = context->function->body;
-    const Span first = body->count ? body->children[0]->extent : (Span){0};
+    const Span first = body->count ? body->children[0]->extent : (Span){};
     const char *step = first.file ? indent_at(context->unit, first.file, span_start(first)) : "";
     return strchr(step, '\t') ? "\t" : *step ? step : "    ";
 }
@@ -253,18 +253,18 @@ Span layout_declaration(const Node *declarator)
     if (statement->count != 1 || !file || name.file != file || value.file != file ||
         file->tokens[name.first].invocation >= 0 || name.first + 2 != value.first ||
         !token_is(file, name.first + 1, "=") || !token_is(file, value.last + 1, ";"))
-        return (Span){0};
+        return (Span){};
     const int first = statement->extent.first;
     for (int at = first; at < name.first; at++)
         if (file->tokens[at].kind != TOKEN_WORD && !token_is(file, at, "*"))
-            return (Span){0};
+            return (Span){};
     /* A macro at its start could end the statement before it too. */
     const Node *block = statement->parent;
     for (unsigned i = 0; i < block->count && block->children[i] != statement; i++)
         if (block->children[i]->extent.last >= first)
-            return (Span){0};
+            return (Span){};
     if (!token_is(file, token_beside(file, first, -1), "; { }"))
-        return (Span){0};
+        return (Span){};
     return (Span){file, first, with_comment_beside(file, value.last + 1)};
 }
 

@@ -262,7 +262,7 @@ static void gather_words(Words *words, const Node *node)
 /* Whether every build that has the function needs doubles. */
 static bool names_double(const Unit *unit, const Function *function)
 {
-    const Span own = function->has_conditional ? (Span){0} : function->extent;
+    const Span own = function->has_conditional ? (Span){} : function->extent;
     for (guint i = 0; i < unit->files->len; i++) {
         const File *file = unit->files->pdata[i];
         for (int at = 0; at < file->count; at++)

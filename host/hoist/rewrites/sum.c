@@ -170,7 +170,7 @@ static Sum promote(Context *context, const Node *loop, const Access *store)
     for (guint i = 0; i < sum.uses->len && draft_needs_span(draft, use_node(&sum, i)); i++)
         if (!is_use(&sum, use_node(&sum, i)->twin))
             draft_refuse(draft, "a macro uses it in more ways than one");
-    Guard guard = {0};
+    Guard guard = {};
     if (layout_check_loop(draft, loop) && !(sum.is_read && is_written_before(&sum)))
         find_guard(&sum, &guard);
     const char *type = draft->refusal ? NULL : type_for(draft, place);

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -61,9 +60,8 @@ static bool names_a_loader(const char *file)
     return strncmp(file, stem, strlen(stem)) == 0 && strspn(file + strlen(stem), ".-") > 0;
 }
 
-EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
+EXPORT char *la_objsearch(const char *name, uintptr_t *, unsigned)
 {
-    (void)cookie, (void)flag;
     if (strcmp(name, REAL_LOADER_ALIAS) == 0)
         return real_loader;
     if (strcmp(name, LAYER_ALIAS) == 0)

@@ -8,11 +8,11 @@
 static cl_icd_dispatch table;
 
 /* Before any call, and while the linker still knows which loader it was asked for. */
-__attribute__((constructor)) static void open_loader(void)
+[[gnu::constructor]] static void open_loader(void)
 {
     static cl_icd_dispatch real;
     void *loader = dlopen(REAL_LOADER_ALIAS, RTLD_LAZY);
-#define FUNCTION(result, name, ...) real.name = (__typeof__(real.name))dlsym(loader, #name);
+#define FUNCTION(result, name, ...) real.name = (typeof(real.name))dlsym(loader, #name);
 #define PROCEDURE FUNCTION
     if (loader) {
 #include "layer/fallback/functions.h"
@@ -56,7 +56,7 @@ __attribute__((constructor)) static void open_loader(void)
     FIFTEENTH(__VA_ARGS__, EACH_14, EACH_13, EACH_12, EACH_11, EACH_10, EACH_9, EACH_8, EACH_7,    \
               EACH_6, EACH_5, EACH_4, EACH_3, EACH_2, EACH_1, 0)                                   \
     (make, __VA_ARGS__)
-#define PARAMETER(type, name) __typeof__(type) name
+#define PARAMETER(type, name) typeof(type) name
 #define ARGUMENT(type, name) name
 
 #define EXPORT __attribute__((visibility("default")))

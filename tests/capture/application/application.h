@@ -3,7 +3,6 @@
 #pragma once
 
 #include <CL/cl.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -118,9 +118,8 @@ static void threads(void)
 
 static atomic_bool called;
 
-static void CL_CALLBACK launch_next(cl_event event, cl_int stage, void *kernel)
+static void CL_CALLBACK launch_next(cl_event, cl_int, void *kernel)
 {
-    (void)event, (void)stage;
     enqueue(queue, kernel, COUNT / 2, NULL);
     called = true;
 }
@@ -140,9 +139,8 @@ static void callback(void)
 
 static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
 
-static void CL_CALLBACK take_lock(cl_event event, cl_int stage, void *data)
+static void CL_CALLBACK take_lock(cl_event, cl_int, void *)
 {
-    (void)event, (void)stage, (void)data;
     called = true;
     pthread_mutex_lock(&held);
     pthread_mutex_unlock(&held);
@@ -167,7 +165,7 @@ static void blocked_callback(void)
 /* One buffer stays mapped for reading during the launch; the other is the host's own memory. */
 static void mapped(void)
 {
-    static _Alignas(4096) float own[COUNT];
+    static alignas(4096) float own[COUNT];
     cl_mem in = ramp(COUNT, 1, CL_MEM_ALLOC_HOST_PTR);
     cl_mem out = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof own, own, &status);
     float *view =

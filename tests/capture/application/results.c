@@ -17,7 +17,7 @@ static void launch_each(const char *source, const char *options)
         set_memory(kernels[i], 0, ramp(ITEMS, 1, 0));
         set_memory(
             kernels[i], 1,
-            clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16 * sizeof(int), (int[16]){0}, NULL));
+            clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 16 * sizeof(int), (int[16]){}, NULL));
         set_memory(
             kernels[i], 2,
             ramp((size_t)2 * ITEMS, -1e30f, 0)); /* as memory that was never written may be */

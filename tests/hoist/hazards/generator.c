@@ -1,6 +1,5 @@
 #include "generator.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static const char PRELUDE[] =

@@ -149,7 +149,7 @@ int main(int argc, char **argv)
     /* libclang must not meet Oclgrind's own LLVM. */
     g_unsetenv("LD_PRELOAD");
     trial_begin("oclgrind.log");
-    Tally tally = {0};
+    Tally tally = {};
     while (tally.kernels < count && tally.failures == 0) {
         try_file((guint32)seed++, MIN(KERNELS_A_FILE, (guint)count - tally.kernels), &tally);
         print_tally(&tally);

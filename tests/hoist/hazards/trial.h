@@ -3,7 +3,6 @@
 
 #include <CL/cl.h>
 #include <glib.h>
-#include <stdbool.h>
 
 #include "generator.h"
 
