@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/directive.h"
+
 const char *skip_comment_or_literal(const char *at)
 {
     if (at[0] == '/' && at[1] == '/')
@@ -17,6 +19,18 @@ const char *skip_comment_or_literal(const char *at)
     while (*end && *end != *at && *end != '\n')
         end += end[0] == '\\' && end[1] ? 2 : 1;
     return *end == *at ? end + 1 : end;
+}
+
+const char *next_directive(const char *line, const char *word)
+{
+    for (; *line; line += strspn(line, "\r\n")) {
+        const char *rest = after_directive(line, word);
+        if (rest)
+            return rest;
+        line = after_blanks(line);
+        line += strcspn(line, "\r\n");
+    }
+    return NULL;
 }
 
 int count_lines(const char *from, const char *to)

@@ -8,6 +8,9 @@
 /* The end of the comment, string or character literal that starts at `at`; else `at` itself. */
 const char *skip_comment_or_literal(const char *at);
 
+/* What follows "#word" in the first such line, from the one that starts at `line`; else NULL. */
+const char *next_directive(const char *line, const char *word);
+
 int count_lines(const char *from, const char *to);
 
 bool is_identifier(const char *word);

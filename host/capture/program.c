@@ -1,6 +1,7 @@
 #include "capture/program.h"
 
 #include "base/error.h"
+#include "base/lexer.h"
 #include "base/text.h"
 #include "layer/option_words.h"
 #include "os/private_files.h"
@@ -27,30 +28,33 @@ static bool is_taken(const Layout *layout, const char *place, Span text)
     return at && at != text.at;
 }
 
-/* Replaces the operand, with what the patterns `before` and `after` match beside it. */
-static void replace_operand(GString *text, const char *before, const char *operand,
-                            const char *after, const char *replacement)
-{
-    g_autofree char *escaped = g_regex_escape_string(operand, -1);
-    g_autofree char *pattern = g_strconcat(before, escaped, after, NULL);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *changed =
-        regex ? g_regex_replace_literal(regex, text->str, -1, 0, replacement, 0, NULL) : NULL;
-    if (changed)
-        g_string_assign(text, changed);
-}
-
 static void redirect(GString *text, const char *operand, const char *name)
 {
     g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
-    replace_operand(text, "#[ \\t]*include[ \\t]*\\K", operand, "(?![\\w(])", quoted);
+    const size_t length = strlen(operand);
+    const char *rest = text->str + strspn(text->str, "\xef\xbb\xbf");
+    while ((rest = next_directive(rest, "include"))) {
+        if (!g_str_has_prefix(rest, operand) || strspn(rest + length, NAME_CHARACTERS "(") > 0)
+            continue;
+        const gssize at = rest - text->str;
+        g_string_insert(g_string_erase(text, at, (gssize)length), at, quoted);
+        rest = text->str + at;
+    }
 }
 
 /* A probe's headers are put into its text, so the driver would find no file of that name. */
 static void affirm(GString *text, const char *operand)
 {
-    if (text && strstr(text->str, "__has_include"))
-        replace_operand(text, "\\b__has_include[ \\t]*\\([ \\t]*", operand, "[ \\t]*\\)", "(1)");
+    if (!text || !strstr(text->str, "__has_include"))
+        return;
+    g_autofree char *escaped = g_regex_escape_string(operand, -1);
+    g_autofree char *pattern =
+        g_strconcat("\\b__has_include[ \\t]*\\([ \\t]*", escaped, "[ \\t]*\\)", NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *changed =
+        regex ? g_regex_replace_literal(regex, text->str, -1, 0, "(1)", 0, NULL) : NULL;
+    if (changed)
+        g_string_assign(text, changed);
 }
 
 /* Only a header that no relative place can serve has its directive changed: one that a macro or an

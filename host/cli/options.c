@@ -7,7 +7,9 @@
 #include "base/text.h"
 #include "run/record.h"
 
-enum { DEFAULT_TIMEOUT_SECONDS = 60, TIMEOUT_LIMIT_SECONDS = 86400, JOBS_LIMIT = 64 };
+static constexpr int DEFAULT_TIMEOUT_SECONDS = 60;
+static constexpr int TIMEOUT_LIMIT_SECONDS = 86400;
+static constexpr int JOBS_LIMIT = 64;
 
 /* The options that need a second look before they go into Options. */
 typedef struct {

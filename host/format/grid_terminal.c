@@ -109,7 +109,7 @@ static void append_row(const Block *block, const GridField *fields, GString *out
 
 static void append_block(const Block *block, GString *out, bool colour)
 {
-    GridField fields[TERMINAL_COLUMNS];
+    GridField fields[TERMINAL_COLUMNS] = {};
     for (guint i = 0; i < block->count; i++)
         fields[i] = (GridField){grid_column(block->grid, block->columns[i])->title, TONE_STRONG};
     append_row(block, fields, out, colour);

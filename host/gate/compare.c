@@ -12,8 +12,8 @@ const char *const result_names[] = {"", "same", "varies", "unclear", "lost", "ch
 
 const char CHANGED_RESULT[] = "changed result: ";
 
-constexpr double GPU_THRESHOLD = 1.10;
-constexpr double CPU_THRESHOLD = 1.35;
+static constexpr double GPU_THRESHOLD = 1.10;
+static constexpr double CPU_THRESHOLD = 1.35;
 
 double device_threshold(const Device *device)
 {

@@ -9,20 +9,20 @@ const char *const cost_unit_names[] = {"ns/trip", "ns/launch", "instructions/tri
 /* Busy threads for each 100 cores. */
 enum { LOADED = 30 };
 /* A thread that shares its core with a busy one runs at half speed, at the worst. */
-constexpr double SHARED_CORE = 2;
+static constexpr double SHARED_CORE = 2;
 /* Nanoseconds. Among shorter launches on one thread, some are never interrupted. */
-constexpr double TIME_SLICE = 5e5;
+static constexpr double TIME_SLICE = 5e5;
 /* On a quiet CPU the worst of single passes lay this far above the worst best of four. */
-constexpr double BURST = 1.5;
+static constexpr double BURST = 1.5;
 /* Nanoseconds by which starting a launch varies between processes, with and without threads. */
-constexpr double HOST_JITTER = 5000;
-constexpr double DEVICE_JITTER = 1000;
+static constexpr double HOST_JITTER = 5000;
+static constexpr double DEVICE_JITTER = 1000;
 /* A launch of fewer such steps is called short. */
-constexpr double SHORT_JITTERS = 20;
+static constexpr double SHORT_JITTERS = 20;
 /* A launch at one trip is mostly its start, so it must grow by this many. */
-constexpr double OUTSIDE_JITTERS = 4;
+static constexpr double OUTSIDE_JITTERS = 4;
 /* Register allocation and the way a loop is closed move a count by this much. */
-constexpr double INCIDENTAL_INSTRUCTIONS = 1;
+static constexpr double INCIDENTAL_INSTRUCTIONS = 1;
 
 bool cell_shares_cores(const Run *run, const Cell *cell)
 {

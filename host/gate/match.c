@@ -12,7 +12,7 @@ typedef enum {
 } Kinship;
 
 /* Drivers differ in how much memory they keep for themselves. */
-constexpr double MEMORY_ALLOWANCE = 0.125;
+static constexpr double MEMORY_ALLOWANCE = 0.125;
 
 const Run *track_newest(const Track *track)
 {

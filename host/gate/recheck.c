@@ -10,7 +10,7 @@
  * can stay for seconds, so the later ones wait longer; a GPU has none to wait for. */
 static const double CPU_GAPS[] = {0.1, 0.3, 0.9}, GPU_GAPS[] = {0.03, 0.1};
 /* Waiting does not mend a slowdown of more than this many thresholds. */
-constexpr double BEYOND_NOISE = 2.5;
+static constexpr double BEYOND_NOISE = 2.5;
 
 /* The cells of a run that may yet prove unchanged. */
 typedef struct {

@@ -6,14 +6,14 @@
 #include "verdict/code.h"
 
 /* A loop inside another is taken to make this many trips. */
-constexpr double NESTED_TRIPS = 16;
+static constexpr double NESTED_TRIPS = 16;
 /* A count must change by this factor, and by more than the one instruction that closing a loop in
  * another way can cost. */
-constexpr double MARGIN = 1.1;
-constexpr double CONTROL_MARGIN = 1.25;
+static constexpr double MARGIN = 1.1;
+static constexpr double CONTROL_MARGIN = 1.25;
 
 /* The instructions that a memory access is worth. It only puts the rewrites in order. */
-constexpr double ACCESS_WEIGHT = 4;
+static constexpr double ACCESS_WEIGHT = 4;
 
 typedef struct {
     Judge judge;

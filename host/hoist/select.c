@@ -6,7 +6,7 @@
 #include "os/interrupt.h"
 
 /* A smaller rewrite is preferred while it gains this share of what the best one does. */
-constexpr double AS_GOOD = 0.97;
+static constexpr double AS_GOOD = 0.97;
 
 /* `set`, which may be NULL, against itself with one finding more. */
 static Contest *try_adding(const Choice *choice, GPtrArray *set, Finding *finding,

@@ -9,8 +9,8 @@
 
 /* A whole interval must lie beyond these. Where its code happens to lie can move a loop on a CPU by
  * several percent; a GPU repeats a ratio within about three. */
-constexpr double CPU_MARGIN = 1.10;
-constexpr double GPU_MARGIN = 1.05;
+static constexpr double CPU_MARGIN = 1.10;
+static constexpr double GPU_MARGIN = 1.05;
 
 typedef struct {
     Judge judge;

@@ -3,17 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-constexpr double GATHERED_ROUNDING_LIMIT = 0.05;
+static constexpr double GATHERED_ROUNDING_LIMIT = 0.05;
 /* Reordering a sum changes each of its roundings, and moving its inputs only a few. */
-constexpr double MOVEMENTS_ALLOWED = 16;
+static constexpr double MOVEMENTS_ALLOWED = 16;
 /* However far a value moves, as at a threshold, it gets no more than this many roundings of its
  * buffer's usual size, which is what a long sum that cancels leaves. */
-constexpr double ROUNDINGS_NEAR_ZERO = 256;
+static constexpr double ROUNDINGS_NEAR_ZERO = 256;
 /* Moving the inputs does not move a formula's own constants, which are mostly near 1, nor inputs
  * that must stay as they are. Those leave this many roundings of their size. */
-constexpr double UNMOVED_ROUNDINGS = 16;
-constexpr double LOOKS_LIKE_ROUNDING = 0.01;
-enum { MAGNITUDE_SAMPLES = 1024 };
+static constexpr double UNMOVED_ROUNDINGS = 16;
+static constexpr double LOOKS_LIKE_ROUNDING = 0.01;
+static constexpr double MAGNITUDE_SAMPLES = 1024;
 
 static const guint8 *place_of(const Values *values, size_t at)
 {

@@ -36,6 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DataFile, data_file_clear)
 
 static bool refill(DataFile *data)
 {
+    g_assert(data->file);
     data->unread = (ZSTD_inBuffer){data->buffer, fread(data->buffer, 1, READ_SIZE, data->file), 0};
     return data->unread.size > 0;
 }

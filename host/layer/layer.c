@@ -48,7 +48,7 @@ EXPORT cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dis
     return CL_SUCCESS;
 }
 
-/* Newer Khronos loaders call this one instead. */
+/* Newer Khronos loaders call this one instead. NOLINTNEXTLINE(misc-use-internal-linkage) */
 EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
                                         cl_uint *entries_ret, const cl_icd_dispatch **table_ret,
                                         const cl_properties *properties);

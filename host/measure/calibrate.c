@@ -4,27 +4,27 @@
 
 /* Nanoseconds. Short launches mostly escape other processes' time slices; the longest is far
  * below the quickest watchdog's 640 ms. */
-constexpr double SHORTEST_LAUNCH = 100e3;
+static constexpr double SHORTEST_LAUNCH = 100e3;
 /* A GPU repeats its times so closely that less will do, if its clock ticks this often meanwhile. */
-constexpr double SHORTEST_PRECISE_LAUNCH = 75e3;
-constexpr double TICKS_OF_PRECISION = 750;
+static constexpr double SHORTEST_PRECISE_LAUNCH = 75e3;
+static constexpr double TICKS_OF_PRECISION = 750;
 /* What it takes an idle GPU to start, which the queued launches of a round do not pay. */
-constexpr double IDLE_START = 2e3;
-constexpr double LONG_ENOUGH = 20e6;
-constexpr double LONGEST_LAUNCH = 100e6;
+static constexpr double IDLE_START = 2e3;
+static constexpr double LONG_ENOUGH = 20e6;
+static constexpr double LONGEST_LAUNCH = 100e6;
 /* A launch lasts this many one-trip launches, and at the least the second figure. */
-constexpr double OVERHEADS_A_LAUNCH = 16;
-constexpr double FEWEST_OVERHEADS = 3;
+static constexpr double OVERHEADS_A_LAUNCH = 16;
+static constexpr double FEWEST_OVERHEADS = 3;
 /* The growth test looks below the timed count where twice that would last longer than this. */
-constexpr double LONGEST_TEST = 400e6;
+static constexpr double LONGEST_TEST = 400e6;
 
-constexpr double OVERSHOOT = 1.1;
-constexpr double LARGEST_STEP = 16;
+static constexpr double OVERSHOOT = 1.1;
+static constexpr double LARGEST_STEP = 16;
 /* Variants within this factor of each other share one trip count. */
-constexpr double SHARING_FACTOR = 2;
+static constexpr double SHARING_FACTOR = 2;
 /* What doubling the trips may multiply the time by, for a loop that counts as linear. */
-constexpr double LEAST_GROWTH = 1.5;
-constexpr double MOST_GROWTH = 2.8;
+static constexpr double LEAST_GROWTH = 1.5;
+static constexpr double MOST_GROWTH = 2.8;
 enum { OVERHEAD_LAUNCHES = 5, EARLY_ATTEMPTS = 5, GROWTH_ATTEMPTS = 10 };
 
 typedef enum { GROWTH_FLAT, GROWTH_LINEAR, GROWTH_STEEP } Growth;

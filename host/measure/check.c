@@ -8,7 +8,7 @@
 #include "measure/snapshot.h"
 
 /* A kernel whose single trip takes this long gets fewer, to stay clear of any watchdog. */
-constexpr gint64 SLOW_TRIP_NANOSECONDS = 20000000;
+static constexpr gint64 SLOW_TRIP_NANOSECONDS = 20000000;
 enum { SLOW_TRIP_ATTEMPTS = 3 };
 
 /* One comparison of some variants at one trip count. */

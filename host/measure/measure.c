@@ -8,19 +8,19 @@
 #include "opencl/kernel.h"
 
 /* A settled verdict is sampled on for a narrower interval, where that is in reach and cheap. */
-constexpr double WANTED_SPREAD = 0.01;
-constexpr double REACHABLE_SPREAD = 0.06;
-constexpr double REFINING_SECONDS = 0.016;
-constexpr double RESCUING_SECONDS = 0.05;
+static constexpr double WANTED_SPREAD = 0.01;
+static constexpr double REACHABLE_SPREAD = 0.06;
+static constexpr double REFINING_SECONDS = 0.016;
+static constexpr double RESCUING_SECONDS = 0.05;
 
 enum { SINGLE_ROUNDS = 3 };
-constexpr double SINGLE_SECONDS = 0.1;
+static constexpr double SINGLE_SECONDS = 0.1;
 
-constexpr double EARLIER_TRIPS_FACTOR = 2;
+static constexpr double EARLIER_TRIPS_FACTOR = 2;
 
 /* A pass's first launch finds the caches cold, which one of this many nanoseconds hardly feels. */
 enum { PASS_ROUNDS = 2, LONG_LAUNCH = 10000000 };
-constexpr double WARMING_SECONDS = 0.02;
+static constexpr double WARMING_SECONDS = 0.02;
 
 void measure_describe_launch(const Build *build, const Range *range, Cell *cell)
 {

@@ -9,11 +9,11 @@
 
 enum { SAMPLED_VALUES = 16 };
 /* A launch that is read back this quickly is repeated more often, to find outputs that vary. */
-constexpr gint64 QUICK_MICROSECONDS = 10000;
+static constexpr gint64 QUICK_MICROSECONDS = 10000;
 enum { QUICK_REPEATS = 3 };
 
 /* Well below the quickest watchdog's 640 ms. */
-constexpr double LONGEST_NANOSECONDS = 4e8;
+static constexpr double LONGEST_NANOSECONDS = 4e8;
 
 size_t outputs_trips(const Binding *binding, size_t earlier)
 {

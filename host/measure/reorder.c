@@ -6,7 +6,13 @@
 #include "measure/calls.h"
 
 /* None is 0, for which some drivers compile a kernel of its own. */
-typedef enum { FORWARDS = 1, BACKWARDS, ODD_ONES_FIRST, STRIDED, ORDERS = STRIDED + 8 } Order;
+typedef enum {
+    FORWARDS = 1,
+    BACKWARDS = 2,
+    ODD_ONES_FIRST = 3,
+    STRIDED = 4,
+    ORDERS = STRIDED + 8
+} Order;
 
 enum { USUAL_GROUP = 64, STRIDED_BYTES = 16 << 20 };
 

@@ -6,7 +6,7 @@
 
 enum { OVERHEAD_ROUNDS = 24, QUEUED_ROUNDS = 16, MOST_TURNS = QUEUED_ROUNDS * VARIANT_LIMIT * 2 };
 /* Longer launches gain nothing from waiting in the queue, and would hold the device for long. */
-constexpr gint64 QUEUED_NANOSECONDS = 2000000;
+static constexpr gint64 QUEUED_NANOSECONDS = 2000000;
 /* A GPU fetches commands while it works, and with over nine queued that adds a varying microsecond
  * to each launch. Eight always hold a long one, during which the host catches up. */
 enum { QUEUE_DEPTH = 8 };

@@ -8,7 +8,7 @@
 enum { PARALLEL_GROUP = 256, GROUPS_EACH_UNIT = 4, UNITS_LIMIT = 4096 };
 
 /* Even in vectors of 16, a group of such work-items would take seconds for each launch. */
-constexpr gint64 SLOWEST_SERIAL_TRIP = 100000000;
+static constexpr gint64 SLOWEST_SERIAL_TRIP = 100000000;
 
 static bool required_group(const Build *build, size_t local[3])
 {

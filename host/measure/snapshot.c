@@ -149,7 +149,7 @@ bool snapshot_add_movement(Snapshot *snapshot, GError **error)
     if (snapshot->trials == 0)
         snapshot->unmoved_input = largest_unmoved(binding);
     g_autoptr(GRand) random = g_rand_new_with_seed(++snapshot->trials);
-    Block **inputs = g_new0(Block *, binding->count);
+    Block **inputs = g_new0(Block *, ARG_LIMIT);
     for (guint i = 0; i < binding->count; i++) {
         const BoundArg *bound = &binding->args[i];
         if (bound->initial && is_real(bound->arg) && bound->arg->fill != FILL_OUTPUT)

@@ -5,7 +5,7 @@
 #include "measure/binding.h"
 
 /* One trial can leave a value where it was by chance. */
-enum { MOVEMENT_TRIALS = 16 };
+static constexpr int MOVEMENT_TRIALS = 16;
 
 typedef struct {
     Binding *binding; /* borrowed */

@@ -1,9 +1,10 @@
 #include "measure/stopwatch.h"
 
 /* The two clocks may run at slightly different rates. */
-constexpr double RATE_ALLOWANCE = 1.02;
-constexpr double AGREEING_SHARE = 0.6;
-enum { WAKE_UP_NANOSECONDS = 20000, RESOLUTION_LIMIT = 2000, TICKS_A_LAUNCH = 50 };
+static constexpr double RATE_ALLOWANCE = 1.02;
+static constexpr double AGREEING_SHARE = 0.6;
+static constexpr double WAKE_UP_NANOSECONDS = 20000;
+enum { RESOLUTION_LIMIT = 2000, TICKS_A_LAUNCH = 50 };
 
 Stopwatch stopwatch_start(size_t resolution)
 {

@@ -2,13 +2,13 @@
 
 /* Enough that a busy machine, which delays single launches, does not get a sound clock blamed. */
 enum { AUDIT_LAUNCHES = 60, AUDIT_FEWEST = 2 };
-constexpr gint64 AUDIT_NANOSECONDS = 500000000;
+static constexpr gint64 AUDIT_NANOSECONDS = 500000000;
 /* Waking a driver's threads can take longer than a short launch, but not than one of this length.
  */
-constexpr gint64 UNMISTAKABLE_NANOSECONDS = 4000000;
+static constexpr gint64 UNMISTAKABLE_NANOSECONDS = 4000000;
 /* On a busy machine every launch may wait that long for a core. Such a wait does not grow with the
  * trips, so the host's time must be seen to, unless one more step would come near a watchdog. */
-constexpr gint64 LAST_STEP_NANOSECONDS = 50000000;
+static constexpr gint64 LAST_STEP_NANOSECONDS = 50000000;
 enum { AUDIT_GROWTH = 8, SEEN_GROWTH = 4 };
 
 bool timer_stopped(const Timer *timer)

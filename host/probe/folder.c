@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/directive.h"
 #include "base/error.h"
 #include "base/lexer.h"
 #include "base/text.h"
@@ -22,14 +21,11 @@ static void note_part(GHashTable *parts, const char *named, const char *by)
 
 static void note_includes(GHashTable *parts, const char *path, const char *text)
 {
-    for (const char *line = text; *line; line += strspn(line, "\n")) {
-        const char *quote = after_directive(line, "include");
-        if (quote && strspn(quote, "\"<")) {
+    for (const char *quote = text; (quote = next_directive(quote, "include"));) {
+        if (strspn(quote, "\"<")) {
             g_autofree char *name = g_strndup(quote + 1, strcspn(quote + 1, "\">\n"));
             note_part(parts, name, path);
         }
-        line = after_blanks(line);
-        line += strcspn(line, "\n");
     }
 }
 

@@ -63,8 +63,10 @@ static bool has_guard(const char *text)
 
 static bool is_included_once(const char *text)
 {
-    return has_guard(text) || g_regex_match_simple("^#[ \\t]*pragma[ \\t]+once", text,
-                                                   G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    for (const char *rest = text; (rest = next_directive(rest, "pragma"));)
+        if (g_str_has_prefix(rest, "once"))
+            return true;
+    return has_guard(text);
 }
 
 static guint times_open(const Expansion *expansion, const char *path)
@@ -224,22 +226,23 @@ char *include_files(const char *path, const char *text, const char *const *folde
 
 bool include_is_computed(const char *source)
 {
-    return strstr(source, "include") &&
-           g_regex_match_simple("^[ \\t]*#[ \\t]*include[ \\t]+\\w", source,
-                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    for (const char *rest = source; (rest = next_directive(rest, "include"));)
+        if (strspn(rest, NAME_CHARACTERS) > 0)
+            return true;
+    return false;
+}
+
+static void append_directives(GString *text, const char *source, const char *word)
+{
+    for (const char *rest = source; (rest = next_directive(rest, word));)
+        g_string_append_printf(text, " %.*s", (int)strcspn(rest, "\r\n"), rest);
 }
 
 GStrv include_candidates(const char *source, const char *options)
 {
-    g_autoptr(GRegex) lines = g_regex_new("^[ \\t]*#[ \\t]*(?:define|include)\\b.*",
-                                          G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GString) text = g_string_new(options);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(lines, source, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        g_autofree char *line = g_match_info_fetch(match, 0);
-        g_string_append_printf(text, " %s", line);
-    }
+    append_directives(text, source, "define");
+    append_directives(text, source, "include");
     g_auto(GStrv) words = text_words(text->str, " \t\"'<>(),=\\");
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (char **word = words; *word; word++)

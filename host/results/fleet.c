@@ -1,6 +1,6 @@
 #include "results/fleet.h"
 
-enum { HOSTS_NAMED = 3, PARTIES = VERDICT_UNCLEAR + STATUS_TIMEOUT + 1 };
+enum { HOSTS_NAMED = 3, PARTIES = (unsigned)VERDICT_UNCLEAR + STATUS_TIMEOUT + 1 };
 
 /* The machines that gave one verdict, or one failure. */
 typedef struct {
@@ -14,7 +14,8 @@ static void join_party(Party *parties, const Vote *vote)
     if (vote->status == STATUS_SKIPPED || vote->verdict == VERDICT_UNCLEAR)
         return;
     const bool ok = vote->status == STATUS_OK;
-    Party *party = &parties[ok ? vote->verdict : VERDICT_UNCLEAR + vote->status];
+    Party *party =
+        &parties[ok ? (unsigned)vote->verdict : (unsigned)VERDICT_UNCLEAR + vote->status];
     party->word = ok ? verdict_names[vote->verdict] : status_names[vote->status];
     if (party->count < HOSTS_NAMED)
         party->hosts[party->count] = *vote->host ? vote->host : "no id";

@@ -3,7 +3,7 @@
 #include "stats/stats.h"
 
 /* Passes are dear where the inputs are large, but then each also lies far from the last. */
-constexpr double MOST_SECONDS = 3;
+static constexpr double MOST_SECONDS = 3;
 enum { FEWEST_PASSES = 3 };
 
 PassPlan passes_usual(const Device *device)

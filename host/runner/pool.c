@@ -7,7 +7,7 @@
 #include "os/system.h"
 #include "runner/state.h"
 
-constexpr double PROGRESS_SECONDS = 0.2;
+static constexpr double PROGRESS_SECONDS = 0.2;
 
 static void member_free(void *data)
 {

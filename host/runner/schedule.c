@@ -16,8 +16,9 @@ enum {
     MOST_AHEAD = 64,
     REST_MICROSECONDS = 50000, /* an idle device may have slowed its clock by then */
     GPU_AHEAD = 24,
-    KEEPING_TIMEOUTS = 8,
 };
+
+static constexpr double KEEPING_TIMEOUTS = 8;
 
 static guint choose_members(const Pool *pool, guint jobs)
 {

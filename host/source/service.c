@@ -9,7 +9,7 @@
 
 /* The largest real files take a second and 100 MB. */
 enum { SECONDS_LIMIT = 60 };
-constexpr size_t MEMORY_LIMIT = (size_t)2 << 30;
+static constexpr size_t MEMORY_LIMIT = (size_t)2 << 30;
 
 json_t *source_ask(const char *name, json_t *request, GError **error)
 {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 const unsigned LOOKS[LOOK_COUNT] = {FIRST_ROUNDS, 24, 60, 150, 400};
-const double ALPHA_EACH_LOOK = 0.01 / LOOK_COUNT;
+const double ALPHA_EACH_LOOK = 0.01 / (double)LOOK_COUNT;
 
 static int compare_numbers(const void *a, const void *b)
 {

@@ -3,10 +3,10 @@
 #include "verdict/rule.h"
 
 /* Register allocation and the way a loop is closed move a count by this much. */
-constexpr double INCIDENTAL_INSTRUCTIONS = 1;
+static constexpr double INCIDENTAL_INSTRUCTIONS = 1;
 
-constexpr double INCIDENTAL_SHARE = 0.02;
-constexpr double CLEAR_FACTOR = 1.3;
+static constexpr double INCIDENTAL_SHARE = 0.02;
+static constexpr double CLEAR_FACTOR = 1.3;
 
 static Interval exactly(double value)
 {

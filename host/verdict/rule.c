@@ -2,12 +2,12 @@
 
 /* Each pair of limits overlaps, so that a ratio on the border still gets one of two true answers
  * and does not stay unclear for ever. */
-constexpr double DIFFERENT_ABOVE = 1.10;
-constexpr double SAME_BELOW = 1.15;
-constexpr double NO_ABOVE_SHARE = 0.60;
-constexpr double PARTIAL_BELOW_SHARE = 0.70;
+static constexpr double DIFFERENT_ABOVE = 1.10;
+static constexpr double SAME_BELOW = 1.15;
+static constexpr double NO_ABOVE_SHARE = 0.60;
+static constexpr double PARTIAL_BELOW_SHARE = 0.70;
 /* A control must cost this much more, or it has not shown that there was anything to save. */
-constexpr double CONTROL_DEARER = 1.25;
+static constexpr double CONTROL_DEARER = 1.25;
 
 static void decide(Judgement *judgement, Verdict verdict, const char *reason)
 {

@@ -5,15 +5,15 @@
 #include "verdict/rule.h"
 
 /* Entering and leaving a long loop does not cost quite what it does at one trip. */
-constexpr double BIAS = 0.0025;
+static constexpr double BIAS = 0.0025;
 /* A core overlaps the end of one work-item's loop with the start of the next one's. */
-constexpr double SERIAL_BIAS = 0.03;
+static constexpr double SERIAL_BIAS = 0.03;
 /* A launch without trips must last this many empty launches before "no difference" means much,
  * and one with trips this many launches of one trip. */
-constexpr double LAUNCHES_OF_WORK = 4;
-constexpr double TRIPS_OF_WORK = 2;
+static constexpr double LAUNCHES_OF_WORK = 4;
+static constexpr double TRIPS_OF_WORK = 2;
 /* Or its further trips must take this many nanoseconds: a slow trip is timed at only two. */
-constexpr double AMPLE_WORK = 20e6;
+static constexpr double AMPLE_WORK = 20e6;
 
 static const char FLAT_LOOP[] =
     "the time does not grow with trips: the loop was deleted or cut short";

@@ -16,7 +16,7 @@
 #include "worker/read.h"
 #include "worker/steps.h"
 
-static_assert((int)VARIANT_LIMIT == (int)ROLE_COUNT, "a cell has a place for each variant");
+static_assert((size_t)VARIANT_LIMIT == (size_t)ROLE_COUNT, "a cell has a place for each variant");
 
 static void held_free(void *data)
 {

@@ -76,7 +76,7 @@ static void write_outputs(const Kernel *kernel)
         return;
     for (cl_uint i = 0; i < kernel->arg_count; i++) {
         Buffer *buffer = kernel->outputs[i];
-        for (size_t at = 0; buffer && at < buffer->size && (guint8)buffer->bytes[at] != GUARD_BYTE;
+        for (size_t at = 0; buffer && at < buffer->size && buffer->bytes[at] != GUARD_BYTE;
              at += sizeof value)
             memcpy(buffer->bytes + at, &value, MIN(sizeof value, buffer->size - at));
     }

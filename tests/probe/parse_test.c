@@ -1,5 +1,7 @@
 /* Probe files: what they mean, how they are saved, and what is refused. */
+#include "base/text.h"
 #include "probe/catalogue.h"
+#include "probe/include.h"
 #include "support/cli.h"
 #include "support/mutate.h"
 #include "support/scripted.h"
@@ -132,8 +134,20 @@ START_TEST(damaged_files_give_probes_or_a_placed_error)
 }
 END_TEST
 
+START_TEST(a_comment_in_a_directive_hides_no_computed_include)
+{
+    static const char source[] =
+        "/* a\n */ # /* b */ define NAME \"far.h\"\r\n#include/* c */NAME\n";
+    ck_assert(include_is_computed(source));
+    ck_assert(!include_is_computed("#include /* c */ \"near.h\"\n"));
+    g_auto(GStrv) names = include_candidates(source, "");
+    ck_assert(g_strv_equal((const char *const *)names, (const char *const[]){"far.h", NULL}));
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_comment_in_a_directive_hides_no_computed_include);
     tcase_add_loop_test(tests, a_file_means_the_same_however_it_was_saved, 0,
                         (int)G_N_ELEMENTS(spellings));
     tcase_add_loop_test(tests, a_fault_is_named_with_its_line, 0, (int)G_N_ELEMENTS(refusals));

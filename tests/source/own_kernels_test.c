@@ -158,7 +158,7 @@ START_TEST(an_image_kernel_with_a_header_and_a_macro)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     static guint8 pixels[HEIGHT][WIDTH][4];
     static float sums[HEIGHT][WIDTH];
-    for (size_t i = 0; i < sizeof pixels; i++)
+    for (size_t i = 0; i < (size_t)HEIGHT * WIDTH * 4; i++)
         ((guint8 *)pixels)[i] = (guint8)g_rand_int(random);
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {

@@ -7,7 +7,7 @@
 enum { CALL_DEPTH_LIMIT = 16, TRACE_BUDGET = 50 * 1000 * 1000 };
 
 /* The trips that are assumed for an inner loop whose count is not in the code. */
-constexpr double ASSUMED_TRIPS = 16;
+static constexpr double ASSUMED_TRIPS = 16;
 
 /* What the functions of one kernel share. */
 typedef struct {

@@ -3,9 +3,9 @@
 enum { MOST_UNROLLING = 128 };
 
 /* Of a loop's work, this share must come in whole multiples for it to count as unrolled. */
-constexpr double COPIED_SHARE = 0.7;
+static constexpr double COPIED_SHARE = 0.7;
 /* And this share must be found again in the code for the trips that are left over. */
-constexpr double SHARED_SHARE = 0.5;
+static constexpr double SHARED_SHARE = 0.5;
 
 static bool same_line(Position a, Position b)
 {

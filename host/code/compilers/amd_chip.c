@@ -6,7 +6,9 @@
 /* The last two digits are hexadecimal, and one each. */
 AmdChip amd_chip_of(const char *name)
 {
-    const char *digits = g_str_has_prefix(name, "gfx") ? name + strlen("gfx") : "";
+    if (!g_str_has_prefix(name, "gfx"))
+        return (AmdChip){};
+    const char *digits = name + strlen("gfx");
     const size_t count = strspn(digits, "0123456789abcdef");
     if (count < 3) {
         char *rest = NULL;

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "code/readers/reader.h"
 
-enum { SCC = 1, VCC, EXEC, SCALARS = 2048, VECTORS = 4096, REGISTER_BYTES = 4 };
+enum { SCC = 1, VCC = 2, EXEC = 3, SCALARS = 2048, VECTORS = 4096, REGISTER_BYTES = 4 };
 
 static const OpcodeRow opcodes[] = {
     {"s_branch s_cbranch_", OP_OTHER, FLOW_JUMP},

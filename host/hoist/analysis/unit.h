@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Of a tree. Every walk is recursive; sums of a few hundred terms occur in generated code. */
-enum { DEPTH_LIMIT = 1000 };
+static constexpr int DEPTH_LIMIT = 1000;
 
 typedef enum { TOKEN_WORD, TOKEN_LITERAL, TOKEN_PUNCTUATION, TOKEN_COMMENT } TokenKind;
 
@@ -124,6 +124,7 @@ typedef struct {
 } Variable;
 
 typedef enum {
+    NO_EFFECTS = 0,
     EFFECT_WRITES = 1 << 0,  /* any side effect, or a value that two evaluations may not share */
     EFFECT_BARRIER = 1 << 1, /* the kernel's other work-items' writes become visible */
     EFFECT_FENCE = 1 << 2,   /* so may anyone's: OpenCL 2's atomics, and code that was not read */

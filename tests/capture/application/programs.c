@@ -15,6 +15,8 @@ static void run_add(cl_program program)
 static void save(const char *path, const void *bytes, size_t size)
 {
     FILE *file = fopen(path, "wb");
+    if (!file)
+        abort();
     fwrite(bytes, 1, size, file);
     fclose(file);
 }
@@ -40,7 +42,8 @@ static void headers(void)
     must(!getcwd(folder, sizeof folder) || symlink("my headers", "link"));
     snprintf(
         source, sizeof source,
-        "/* a\n comment */ #include /* too */ \"lib/outer.h\"\n#include \"%s/absolute.h\"\n"
+        "/* a\n comment */ #include /* too */ \"lib/outer.h\"\n#include /* moved */ "
+        "\"%s/absolute.h\"\n"
         "#if !__has_include(<found.h>) || !__has_include ( \"up.h\" ) || __has_include(\"no.h\")\n"
         "#error\n#endif\n"
         "#define QUOTE(x) #x\n#define PATH(x) QUOTE(x)\n#define LAST "

@@ -24,4 +24,4 @@ void trial_begin(const char *log);
 cl_program trial_build(const char *source, const char *options);
 
 /* Leaves the results in `arguments`. False when Oclgrind reported anything. */
-bool trial_run(cl_program program, const char *kernel, Arguments *arguments);
+bool trial_run(cl_program program, const char *name, Arguments *arguments);
