@@ -115,21 +115,52 @@ static Parameter *read_parameter(CXCursor cursor, const Usage *usage)
     return parameter;
 }
 
-static void read_required_group(CXCursor cursor, GArray *group)
+/* Newer libclangs print an attribute's arguments as they were written, so the file is read once
+ * more, with a constant for each at its end. */
+static void evaluate_group(const SourceFile *file, const char *arguments, GArray *group)
+{
+    g_autofree char *read = file->text ? NULL : text_read(file->path, G_MAXINT, NULL);
+    g_autofree char *text = g_strdup_printf(
+        "%s\n\n#define CLPROBE_GROUP(x, y, z) __constant long clprobe_x = x, clprobe_y = y, "
+        "clprobe_z = z;\nCLPROBE_GROUP%s\n",
+        file->text ? file->text
+        : read     ? read
+                   : "",
+        arguments);
+    g_autoptr(Syntax) syntax =
+        syntax_parse(&(SourceFile){file->path, text, file->options}, CXTranslationUnit_None, NULL);
+    g_autoptr(GArray) declarations = syntax ? syntax_children(syntax->root) : NULL;
+    for (guint i = 3; declarations && i > 0; i--) {
+        CXEvalResult result =
+            clang.Cursor_Evaluate(g_array_index(declarations, CXCursor, declarations->len - i));
+        const gint64 size = result ? clang.EvalResult_getAsLongLong(result) : 1;
+        g_array_append_val(group, size);
+        clang.EvalResult_dispose(result);
+    }
+}
+
+static void read_required_group(const SourceFile *file, CXCursor cursor, GArray *group)
 {
     g_autofree char *declarations = syntax_declarations(cursor);
-    g_autoptr(GRegex) attribute =
-        g_regex_new("reqd_work_group_size\\((\\d+)U?, (\\d+)U?, (\\d+)U?\\)", 0, 0, NULL);
+    g_autoptr(GRegex) attribute = g_regex_new(
+        "reqd_work_group_size(?:\\((\\d+)U?, (\\d+)U?, (\\d+)U?\\)|(\\((?:[^()]++|(?4))*\\)))", 0,
+        0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    const bool found = g_regex_match(attribute, declarations, 0, &match);
-    for (int i = 1; found && i <= 3; i++) {
+    if (!g_regex_match(attribute, declarations, 0, &match))
+        return;
+    g_autofree char *expressions = g_match_info_fetch(match, 4);
+    if (expressions && *expressions) {
+        evaluate_group(file, expressions, group);
+        return;
+    }
+    for (int i = 1; i <= 3; i++) {
         g_autofree char *digits = g_match_info_fetch(match, i);
         const gint64 size = g_ascii_strtoll(digits, NULL, 10);
         g_array_append_val(group, size);
     }
 }
 
-static json_t *describe_kernel(CXCursor cursor)
+static json_t *describe_kernel(const SourceFile *file, CXCursor cursor)
 {
     SourceKernel *kernel = schema_new(&kernel_schema);
     g_autoptr(Usage) usage = usage_of(cursor);
@@ -137,7 +168,7 @@ static json_t *describe_kernel(CXCursor cursor)
     for (int i = 0; i < clang.Cursor_getNumArguments(cursor); i++)
         g_ptr_array_add(kernel->parameters,
                         read_parameter(clang.Cursor_getArgument(cursor, (unsigned)i), usage));
-    read_required_group(cursor, kernel->group);
+    read_required_group(file, cursor, kernel->group);
     kernel->dimensions = usage_dimensions(usage);
     kernel->uses_groups = usage_uses_groups(usage);
     json_t *json = schema_write(&kernel_schema, kernel);
@@ -156,7 +187,7 @@ json_t *kernels_handle(const json_t *request, GError **error)
     for (guint i = 0; i < declarations->len; i++) {
         const CXCursor cursor = g_array_index(declarations, CXCursor, i);
         if (clang.isCursorDefinition(cursor) && syntax_is_kernel(cursor))
-            json_array_append_new(kernels, describe_kernel(cursor));
+            json_array_append_new(kernels, describe_kernel(&file, cursor));
     }
     return kernels;
 }

@@ -109,6 +109,9 @@ static const struct {
     {"#define W 4\n#define KERNEL __kernel __attribute__((reqd_work_group_size(W * W, 2, 1)))\n"
      "KERNEL void k(int x) {}",
      "global: ? ?\nlocal: 16 2\n"},
+    {"enum { E = 3 };\nkernel __attribute__((reqd_work_group_size((8), E, sizeof(short)))) "
+     "void k(int x) {} // \\",
+     "global: ? ? ?\nlocal: 8 3 2\n"},
     {"kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(int x);\nvoid k(int x) {}",
      "global: ?\nlocal: 64\n"},
     {"\xEF\xBB\xBF// caf\xE9\r\nkernel void k(int x)\r\n{\tget_global_id(1); }\r\n",
