@@ -159,11 +159,12 @@ GArray *syntax_children(CXCursor parent)
     return children;
 }
 
-static char *print_declaration(CXCursor cursor)
+char *syntax_print(CXCursor cursor, bool with_body)
 {
     CXPrintingPolicy policy = clang.getCursorPrintingPolicy(cursor);
-    clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-    clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 0);
+    clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
+    /* Newer libclangs would name a struct without a tag by its path, which is no code. */
+    clang.PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, false);
     char *text = libclang_text(clang.getCursorPrettyPrinted(cursor, policy));
     clang.PrintingPolicy_dispose(policy);
     return text;
@@ -171,8 +172,8 @@ static char *print_declaration(CXCursor cursor)
 
 char *syntax_declarations(CXCursor cursor)
 {
-    g_autofree char *first = print_declaration(clang.getCanonicalCursor(cursor));
-    g_autofree char *own = print_declaration(cursor);
+    g_autofree char *first = syntax_print(clang.getCanonicalCursor(cursor), false);
+    g_autofree char *own = syntax_print(cursor, false);
     return g_strjoin("\n", first, own, NULL);
 }
 

@@ -39,6 +39,9 @@ GArray *syntax_children(CXCursor parent);
 /* Whether it declares a kernel, however macros spell that. */
 bool syntax_is_kernel(CXCursor cursor);
 
+/* The declaration as clang prints it, after macros are expanded. */
+char *syntax_print(CXCursor cursor, bool with_body);
+
 /* A function's first declaration and this one, after macros are expanded and without the body.
  * Its attributes can be read only so, and each is printed only where it was written. */
 char *syntax_declarations(CXCursor cursor);

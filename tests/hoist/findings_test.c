@@ -18,6 +18,12 @@ typedef struct {
 
 static const Case cases[] = {
     /* What moves. */
+    {.before =
+         "float odd(float t) { union { float f; uint i; } s; s.f = t; s.i |= 1; return sin(s.f); }",
+     LOOP "acc += i * odd(x);",
+     "invariant,untimed",
+     "odd(x)",
+     "= odd(x);\n    " LOOP},
     {.before = "", LOOP "acc += i * x;", "", "", NULL},
     {.before = "",
      LOOP "acc += i * sin(x);",

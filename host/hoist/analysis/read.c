@@ -82,7 +82,7 @@ Variable *reader_variable(Reader *reader, CXCursor declaration)
 
 static void read_function(Reader *reader, CXCursor cursor, Function *function)
 {
-    g_autofree char *printed = libclang_text(clang.getCursorPrettyPrinted(cursor, NULL));
+    g_autofree char *printed = syntax_print(cursor, true);
     g_autoptr(GPtrArray) marks = printed_marks(printed);
     g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) children = syntax_children(cursor);
