@@ -18,7 +18,8 @@ static constexpr double SINGLE_SECONDS = 0.1;
 
 static constexpr double EARLIER_TRIPS_FACTOR = 2;
 
-/* A pass's first launch finds the caches cold, which one of this many nanoseconds hardly feels. */
+/* A pass keeps the better of two rounds, since the first finds the caches cold and either may be
+ * disturbed. A launch of this many nanoseconds hardly feels that. */
 enum { PASS_ROUNDS = 2, LONG_LAUNCH = 10000000 };
 static constexpr double WARMING_SECONDS = 0.02;
 
@@ -200,8 +201,7 @@ bool measure_pass(Binding *binding, const PassSampling *sampling, Cell *pass, GE
     do {
         if (!has_threads)
             forget_samples(pass->variants, timer.variants);
-        const bool is_warm = sampling->longest >= LONG_LAUNCH || rounds_are_queued(&timer);
-        const guint more = is_warm ? 1 : PASS_ROUNDS;
+        const guint more = sampling->longest < LONG_LAUNCH ? PASS_ROUNDS : 1;
         rounds_take(&timer, random, pass->variants, pass->variants[0].samples->len + more);
     } while ((sampling->rested || has_threads) && !timer_stopped(&timer) &&
              g_timer_elapsed(elapsed, NULL) < WARMING_SECONDS);

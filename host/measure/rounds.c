@@ -129,7 +129,7 @@ static bool launch_queued(Batch *batch, const Turn *turns, guint count)
     return true;
 }
 
-bool rounds_are_queued(const Timer *timer)
+static bool may_queue(const Timer *timer)
 {
     const Binding *binding = timer->binding;
     return timer->precise && timer->clock == CLOCK_EVENTS && !timer->overlaps &&
@@ -142,7 +142,7 @@ void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT
     Batch batch = {.timer = timer, .variants = variants, .shortest = G_MAXINT64};
     const GArray *taken = variants[0].samples;
     while (taken->len < count && !timer_stopped(timer)) {
-        const bool queued = rounds_are_queued(timer);
+        const bool queued = may_queue(timer);
         const guint end = MIN(taken->len + (queued ? QUEUED_ROUNDS : 1), count);
         Turn turns[MOST_TURNS] = {};
         guint planned = 0;

@@ -7,6 +7,3 @@
 /* Adds rounds until the variants have `count` samples, or the timer stops. The first rounds also
  * take the overheads, which so meet the same conditions. Audits the clock if it gave cause to. */
 void rounds_take(Timer *timer, GRand *random, Measurement variants[VARIANT_LIMIT], guint count);
-
-/* Whether rounds_take() keeps a GPU's queue filled. An unmeasured launch then goes first. */
-bool rounds_are_queued(const Timer *timer);

@@ -10,7 +10,8 @@
 #include "run/fields.h"
 #include "verdict/verdict.h"
 
-enum { KEPT_BINDING_BYTES = 2 << 20 };
+/* A worker holds bindings up to that size, and all of them in this share of device memory. */
+enum { KEPT_BINDING_BYTES = 2 << 20, KEPT_SHARE = 64 };
 
 void *request_job(const json_t *request)
 {
@@ -29,14 +30,28 @@ static Binding *new_binding(const Held *held, const json_t *request, GError **er
     return binding;
 }
 
+static size_t kept_bytes(const Child *child)
+{
+    size_t bytes = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, child->held);
+    for (void *held; g_hash_table_iter_next(&each, NULL, &held);)
+        bytes += ((const Held *)held)->kept_bytes;
+    return bytes;
+}
+
 /* Where a small buffer lies can change a GPU's time by a fifth, and a driver gives freed memory out
  * again. So such buffers are held, and each pass tries another place. */
-static json_t *end_step(Held *held, Binding **binding, const Cell *cell)
+static json_t *end_step(const Child *child, Held *held, Binding **binding, const Cell *cell)
 {
     held->behaviour[cell->shape] = (*binding)->behaviour;
-    if (held->build->runtime->type != DEVICE_CPU && binding_bytes(*binding) <= KEPT_BINDING_BYTES)
+    const size_t bytes = binding_bytes(*binding);
+    if (child->runtime->type != DEVICE_CPU && bytes <= KEPT_BINDING_BYTES &&
+        kept_bytes(child) + bytes <= child->runtime->global_bytes / KEPT_SHARE) {
+        held->kept_bytes += bytes;
         held->bindings[cell->shape] =
             g_slist_prepend(held->bindings[cell->shape], g_steal_pointer(binding));
+    }
     return reply_with(cell);
 }
 
@@ -120,7 +135,8 @@ json_t *do_time(Child *child, const json_t *request, GError **error)
                          .settled = is_settled};
     for (guint i = 0; i < VARIANT_LIMIT; i++)
         sampling.earlier_trips[i] = trips_of(request, i);
-    return measure_cell(binding, &sampling, cell, error) ? end_step(held, &binding, cell) : NULL;
+    return measure_cell(binding, &sampling, cell, error) ? end_step(child, held, &binding, cell)
+                                                         : NULL;
 }
 
 json_t *do_pass(Child *child, const json_t *request, GError **error)
@@ -135,8 +151,9 @@ json_t *do_pass(Child *child, const json_t *request, GError **error)
         (guint)message_number(request, "variants"), message_number(request, "longest"),
         message_number(request, "tick"), (guint32)message_number(request, "seed"),
         json_is_true(json_object_get(request, "rested"))};
-    return binding && measure_pass(binding, &sampling, pass, error) ? end_step(held, &binding, pass)
-                                                                    : NULL;
+    return binding && measure_pass(binding, &sampling, pass, error)
+               ? end_step(child, held, &binding, pass)
+               : NULL;
 }
 
 /* Outputs that fail their check are the very ones to keep. */

@@ -13,6 +13,7 @@ typedef struct {
     bool checked[SHAPE_COUNT];
     Behaviour behaviour[SHAPE_COUNT];
     GSList *bindings[SHAPE_COUNT]; /* of earlier steps, the newest first; see end_step() */
+    size_t kept_bytes;             /* in those */
 } Held;
 
 typedef struct {

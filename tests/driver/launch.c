@@ -99,7 +99,10 @@ static gint64 duration(const Kernel *kernel, const Line *cost)
     const double burst =
         launches % BURST_PERIOD < BURST_LAUNCHES ? line_number(cost, "burst", 1) : 1;
     const double hump = g_rand_boolean(random) ? line_number(cost, "hump", 1) : 1;
-    return (gint64)(time * line_number(cost, "factor", 1) * noise * drift * burst * hump);
+    static bool stutters;
+    stutters ^= kernel->moment.trips > 1 && line_text(cost, "stutter", NULL);
+    return (gint64)(time * line_number(cost, "factor", 1) * noise * drift * burst * hump *
+                    (stutters ? line_number(cost, "stutter", 1) : 1));
 }
 
 static void stamp(Event *event, const Moment *moment, gint64 start, gint64 end)

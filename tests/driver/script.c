@@ -50,7 +50,7 @@ static Line *parse_line(char *const *words)
             known(pair[0], "at device source options kernel shape trips_above buffers_below ran "
                            "after times once marked since until "
                            "name vendor version driver type extensions units board bus file "
-                           "launch first trip limit factor noise drift burst hump "
+                           "launch first trip limit factor noise drift burst hump stutter "
                            "fault scale tick duration value code text seconds");
         g_hash_table_insert(line->values, (void *)key, g_strdup(pair[1] ? pair[1] : ""));
     }

@@ -100,6 +100,17 @@ START_TEST(an_unlucky_place_in_memory_is_no_regression)
 }
 END_TEST
 
+START_TEST(one_disturbed_launch_spoils_no_pass)
+{
+    set_scene("device\ncost kernel=plain stutter=1.5\n");
+    expect(0, "", "--results=results", "--shape=single", "a.cl");
+    assert_shell(
+        "grep -rhoE '\"passes\":\\[[0-9,]+' results | head -n 1 | cut -d, -f2- | tr , '\\n' "
+        "| uniq -c | awk '{ print $1 }'",
+        "3");
+}
+END_TEST
+
 /* A pass of such a kernel is one launch, from which alone no clock looks fine enough. */
 START_TEST(a_long_single_kernel_gets_all_its_passes)
 {
@@ -374,6 +385,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, what_was_not_gated_is_named);
     tcase_add_test(tests, another_count_of_compute_units_hides_no_slowdown);
     tcase_add_test(tests, an_unlucky_place_in_memory_is_no_regression);
+    tcase_add_test(tests, one_disturbed_launch_spoils_no_pass);
     tcase_add_test(tests, a_long_single_kernel_gets_all_its_passes);
     tcase_add_loop_test(tests, a_damaged_baseline_passes_nothing, 0, (int)G_N_ELEMENTS(damages));
     tcase_add_test(tests, a_device_on_which_nothing_can_be_told_any_more_is_lost);

@@ -1,4 +1,6 @@
 /* The page in headless Chromium. The scripts in visits/ use it, and say what they saw. */
+#include <unistd.h>
+
 #include "support/cli.h"
 #include "support/scripted.h"
 #include "support/stored.h"
@@ -18,10 +20,11 @@ static char *visit(const char *name, const char *address)
     g_autofree char *folder = g_get_current_dir();
     g_autofree char *url = g_strconcat("file://", folder, "/page.html", address, NULL);
     g_setenv("HOME", folder, TRUE);
-    g_autoptr(Outcome) browser = run_program(
-        (const char *const[]){"chromium", "--headless", "--no-sandbox", "--disable-gpu",
-                              "--disable-background-networking",
-                              "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom", url, NULL});
+    /* Chromium has no sandbox for root. */
+    const char *sandbox = geteuid() == 0 ? "--no-sandbox" : "--no-first-run";
+    g_autoptr(Outcome) browser = run_program((const char *const[]){
+        "chromium", "--headless", sandbox, "--disable-gpu", "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom", url, NULL});
     assert_holds(browser->out, "<body>");
     char *seen = g_strdup(strstr(browser->out, "<body>"));
     assert_lacks(seen, "error: ");
