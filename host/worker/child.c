@@ -7,7 +7,7 @@
 #include "code/readers/ptxas_log.h"
 #include "launch/json.h"
 #include "measure/measure.h"
-#include "measure/replay.h"
+#include "measure/replay_build.h"
 #include "measure/shape.h"
 #include "opencl/platforms.h"
 #include "opencl/program.h"
