@@ -253,6 +253,19 @@ START_TEST(outputs_that_always_varied_blame_nobody)
 }
 END_TEST
 
+/* Rounding is tested unasked only where a launch is quick. A busy moment may slow the first launch
+ * of some of these cells too, but not of all. */
+START_TEST(a_slower_recheck_keeps_the_test_of_rounding)
+{
+    set_scene("device\n");
+    expect(0, "", "--results=results", THREE_PROBES);
+    script_driver("acme", "device\noutput value=2\nmark at=close name=later\n"
+                          "delay at=read marked=later seconds=0.011\n");
+    expect(1, "6 changed results", "--baseline=results", "--results=new", ANY_TIME, THREE_PROBES);
+    assert_shell("grep -rl --include='*.json' '\"movement\"' new | wc -l", "1");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, outputs_are_held_to_the_baselines);
@@ -264,6 +277,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, equal_outputs_are_stored_once_and_their_loss_is_no_pass);
     tcase_add_test(tests, values_that_the_probe_expects_are_not_copied_into_the_results);
     tcase_add_test(tests, the_catalogue_keeps_only_samples);
+    tcase_add_test(tests, a_slower_recheck_keeps_the_test_of_rounding);
     tcase_add_loop_test(tests, outputs_that_always_varied_blame_nobody, 0,
                         (int)G_N_ELEMENTS(variations));
 }
