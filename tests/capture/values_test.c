@@ -17,6 +17,7 @@ START_TEST(random_values_read_back_bit_for_bit)
         /* These bytes make zeros, subnormals, infinities and NaNs likely. */
         static const guint8 edges[] = {0, 0, 0x80, 0x7F, 0xFF, 0xF0, 0x7C, 1};
         guint8 bytes[16];
+        g_assert(size <= sizeof bytes);
         for (size_t i = 0; i < size; i++)
             bytes[i] = trial % 2 ? edges[g_rand_int(random) % 8] : (guint8)g_rand_int(random);
         g_autofree char *words = value_words_of(bytes, size, types[_i], NULL);
